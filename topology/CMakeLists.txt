@@ -1,0 +1,17 @@
+weft_library(weft_topology
+  src/anynet.cpp
+  src/fattree.cpp
+  src/graph.cpp
+  src/link_loads.cpp
+  src/mesh.cpp
+  src/omega.cpp
+  src/paths.cpp
+  src/picture.cpp
+  src/planner.cpp
+  src/route_check.cpp
+  src/route_table.cpp
+  src/routes.cpp
+  src/shortest_paths.cpp
+  src/sp2.cpp
+  src/topology.cpp
+  src/up_down.cpp)

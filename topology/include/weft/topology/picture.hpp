@@ -1,0 +1,14 @@
+// A drawing of a topology.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "weft/topology/topology.hpp"
+
+namespace weft {
+
+// Graphviz text for `dot -Tsvg`. A cable is coloured if either of its links is highlighted.
+std::string to_dot(const Topology& topology, const std::vector<LinkId>& highlighted = {});
+
+}  // namespace weft

@@ -1,0 +1,64 @@
+// Source routes for a topology, checked for reachability and deadlock.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "weft/topology/topology.hpp"
+
+namespace weft {
+
+enum class Routing {
+  kFixed,     // one route a pair
+  kRandom,    // the source draws one of the pair's routes for each packet
+  kAdaptive,  // elements choose among outputs that share the rest of the route
+};
+
+Routing parse_routing(std::string_view name);  // throws InputError
+std::string_view to_string(Routing routing);
+Routing best_routing(const Topology& topology);
+
+// A byte for each element crossed: the mask of outputs that the packet may take there.
+using Route = std::vector<std::uint8_t>;
+
+// Half of the largest packet, so that a route always leaves room for a body.
+inline constexpr int kMaxRouteElements = 512;
+
+// Where a list of routes or paths stops. Only an anynet file can have more.
+inline constexpr int kMaxListed = 1024;
+
+// Immutable: copies share their data, and any thread may read it.
+class Routes {
+ public:
+  // Throws InputError if a pair of nodes has no route, or the routes could deadlock.
+  Routes(const Topology& topology, Routing routing);
+
+  // `draw` is a uniform random number; it decides whatever the routing leaves to the source.
+  Route route(NodeId source, NodeId destination, std::uint64_t draw = 0) const;
+
+  // The distinct routes that route() can return, up to kMaxListed.
+  std::vector<Route> alternatives(NodeId source, NodeId destination) const;
+
+  int longest() const;       // the most elements that any route crosses
+  double mean_hops() const;  // elements crossed under uniform traffic, self traffic included
+
+  // Each link's load, by LinkId, when every node offers uniform traffic at load 1 and the outputs
+  // of a mask share it equally. No network accepts more than the reciprocal of the largest.
+  std::vector<double> uniform_link_loads() const;
+
+  // The mask of outputs that some route takes from this input.
+  std::uint8_t permitted_turns(ElementPort input) const;
+
+ private:
+  struct Checked;
+  std::shared_ptr<const Checked> checked_;
+};
+
+// The element outputs along each physical path that a route permits, up to kMaxListed paths.
+// Throws InputError if one of them does not end at a node.
+std::vector<std::vector<ElementPort>> paths(const Topology& topology, NodeId source,
+                                            const Route& route);
+
+}  // namespace weft

@@ -1,0 +1,81 @@
+// The data behind a Topology, and the means to build it.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "weft/topology/topology.hpp"
+
+namespace weft::topo {
+
+// In generated networks, ports below this face the nodes and the others face away.
+inline constexpr int kRadix = kElementPorts / 2;
+
+enum class Shape {
+  kFolded,     // stages, with the nodes on one side
+  kOneWay,     // stages, entered on one side and left on the other
+  kGrid,       // rows and columns, a node to each element
+  kIrregular,  // from a file
+};
+
+// A route takes all its early links before any late one. With X links early this is dimension
+// order; with links towards a root early it is up*/down*.
+enum class Leg { kEarly, kLate };
+using Legs = std::vector<Leg>;  // indexed by LinkId
+
+// Where an element belongs in a picture.
+struct Place {
+  int row = 0;  // its stage, or its y in a grid
+  std::optional<int> board = std::nullopt;
+  std::optional<int> router = std::nullopt;  // its number in an anynet file
+};
+
+constexpr ElementPort port_of(int element, int port) { return {ElementId{element}, PortId{port}}; }
+
+class Graph {
+ public:
+  Graph(std::string name, Shape shape, int nodes);
+
+  int add_element(const Place& place);  // returns its number
+  void add_link(const Link& link, Leg leg = Leg::kEarly);
+  void add_cable(const LinkEnd& a, const LinkEnd& b, Leg leg = Leg::kEarly);
+
+  const std::string& name() const { return name_; }
+  Shape shape() const { return shape_; }
+  int nodes() const { return static_cast<int>(node_sockets_.size()); }
+  int elements() const { return static_cast<int>(places_.size()); }
+  const std::vector<Link>& links() const { return links_; }
+  const Link& link(LinkId id) const { return links_[id.value]; }
+  const Legs& legs() const { return legs_; }
+  const Place& place(int element) const { return places_[element]; }
+
+  // Empty for an end that is not cabled or does not exist.
+  std::optional<LinkId> link_from(const LinkEnd& end) const;
+  std::optional<LinkId> link_to(const LinkEnd& end) const;
+
+  ElementPort entry(NodeId node) const;  // the input that the node sends to
+  ElementPort exit(NodeId node) const;   // the output that it receives from
+
+  void require(NodeId node) const;  // throws InputError if there is no such node
+
+ private:
+  struct Socket {
+    std::optional<LinkId> outgoing;
+    std::optional<LinkId> incoming;
+  };
+
+  Socket socket(const LinkEnd& end) const;
+  Socket& socket_to_cable(const LinkEnd& end);
+
+  std::string name_;
+  Shape shape_;
+  std::vector<Place> places_;
+  std::vector<Link> links_;
+  Legs legs_;
+  std::vector<Socket> node_sockets_;
+  std::vector<std::array<Socket, kElementPorts>> element_sockets_;
+};
+
+}  // namespace weft::topo

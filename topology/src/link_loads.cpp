@@ -1,0 +1,40 @@
+#include "link_loads.hpp"
+
+#include <bit>
+#include <functional>
+#include <map>
+#include <utility>
+
+namespace weft::topo {
+
+std::vector<double> uniform_link_loads(const Graph& graph, const RouteTable& table) {
+  std::vector<double> loads(graph.links().size());
+  // Tail ids fall along a route, so the highest has already received all its traffic.
+  std::map<std::pair<TailId, int>, double, std::greater<>> waiting;
+  const auto send = [&](const LinkEnd& from, TailId tail, double load) {
+    const LinkId link = graph.link_from(from).value();
+    loads[link.value] += load;
+    if (const auto* input = std::get_if<ElementPort>(&graph.link(link).to)) {
+      waiting[{tail, input->element.value}] += load;
+    }
+  };
+
+  for (NodeId destination; destination.value < graph.nodes(); ++destination.value) {
+    for (NodeId source; source.value < graph.nodes(); ++source.value) {
+      send(source, table.start(source, destination), 1.0 / graph.nodes());
+    }
+    while (!waiting.empty()) {
+      const auto [tail, element] = waiting.begin()->first;
+      const double load = waiting.begin()->second / table.choices(tail).size();
+      waiting.erase(waiting.begin());
+      for (const auto& [mask, rest] : table.choices(tail)) {
+        for (int port = 0; port < kElementPorts; ++port) {
+          if (has_port(mask, port)) send(port_of(element, port), rest, load / std::popcount(mask));
+        }
+      }
+    }
+  }
+  return loads;
+}
+
+}  // namespace weft::topo

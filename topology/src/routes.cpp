@@ -1,0 +1,118 @@
+#include "weft/topology/routes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "link_loads.hpp"
+#include "planner.hpp"
+#include "route_check.hpp"
+#include "text.hpp"
+#include "up_down.hpp"
+
+namespace weft {
+namespace {
+
+struct Plan {
+  topo::RouteTable table;
+  topo::Turns turns;
+};
+
+Plan traced_plan(const topo::Graph& graph, const topo::Legs& legs, Routing routing) {
+  topo::RouteTable table = topo::plan_routes(graph, legs, routing);
+  topo::Turns turns = topo::trace_routes(graph, table);
+  return {std::move(table), std::move(turns)};
+}
+
+Plan safe_plan(const topo::Graph& graph, Routing routing) {
+  Plan plan = traced_plan(graph, graph.legs(), routing);
+  // A cycle in a generated network is a bug, which a fallback would hide.
+  if (graph.shape() == topo::Shape::kIrregular &&
+      !topo::find_dependency_cycle(graph, plan.turns).empty()) {
+    plan = traced_plan(graph, topo::up_down_legs(graph), routing);
+  }
+  topo::require_no_deadlock(graph, plan.turns);
+  return plan;
+}
+
+}  // namespace
+
+Routing parse_routing(std::string_view name) {
+  for (const Routing routing : {Routing::kFixed, Routing::kRandom, Routing::kAdaptive}) {
+    if (topo::lower_case(name) == to_string(routing)) return routing;
+  }
+  throw InputError{fmt::format("unknown routing '{}': choose fixed, random or adaptive", name)};
+}
+
+std::string_view to_string(Routing routing) {
+  switch (routing) {
+    case Routing::kFixed:
+      return "fixed";
+    case Routing::kRandom:
+      return "random";
+    case Routing::kAdaptive:
+      return "adaptive";
+  }
+  throw std::logic_error{"not a Routing"};
+}
+
+Routing best_routing(const Topology& topology) {
+  const Plan plan = safe_plan(graph_of(topology), Routing::kAdaptive);
+  return plan.table.offers_a_choice() ? Routing::kAdaptive : Routing::kFixed;
+}
+
+struct Routes::Checked {
+  Checked(Topology network, Routing routing)
+      : topology{std::move(network)}, plan{safe_plan(graph(), routing)} {
+    double total_hops = 0;
+    for (NodeId destination; destination.value < topology.nodes(); ++destination.value) {
+      for (NodeId source; source.value < topology.nodes(); ++source.value) {
+        // A pair's alternatives are all equally long.
+        const int hops = plan.table.length(plan.table.start(source, destination));
+        longest = std::max(longest, hops);
+        total_hops += hops;
+      }
+    }
+    mean_hops = total_hops / (topology.nodes() * topology.nodes());
+  }
+
+  const topo::Graph& graph() const { return graph_of(topology); }
+
+  topo::TailId start(NodeId source, NodeId destination) const {
+    graph().require(source);
+    graph().require(destination);
+    return plan.table.start(source, destination);
+  }
+
+  Topology topology;
+  Plan plan;
+  int longest = 0;
+  double mean_hops = 0;
+};
+
+Routes::Routes(const Topology& topology, Routing routing)
+    : checked_{std::make_shared<const Checked>(topology, routing)} {}
+
+Route Routes::route(NodeId source, NodeId destination, std::uint64_t draw) const {
+  return checked_->plan.table.draw_route(checked_->start(source, destination), draw);
+}
+
+std::vector<Route> Routes::alternatives(NodeId source, NodeId destination) const {
+  return checked_->plan.table.list_routes(checked_->start(source, destination));
+}
+
+int Routes::longest() const { return checked_->longest; }
+
+double Routes::mean_hops() const { return checked_->mean_hops; }
+
+std::vector<double> Routes::uniform_link_loads() const {
+  return topo::uniform_link_loads(checked_->graph(), checked_->plan.table);
+}
+
+std::uint8_t Routes::permitted_turns(ElementPort input) const {
+  const auto link = checked_->graph().link_to(input);
+  return link ? checked_->plan.turns[link->value] : 0;
+}
+
+}  // namespace weft
