@@ -1,0 +1,60 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_library(WEFT_LIBCSV csv REQUIRED)
+find_file(WEFT_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+
+# Reads a file into a variable, and configures again whenever the file changes.
+function(weft_read_asset variable path)
+  file(READ ${path} contents)
+  set(${variable} "${contents}" PARENT_SCOPE)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+endfunction()
+
+weft_read_asset(chart_js ${WEFT_CHART_JS})
+weft_read_asset(report_js ${CMAKE_CURRENT_SOURCE_DIR}/assets/report.js)
+weft_read_asset(report_css ${CMAKE_CURRENT_SOURCE_DIR}/assets/report.css)
+configure_file(src/output/assets.cpp.in assets.cpp @ONLY)
+
+# The readers and writers. They use the testbench's types but none of its code, so that their
+# tests need no simulator.
+add_library(weft_cli_io STATIC
+  src/input/booksim_config.cpp
+  src/input/booksim_run.cpp
+  src/input/csv_reader.cpp
+  src/input/loads.cpp
+  src/input/text.cpp
+  src/input/trace.cpp
+  src/output/charts.cpp
+  src/output/csv_format.cpp
+  src/output/html_format.cpp
+  src/output/json_format.cpp
+  src/output/output_file.cpp
+  src/output/picture.cpp
+  src/output/results.cpp
+  src/output/terminal.cpp
+  src/output/text_format.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+target_include_directories(weft_cli_io PUBLIC
+  src $<TARGET_PROPERTY:weft_tb,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(weft_cli_io PRIVATE fmt::fmt nlohmann_json::nlohmann_json ${WEFT_LIBCSV})
+
+add_executable(weft
+  src/command_line.cpp
+  src/commands/common.cpp
+  src/commands/outputs.cpp
+  src/commands/replay.cpp
+  src/commands/sweep.cpp
+  src/commands/topology.cpp
+  src/main.cpp)
+target_link_libraries(weft PRIVATE weft_cli_io weft_tb weft_topology CLI11::CLI11 fmt::fmt)
+
+# Compile time decides how soon a new user sees a curve, so only the code that handles every row
+# of a trace is optimised.
+foreach(target weft_cli_io weft)
+  weft_warnings(${target})
+  target_compile_definitions(${target} PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
+set_source_files_properties(
+  src/input/csv_reader.cpp src/input/text.cpp src/input/trace.cpp src/output/json_format.cpp
+  PROPERTIES COMPILE_OPTIONS -O1)

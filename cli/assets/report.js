@@ -1,0 +1,89 @@
+// Draws each chart described in #charts on the canvas in the same position.
+'use strict';
+
+// Told apart with any common colour blindness.
+const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9'];
+
+const STYLES = {
+  measured: {showLine: true, borderWidth: 2, pointRadius: 3},
+  secondary: {showLine: true, borderWidth: 1.5, borderDash: [5, 4], pointStyle: 'triangle'},
+  saturated: {borderWidth: 2, pointStyle: 'crossRot', pointRadius: 8, pointHoverRadius: 9},
+  reference: {
+    showLine: true, borderWidth: 1, borderColor: '#9aa5b1', pointStyle: 'line', pointRadius: 0,
+  },
+};
+
+function toDataset(curve) {
+  const colour = COLOURS[curve.colour % COLOURS.length];
+  const onTopEdge = curve.style === 'saturated' && curve.points.every((point) => point.y === null);
+  return {
+    label: curve.label,
+    data: onTopEdge ? curve.points.map((point) => ({x: point.x, y: 1})) : curve.points,
+    yAxisID: onTopEdge ? 'edge' : 'y',
+    borderColor: colour,
+    backgroundColor: colour,
+    clip: false,
+    ...STYLES[curve.style],
+  };
+}
+
+const errorBars = {
+  id: 'errorBars',
+  afterDatasetsDraw(chart) {
+    const {ctx, scales} = chart;
+    chart.data.datasets.forEach((dataset, index) => {
+      if (!chart.isDatasetVisible(index)) return;
+      ctx.save();
+      ctx.strokeStyle = dataset.borderColor;
+      ctx.beginPath();
+      for (const point of dataset.data.filter((each) => each.interval)) {
+        const x = scales.x.getPixelForValue(point.x);
+        const [low, high] = [Math.max(0, point.y - point.interval), point.y + point.interval]
+            .map((y) => scales.y.getPixelForValue(y));
+        ctx.moveTo(x, low);
+        ctx.lineTo(x, high);
+        for (const y of [low, high]) {
+          ctx.moveTo(x - 5, y);
+          ctx.lineTo(x + 5, y);
+        }
+      }
+      ctx.stroke();
+      ctx.restore();
+    });
+  },
+};
+
+function describe({dataset, raw}) {
+  const round = (number) => Number(number.toFixed(4));
+  if (dataset.yAxisID === 'edge') return `${dataset.label} at ${round(raw.x)}`;
+  const interval = raw.interval ? ` \u00b1 ${round(raw.interval)}` : '';
+  return `${dataset.label}: ${round(raw.y)}${interval} at ${round(raw.x)}`;
+}
+
+function draw(canvas, {xLabel, yLabel, curves}) {
+  const axis = (text) => ({beginAtZero: true, title: {display: true, text}});
+  const tops = curves.flatMap((curve) => curve.points.map((point) => point.y + point.interval));
+  new Chart(canvas, {
+    type: 'scatter',
+    data: {datasets: curves.map(toDataset)},
+    plugins: [errorBars],
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      layout: {padding: 10},
+      scales: {
+        x: axis(xLabel),
+        y: {...axis(yLabel), suggestedMax: Math.max(...tops)},
+        edge: {axis: 'y', display: false, min: 0, max: 1},
+      },
+      plugins: {
+        legend: {position: 'bottom', labels: {usePointStyle: true}},
+        tooltip: {callbacks: {label: describe}},
+      },
+    },
+  });
+}
+
+const canvases = document.querySelectorAll('canvas');
+JSON.parse(document.getElementById('charts').textContent)
+    .forEach((chart, index) => draw(canvases[index], chart));

@@ -1,0 +1,97 @@
+#include "command_line.hpp"
+
+#include <fmt/core.h>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "input/text.hpp"
+#include "weft/topology/types.hpp"
+
+namespace weft::cli {
+namespace {
+
+template <typename Named>
+std::string choices_for(std::string_view word, const std::vector<Named>& choices) {
+  std::vector<std::string_view> names;
+  names.reserve(choices.size());
+  for (const Named& choice : choices) names.emplace_back(choice.name);
+  const auto suggestion = nearest(word, names);
+  return fmt::format("{}choose from {}",
+                     suggestion ? fmt::format("did you mean {}? Otherwise ", *suggestion) : "",
+                     join(names));
+}
+
+void declare(CLI::App& app, const Command& command) {
+  CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
+  subcommand->add_option(command.operands_name)
+      ->description(command.operands_help)
+      ->expected(0, -1)
+      ->allow_extra_args();
+  for (const Flag& flag : command.flags) {
+    CLI::Option* option = flag.value_name.empty()
+                              ? subcommand->add_flag(flag.name)->disable_flag_override()
+                              : subcommand->add_option(flag.name)->type_name(flag.value_name);
+    option->description(flag.help);
+  }
+}
+
+Arguments collect(const CLI::App& subcommand, const Command& command) {
+  for (const std::string& extra : subcommand.remaining()) {
+    if (extra == "--") continue;
+    const std::string_view name = split(extra, '=').front();
+    throw InputError{fmt::format("{} has no flag {}; {}", command.name, in_quotes(name),
+                                 choices_for(name, command.flags))};
+  }
+  Arguments arguments;
+  arguments.operands = subcommand.get_option(command.operands_name)->results();
+  for (const Flag& flag : command.flags) {
+    const auto& values = subcommand.get_option(flag.name)->results();
+    if (values.empty()) continue;
+    if (!flag.value_name.empty()) {
+      if (values.size() > 1) throw InputError{flag.name + " is given more than once"};
+      if (values.front().empty() || values.front().starts_with("--")) {
+        throw InputError{fmt::format("{0} needs a value: {0} {1}", flag.name, flag.value_name)};
+      }
+    }
+    arguments.flags[flag.name] = values.front();
+  }
+  return arguments;
+}
+
+}  // namespace
+
+void run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
+  CLI::App app{"Measures a wormhole interconnect by simulating its RTL.", "weft"};
+  app.set_version_flag("--version", "weft " WEFT_VERSION);
+  app.footer("`weft SUBCOMMAND --help` lists the flags; docs/commands.md is the manual.");
+  app.get_formatter()->column_width(28);
+  app.require_subcommand(0, 1);
+  app.allow_extras();  // so that the messages below can name the valid choices
+  for (const Command& command : commands) declare(app, command);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return;
+  } catch (const CLI::ParseError& error) {
+    throw InputError{error.what()};
+  }
+
+  for (const std::string& extra : app.remaining()) {
+    if (extra.starts_with('-')) {
+      throw InputError{fmt::format("{} must follow a subcommand; {}", in_quotes(extra),
+                                   choices_for("", commands))};
+    }
+    throw InputError{
+        fmt::format("unknown subcommand {}; {}", in_quotes(extra), choices_for(extra, commands))};
+  }
+  for (const Command& command : commands) {
+    const CLI::App& subcommand = *app.get_subcommand(command.name);
+    if (subcommand.parsed()) return command.run(collect(subcommand, command));
+  }
+  throw InputError{"a subcommand is needed; " + choices_for("", commands)};
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,40 @@
+// Subcommands describe themselves as plain data, so that only command_line.cpp compiles CLI11.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace weft::cli {
+
+struct Flag {
+  std::string name;        // with its dashes
+  std::string value_name;  // empty for a switch
+  std::string help;
+};
+
+struct Arguments {
+  std::map<std::string, std::string> flags;  // those that were given
+  std::vector<std::string> operands;
+
+  bool has(const std::string& flag) const { return flags.contains(flag); }
+  std::optional<std::string> value(const std::string& flag) const {
+    return has(flag) ? std::optional{flags.at(flag)} : std::nullopt;
+  }
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string operands_name;
+  std::string operands_help;
+  std::vector<Flag> flags;
+  std::function<void(const Arguments&)> run;
+};
+
+// Runs the chosen command, or prints help. Throws InputError for a bad command line.
+void run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv);
+
+}  // namespace weft::cli

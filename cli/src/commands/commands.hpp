@@ -1,0 +1,12 @@
+// The subcommands, each defined in the file of its name.
+#pragma once
+
+#include "command_line.hpp"
+
+namespace weft::cli {
+
+Command sweep_command();
+Command replay_command();
+Command topology_command();
+
+}  // namespace weft::cli

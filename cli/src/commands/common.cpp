@@ -1,0 +1,99 @@
+#include "commands/common.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include "input/text.hpp"
+
+namespace weft::cli {
+namespace {
+
+constexpr int kMaxThreads = 1024;
+
+// Unlike hardware_concurrency(), this respects a container's or taskset's share of the machine.
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+Routing chosen_routing(const Arguments& arguments, const Topology& topology) {
+  const auto name = arguments.value("--routing");
+  if (!name) return best_routing(topology);
+  return blaming("--routing", [&] { return parse_routing(lower_case(*name)); });
+}
+
+}  // namespace
+
+std::vector<Flag> with_common_flags(std::vector<Flag> own) {
+  const std::vector<Flag> common = {
+      {"--topology", "SPEC", "sp2:N, fattree:N, omega:N, mesh:XxY or an anynet file [sp2:16]"},
+      {"--routing", "NAME", "fixed, random or adaptive [the best for the topology]"},
+      {"--queue-bytes", "Q", "Central queue of each element; 0 is a plain wormhole switch [2048]"},
+      {"--seed", "S", "Seed of the traffic and of random routes [1]"},
+      {"--threads", "N", "Never changes a result [all cores]"},
+      {"--no-shadow", "", "Leave out each element's checking copy: faster, same results"},
+      {"--no-idle-skip", "", "Clock idle parts too: slower, same results"},
+      {"--json", "", "Print one JSON object instead of the table"},
+      {"--csv", "FILE", "Write the table as CSV; - prints it instead of the table"},
+      {"--report", "FILE.html", "Write a self-contained HTML report"},
+      {"--wave", "FILE.fst", "Write a waveform for GTKWave"},
+  };
+  own.insert(own.end(), common.begin(), common.end());
+  return own;
+}
+
+std::optional<std::int64_t> whole_flag(const Arguments& arguments, const std::string& flag,
+                                       std::int64_t least, std::int64_t most) {
+  const auto text = arguments.value(flag);
+  if (!text) return std::nullopt;
+  return parse_whole(*text, least, most, flag);
+}
+
+RoutedTopology chosen_topology(const Arguments& arguments) {
+  return chosen_topology(arguments, arguments.value("--topology").value_or("sp2:16"), "--topology");
+}
+
+RoutedTopology chosen_topology(const Arguments& arguments, const std::string& spec,
+                               const std::string& source) {
+  const Topology topology = blaming(source, [&] { return Topology::parse(spec); });
+  const Routing routing = chosen_routing(arguments, topology);
+  return {topology, routing, blaming(source, [&] { return Routes{topology, routing}; })};
+}
+
+std::vector<Field> RoutedTopology::settings() const {
+  return {{{"topology", "Topology"}, topology.name()},
+          {{"routing", "Routing"}, std::string{to_string(routing)}}};
+}
+
+std::vector<Field> RoutedTopology::summary() const {
+  return {{{"nodes", "Nodes"}, topology.nodes()}, {{"elements", "Elements"}, topology.elements()}};
+}
+
+std::uint64_t chosen_seed(const Arguments& arguments) {
+  return parse_seed(arguments.value("--seed").value_or("1"), "--seed");
+}
+
+SimOptions chosen_sim_options(const Arguments& arguments) {
+  SimOptions options;
+  options.queue_bytes =
+      whole_flag(arguments, "--queue-bytes", 0, kQueueBytes).value_or(kQueueBytes);
+  if (options.queue_bytes % kChunkBytes != 0) {
+    throw InputError{fmt::format("--queue-bytes must be a multiple of {} from 0 to {}, not {}",
+                                 kChunkBytes, kQueueBytes, options.queue_bytes)};
+  }
+  options.threads = whole_flag(arguments, "--threads", 1, kMaxThreads).value_or(usable_cores());
+  options.shadows = !arguments.has("--no-shadow");
+  options.skip_idle = !arguments.has("--no-idle-skip");
+  return options;
+}
+
+std::vector<Field> simulation_settings(const SimOptions& options, std::uint64_t seed) {
+  return {{{"queue_bytes", "Central queue", "bytes"}, options.queue_bytes},
+          {{"seed", "Seed"}, seed}};
+}
+
+void append(std::vector<Field>& fields, const std::vector<Field>& more) {
+  fields.insert(fields.end(), more.begin(), more.end());
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,54 @@
+// The flags that subcommands share, and what they choose. All of it throws InputError.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "command_line.hpp"
+#include "output/results.hpp"
+#include "weft/sim/options.hpp"
+#include "weft/topology/routes.hpp"
+
+namespace weft::cli {
+
+// A command's own flags, followed by the shared ones.
+std::vector<Flag> with_common_flags(std::vector<Flag> own);
+
+// Runs `action`, and says in any InputError where its input came from.
+template <typename Action>
+auto blaming(const std::string& source, Action action) {
+  try {
+    return action();
+  } catch (const InputError& error) {
+    throw InputError{source + ": " + error.what()};
+  }
+}
+
+std::optional<std::int64_t> whole_flag(const Arguments& arguments, const std::string& flag,
+                                       std::int64_t least, std::int64_t most);
+
+struct RoutedTopology {
+  Topology topology;
+  Routing routing;
+  Routes routes;
+
+  std::vector<Field> settings() const;
+  std::vector<Field> summary() const;
+};
+
+// From --topology, or from a `spec` that was given at `source`.
+RoutedTopology chosen_topology(const Arguments& arguments);
+RoutedTopology chosen_topology(const Arguments& arguments, const std::string& spec,
+                               const std::string& source);
+
+std::uint64_t chosen_seed(const Arguments& arguments);
+
+// All but the waveform, which is one of the Outputs.
+SimOptions chosen_sim_options(const Arguments& arguments);
+
+std::vector<Field> simulation_settings(const SimOptions& options, std::uint64_t seed);
+
+void append(std::vector<Field>& fields, const std::vector<Field>& more);
+
+}  // namespace weft::cli

@@ -1,0 +1,186 @@
+// weft topology: describes a network and its routes, without simulating it.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ostream>
+
+#include "commands/commands.hpp"
+#include "commands/common.hpp"
+#include "commands/outputs.hpp"
+#include "output/picture.hpp"
+#include "weft/tb/packet.hpp"
+#include "weft/topology/picture.hpp"
+
+namespace weft::cli {
+namespace {
+
+struct NodePair {
+  NodeId source;
+  NodeId destination;
+};
+
+// One physical way between two nodes. An adaptive route permits several.
+struct Path {
+  int route_number = 0;
+  Route route;
+  std::vector<ElementPort> outputs;
+};
+
+RoutedTopology network_of(const Arguments& arguments) {
+  if (arguments.operands.empty()) return chosen_topology(arguments);
+  if (arguments.operands.size() > 1 || arguments.has("--topology")) {
+    throw InputError{"topology takes one network; choose nodes with --from and --to"};
+  }
+  return chosen_topology(arguments, arguments.operands.front(), "SPEC");
+}
+
+std::optional<NodePair> chosen_pair(const Arguments& arguments, int nodes) {
+  const auto from = whole_flag(arguments, "--from", 0, nodes - 1);
+  const auto to = whole_flag(arguments, "--to", 0, nodes - 1);
+  if (from && to) return NodePair{{static_cast<int>(*from)}, {static_cast<int>(*to)}};
+  if (from || to) throw InputError{"--from and --to go together"};
+  return std::nullopt;
+}
+
+std::vector<Path> paths_between(const RoutedTopology& network, NodePair pair) {
+  std::vector<Path> found;
+  int route_number = 0;
+  for (const Route& route : network.routes.alternatives(pair.source, pair.destination)) {
+    for (const auto& outputs : paths(network.topology, pair.source, route)) {
+      if (found.size() == kMaxListed) return found;
+      found.push_back({route_number, route, outputs});
+    }
+    ++route_number;
+  }
+  return found;
+}
+
+std::vector<LinkId> links_along(const std::vector<Path>& all, const Topology& topology,
+                                NodeId source) {
+  std::vector<LinkId> links{topology.link_from(source).value()};
+  for (const Path& path : all) {
+    for (const ElementPort& output : path.outputs) {
+      links.push_back(topology.link_from(output).value());
+    }
+  }
+  return links;
+}
+
+Table paths_table(const std::vector<Path>& all) {
+  return {"paths",
+          "Paths",
+          {{"route", "Route"},
+           {"hops", "Hops"},
+           {"route_bytes", "Route bytes", "hex output masks"},
+           {"path", "Path", "element:output port"}},
+          all.size(),
+          [&all](std::size_t index) -> std::vector<Value> {
+            const Path& path = all[index];
+            std::string bytes;
+            std::string outputs;
+            for (std::size_t hop = 0; hop < path.route.size(); ++hop) {
+              const char* gap = hop == 0 ? "" : " ";
+              const auto [element, port] = path.outputs[hop];
+              bytes += fmt::format("{}{:02x}", gap, path.route[hop]);
+              outputs += fmt::format("{}e{}:{}", gap, element.value, port.value);
+            }
+            return {path.route_number, std::ssize(path.route), bytes, outputs};
+          }};
+}
+
+Table links_table(const Topology& topology, const std::vector<double>& loads) {
+  return {"links",
+          "Links",
+          {{"link", "Link"},
+           {"from", "From"},
+           {"to", "To"},
+           {"extra_delay", "Extra delay", "cycles"},
+           {"uniform_load", "Load at uniform 1.0", "B/cycle", 3}},
+          topology.links().size(),
+          [&topology, &loads](std::size_t index) -> std::vector<Value> {
+            const Link& link = topology.links()[index];
+            return {index, to_string(link.from), to_string(link.to), link.extra_delay.value,
+                    loads[index]};
+          }};
+}
+
+std::vector<Field> summarise(const RoutedTopology& network, const std::vector<double>& loads) {
+  const double busiest = *std::max_element(loads.begin(), loads.end());
+  std::vector<Field> summary = network.summary();
+  append(summary, {{{"link_count", "One-way links"}, network.topology.links().size()},
+                   {{"hops_max", "Longest route", "hops"}, network.routes.longest()},
+                   {{"hops_mean", "Mean route", "hops", 2}, network.routes.mean_hops()},
+                   {{"smallest_packet_bytes", "Smallest packet", "bytes"},
+                    smallest_packet_bytes(network.routes)},
+                   {{"uniform_load_bound", "Uniform load bound", "B/node/cycle", 3}, 1 / busiest}});
+  return summary;
+}
+
+void check_simulation_flags(const Arguments& arguments) {
+  if (arguments.has("--wave")) {
+    throw InputError{"--wave: topology simulates nothing; use it with sweep or replay"};
+  }
+  // The others are accepted so that one set of flags serves every subcommand.
+  chosen_seed(arguments);
+  chosen_sim_options(arguments);
+}
+
+void run(const Arguments& arguments) {
+  check_simulation_flags(arguments);
+  const RoutedTopology network = network_of(arguments);
+  const Topology& topology = network.topology;
+  const auto pair = chosen_pair(arguments, topology.nodes());
+  Outputs outputs{arguments, {topology.name()}};
+
+  const std::vector<double> loads = network.routes.uniform_link_loads();
+  Results results;
+  results.command = "topology";
+  results.title = topology.name();
+  results.explanation = "Circles are nodes and boxes are switch elements.";
+  results.settings = network.settings();
+  results.summary = summarise(network, loads);
+
+  std::vector<Path> between;
+  std::vector<LinkId> highlighted;
+  if (pair) {
+    between = paths_between(network, *pair);
+    highlighted = links_along(between, topology, pair->source);
+    append(results.settings, {{{"from", "From node"}, pair->source.value},
+                              {{"to", "To node"}, pair->destination.value}});
+    results.explanation += fmt::format(" The paths from node {} to node {} are coloured.",
+                                       pair->source.value, pair->destination.value);
+    results.table = paths_table(between);
+  } else {
+    results.table = links_table(topology, loads);
+    results.print_table = false;
+  }
+
+  if (const OutputFile* file = outputs.file("--picture")) {
+    const std::string picture = blaming("--picture", [&] {
+      return draw(to_dot(topology, highlighted), picture_format(file->name()));
+    });
+    file->write_draft([&](std::ostream& out) { out << picture; });
+  }
+  if (arguments.has("--report")) {
+    results.picture_svg =
+        blaming("--report", [&] { return draw(to_dot(topology, highlighted), "svg"); });
+  }
+  outputs.publish(results);
+}
+
+}  // namespace
+
+Command topology_command() {
+  return {"topology",
+          "Describe a network, list routes, draw it",
+          "SPEC",
+          "The same as --topology",
+          with_common_flags({
+              {"--from", "NODE", "With --to: list the paths between two nodes, and colour them"},
+              {"--to", "NODE", "See --from"},
+              {"--picture", "FILE", "Draw the network as .svg, .png or .dot"},
+          }),
+          run};
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,195 @@
+#include "input/booksim_config.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "input/text.hpp"
+#include "weft/topology/types.hpp"
+
+namespace weft::cli {
+namespace {
+
+struct ReadKey {
+  std::string_view name;
+  std::string_view booksim_default;
+};
+
+constexpr auto kReadKeys = std::to_array<ReadKey>({
+    {"topology", "torus"},
+    {"k", "8"},
+    {"n", "2"},
+    {"c", "1"},
+    {"network_file", ""},
+    {"traffic", "uniform"},
+    {"packet_size", "1"},
+    {"injection_rate", "0.1"},
+    {"injection_rate_uses_flits", "0"},
+    {"seed", "0"},
+    {"classes", "1"},
+    {"injection_process", "bernoulli"},
+    {"link_failures", "0"},
+    {"sim_type", "latency"},
+    {"subnets", "1"},
+    {"use_read_write", "0"},
+});
+
+constexpr std::string_view kIgnoredKeys =
+    // The router.
+    "alloc_iters arb_type buf_size buffer_policy credit_delay feedback_aging_scale "
+    "feedback_offset hold_switch_for_packet in_ports input_speedup internal_speedup "
+    "max_held_slots noq num_vcs out_ports output_buffer_size output_delay output_speedup priority "
+    "private_buf_end_vc private_buf_size private_buf_start_vc private_bufs router routing_delay "
+    "routing_function spec_check_cred spec_check_elig spec_mask_by_reqs spec_sw_allocator "
+    "speculative st_final_delay st_prepare_delay sw_alloc_delay sw_allocator vc_alloc_delay "
+    "vc_allocator vc_buf_size vc_busy_when_full vc_prioritize_empty vc_priority_donation "
+    "vc_shuffle_requests vct wait_for_tail_credit "
+    // Details of networks and traffic that only a refused setting would bring into play.
+    "batch_count batch_size burst_alpha burst_beta burst_r1 channel_file class_priority fail_seed "
+    "max_outstanding_requests packet_size_rate read_reply_begin_vc read_reply_end_vc "
+    "read_reply_size read_reply_subnet read_request_begin_vc read_request_end_vc "
+    "read_request_size read_request_subnet use_noc_latency write_fraction write_reply_begin_vc "
+    "write_reply_end_vc write_reply_size write_reply_subnet write_request_begin_vc "
+    "write_request_end_vc write_request_size write_request_subnet x xr y yr "
+    // How BookSim samples.
+    "acc_stopping_thres acc_warmup_thres deadlock_warn_timeout include_queuing latency_thres "
+    "max_samples measure_stats pair_stats perm_seed sample_period sim_count stopping_thres "
+    "warmup_periods warmup_thres "
+    // Its logs and its power model.
+    "active_packets_out channel_sweep channel_width ejected_flits_out free_credits_out "
+    "injected_flits_out max_credits_out outstanding_credits_out power_output_file print_activity "
+    "print_csv_results received_flits_out sent_flits_out sent_packets_out sim_power stats_out "
+    "stored_flits_out tech_file used_credits_out viewer_trace watch_file watch_flits watch_out "
+    "watch_packets watch_transactions";
+
+const ReadKey* find_read_key(std::string_view name) {
+  const auto* key = std::find_if(kReadKeys.begin(), kReadKeys.end(),
+                                 [&](const ReadKey& each) { return each.name == name; });
+  return key == kReadKeys.end() ? nullptr : key;
+}
+
+void check_key(const std::string& key, const std::string& origin) {
+  std::vector<std::string_view> known;
+  known.reserve(kReadKeys.size());
+  for (const ReadKey& each : kReadKeys) known.push_back(each.name);
+  const std::string read_keys = join(known);
+  for (const std::string_view name : split(kIgnoredKeys, ' ')) known.push_back(name);
+  if (std::find(known.begin(), known.end(), key) != known.end()) return;
+
+  const auto suggestion = nearest(key, known);
+  throw InputError{fmt::format("{}: unknown key {}; {}", origin, in_quotes(key),
+                               suggestion ? fmt::format("did you mean '{}'?", *suggestion)
+                                          : "the keys that Weft reads are " + read_keys)};
+}
+
+std::string_view without_comment(std::string_view line) {
+  line = trim(line);
+  if (line.starts_with('#')) return {};
+  return line.substr(0, std::min({line.find("//"), line.find(" #"), line.find("\t#")}));
+}
+
+std::string_view without_quotes(std::string_view value) {
+  const bool quoted = value.size() >= 2 && value.front() == value.back() &&
+                      (value.front() == '"' || value.front() == '\'');
+  return quoted ? value.substr(1, value.size() - 2) : value;
+}
+
+// Whether `next` carries on a statement that the line before left without its value.
+bool continues(std::string_view statement, std::string_view next) {
+  const bool has_equals = next.find('=') != std::string_view::npos;
+  return next.empty() || (statement.ends_with('=') ? !has_equals : next.starts_with('='));
+}
+
+}  // namespace
+
+BookSimConfig BookSimConfig::from_arguments(const std::vector<std::string>& arguments) {
+  BookSimConfig config;
+  for (const std::string& argument : arguments) {
+    const bool is_file =
+        &argument == &arguments.front() &&
+        (argument.find('=') == std::string::npos || access(argument.c_str(), F_OK) == 0);
+    if (is_file) {
+      config = parse(read_text_file(argument, kMaxConfigMebibytes), argument);
+    } else {
+      config.override_with(argument);
+    }
+  }
+  return config;
+}
+
+BookSimConfig BookSimConfig::parse(std::string_view text, const std::string& path) {
+  BookSimConfig config;
+  config.path_ = path;
+  std::string statement;
+  int statement_line = 0;
+  const auto finish_statement = [&] {
+    if (statement.empty()) return;
+    config.assign(statement, fmt::format("{}:{}", path, statement_line), true);
+    statement.clear();
+  };
+
+  for (int line = 1; !text.empty(); ++line) {
+    const auto pieces = split(without_comment(take_line(text)), ';');
+    for (const std::string_view& untrimmed : pieces) {
+      const std::string_view piece = trim(untrimmed);
+      if (!continues(statement, piece)) finish_statement();  // its line lacked the semicolon
+      if (statement.empty()) statement_line = line;
+      statement += piece;
+      if (&untrimmed != &pieces.back()) finish_statement();
+    }
+  }
+  finish_statement();
+
+  if (config.settings_.empty()) {
+    throw InputError{path + ":1: no settings; a BookSim config has lines like 'topology = mesh;'"};
+  }
+  return config;
+}
+
+void BookSimConfig::override_with(std::string_view argument) {
+  if (argument.ends_with(';')) argument.remove_suffix(1);
+  assign(argument, "argument " + in_quotes(argument), false);
+}
+
+void BookSimConfig::assign(std::string_view statement, const std::string& origin, bool from_file) {
+  const auto sides = split(statement, '=');
+  if (sides.size() != 2 || trim(sides[0]).empty()) {
+    throw InputError{fmt::format("{}: expected {}, not {}", origin,
+                                 from_file ? "'key = value;'" : "key=value", in_quotes(statement))};
+  }
+  const BookSimSetting setting{lower_case(trim(sides[0])),
+                               std::string{without_quotes(trim(sides[1]))}, origin, from_file};
+  check_key(setting.key, origin);
+  if (setting.value.empty() && find_read_key(setting.key) != nullptr) {
+    throw InputError{fmt::format("{}: {} has no value", origin, setting.key)};
+  }
+  for (BookSimSetting& earlier : settings_) {
+    if (earlier.key != setting.key) continue;
+    earlier = setting;
+    return;
+  }
+  settings_.push_back(setting);
+}
+
+BookSimSetting BookSimConfig::get(std::string_view key) const {
+  const ReadKey* read_key = find_read_key(key);
+  if (read_key == nullptr) throw std::logic_error{fmt::format("Weft does not read '{}'", key)};
+  for (const BookSimSetting& setting : settings_) {
+    if (setting.key == key) return setting;
+  }
+  return {std::string{key}, std::string{read_key->booksim_default},
+          fmt::format("{}{}BookSim's default", path_, path_.empty() ? "" : ", with ")};
+}
+
+std::vector<std::string_view> BookSimConfig::ignored_keys() const {
+  std::vector<std::string_view> keys;
+  for (const BookSimSetting& setting : settings_) {
+    if (find_read_key(setting.key) == nullptr) keys.emplace_back(setting.key);
+  }
+  return keys;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,183 @@
+#include "input/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <limits>
+#include <numeric>
+
+#include "weft/topology/types.hpp"
+
+namespace weft::cli {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr std::array<std::string_view, 3> kBlanks = {" ", "\t", kNoBreakSpace};
+
+template <typename Number>
+std::optional<Number> parse_all(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return number;
+}
+
+// "1.000" and "1,000" are one in some countries and a thousand in others.
+bool has_thousands_separator(std::string_view text) {
+  const std::size_t lead = text.find_first_not_of("0123456789");
+  if (lead == 0 || lead > 3 || text.starts_with('0')) return false;
+  const std::string_view rest = text.substr(lead);
+  for (const std::string_view separator : {",", ".", " ", "'", "_", kNoBreakSpace.data()}) {
+    if (!rest.starts_with(separator)) continue;
+    const std::string_view group = rest.substr(separator.size());
+    return std::min(group.find_first_not_of("0123456789"), group.size()) == 3 &&
+           group.find_first_of("eE") == std::string_view::npos;
+  }
+  return false;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == b[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string read_text_file(const std::string& path, std::size_t max_mebibytes) {
+  std::ifstream file{path, std::ios::binary};
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (file.read(block.data(), block.size()).gcount() > 0) {
+    const std::string_view bytes{block.data(), static_cast<std::size_t>(file.gcount())};
+    if (bytes.find('\0') != std::string_view::npos) {
+      throw InputError{fmt::format("{}:1: this is not UTF-8 text; save it as UTF-8", path)};
+    }
+    text += bytes;
+    if (text.size() > max_mebibytes << 20) {
+      throw InputError{fmt::format("{}: larger than the limit of {} MiB", path, max_mebibytes)};
+    }
+  }
+  if (!file.eof()) throw InputError{fmt::format("{}: cannot read: {}", path, std::strerror(errno))};
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  return text;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  if (text.starts_with('\r')) text.remove_prefix(1);
+  if (text.starts_with('\n')) text.remove_prefix(1);
+  return line;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (;;) {
+    const std::size_t end = text.find(separator);
+    parts.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return parts;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string join(const std::vector<std::string_view>& words) {
+  std::string text;
+  for (const std::string_view word : words) text.append(text.empty() ? "" : ", ").append(word);
+  return text;
+}
+
+std::string_view trim(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view blank : kBlanks) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lowered{text};
+  for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lowered;
+}
+
+std::string in_quotes(std::string_view text) {
+  std::size_t length = std::min<std::size_t>(text.size(), 60);
+  while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;  // finish the character
+  std::string shown{text.substr(0, length)};
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  const auto number = parse_all<double>(trim(text));
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+std::int64_t parse_whole(std::string_view text, std::int64_t least, std::int64_t most,
+                         std::string_view what) {
+  text = trim(text);
+  auto number = parse_all<std::int64_t>(text);
+  if (!number) {
+    if (has_thousands_separator(text)) {
+      throw InputError{fmt::format(
+          "{} {} is ambiguous; write a whole number with no thousands separator or decimals", what,
+          in_quotes(text))};
+    }
+    constexpr double kExactInDouble = 0x1p53;
+    const auto real = parse_real(text);
+    if (real && *real == std::trunc(*real) && std::abs(*real) < kExactInDouble) {
+      number = static_cast<std::int64_t>(*real);
+    }
+  }
+  if (!number || *number < least || *number > most) {
+    throw InputError{fmt::format("{} must be a whole number from {} to {}, not {}", what, least,
+                                 most, text.empty() ? "empty" : in_quotes(text))};
+  }
+  return *number;
+}
+
+std::uint64_t parse_seed(std::string_view text, std::string_view what) {
+  if (const auto seed = parse_all<std::uint64_t>(trim(text))) return *seed;
+  return parse_whole(text, 0, std::numeric_limits<std::int64_t>::max(), what);
+}
+
+std::optional<std::string_view> nearest(std::string_view word,
+                                        const std::vector<std::string_view>& choices) {
+  constexpr std::size_t kLongestWord = 100;
+  if (word.size() > kLongestWord) return std::nullopt;
+  std::optional<std::string_view> best;
+  std::size_t distance_to_beat = word.size() / 3 + 2;
+  for (const std::string_view choice : choices) {
+    const std::size_t distance = edit_distance(word, choice);
+    if (distance < std::min(distance_to_beat, choice.size())) {
+      best = choice;
+      distance_to_beat = distance;
+    }
+  }
+  return best;
+}
+
+}  // namespace weft::cli

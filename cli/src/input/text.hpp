@@ -1,0 +1,39 @@
+// Reading what people type: files, lines, numbers and near misses.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::cli {
+
+// Reads UTF-8 text, which may come from a pipe. Throws InputError if it is unreadable or too long.
+std::string read_text_file(const std::string& path, std::size_t max_mebibytes);
+
+// Removes the first line from `text` and returns it. Takes Unix, Windows and old Mac line ends.
+std::string_view take_line(std::string_view& text);
+
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string_view>& words);  // with commas
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+// Text in quotes for a message: shortened, and with no control characters.
+std::string in_quotes(std::string_view text);
+
+// Empty unless all of the text is one finite number, whatever the locale.
+std::optional<double> parse_real(std::string_view text);
+
+// These take 12, 12.0 and 1.2e1. `what` starts the message of the InputError for anything else.
+std::int64_t parse_whole(std::string_view text, std::int64_t least, std::int64_t most,
+                         std::string_view what);
+std::uint64_t parse_seed(std::string_view text, std::string_view what);
+
+// The choice that `word` is most likely a slip for, if any is close.
+std::optional<std::string_view> nearest(std::string_view word,
+                                        const std::vector<std::string_view>& choices);
+
+}  // namespace weft::cli

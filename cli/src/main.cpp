@@ -1,0 +1,32 @@
+#include <exception>
+#include <iostream>
+
+#include "command_line.hpp"
+#include "commands/commands.hpp"
+#include "weft/sim/options.hpp"
+#include "weft/topology/types.hpp"
+
+namespace {
+
+enum ExitStatus { kSuccess = 0, kHardwareFailed = 1, kBadInput = 2, kInternalError = 3 };
+
+int fail(ExitStatus status, const char* kind, const std::exception& error) {
+  std::cerr << "weft: " << kind << ": " << error.what() << '\n';
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace weft::cli;
+  try {
+    run_command_line({sweep_command(), replay_command(), topology_command()}, argc, argv);
+    return kSuccess;
+  } catch (const weft::InputError& error) {
+    return fail(kBadInput, "error", error);
+  } catch (const weft::HardwareError& error) {
+    return fail(kHardwareFailed, "hardware failure", error);
+  } catch (const std::exception& error) {
+    return fail(kInternalError, "internal error", error);
+  }
+}

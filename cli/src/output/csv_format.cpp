@@ -1,0 +1,32 @@
+#include <csv.h>
+
+#include <ostream>
+
+#include "output/formats.hpp"
+
+namespace weft::cli {
+namespace {
+
+std::string csv_cell(const Value& value) {
+  if (std::holds_alternative<std::monostate>(value)) return "";
+  if (const bool* yes = std::get_if<bool>(&value)) return *yes ? "true" : "false";
+  std::string text = display(value, Column{});
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+  return quoted;
+}
+
+}  // namespace
+
+void write_csv(std::ostream& out, const Results& results) {
+  const Table& table = results.table;
+  for (const Column& column : table.columns) out << column.key << ',';
+  out << "format\n";
+  for (std::size_t r = 0; r < table.rows; ++r) {
+    for (const Value& value : table.row(r)) out << csv_cell(value) << ',';
+    out << kOutputFormat << '\n';
+  }
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,78 @@
+#include "output/output_file.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "weft/topology/types.hpp"
+
+namespace weft::cli {
+
+namespace fs = std::filesystem;
+
+OutputFile::OutputFile(std::string flag, std::string name)
+    : flag_{std::move(flag)}, name_{std::move(name)}, target_{name_}, draft_{name_} {
+  std::error_code error;
+  const fs::file_status status = fs::status(target_, error);
+  if (!fs::status_known(status)) fail(error.message());
+  if (fs::is_directory(status) || !target_.has_filename()) fail("give a file, not a folder");
+  if (fs::exists(status) && access(name_.c_str(), W_OK) != 0) fail(std::strerror(errno));
+  if (fs::is_other(status)) return;  // a pipe or a device is written in place
+
+  target_ = fs::weakly_canonical(fs::absolute(target_), error);  // keeps a symbolic link intact
+  if (error) fail(error.message());
+  const fs::path folder = target_.parent_path();
+  if (!fs::is_directory(folder, error)) fail(fmt::format("there is no folder {}", folder.string()));
+  draft_ = folder / fmt::format("weft-{}-{}{}", flag_.substr(flag_.find_first_not_of('-')),
+                                getpid(), target_.extension().string());
+  if (!std::ofstream{draft_}) fail(std::strerror(errno));
+  fs::remove(draft_, error);
+  owns_draft_ = true;
+}
+
+OutputFile::~OutputFile() {
+  std::error_code ignored;
+  if (owns_draft_) fs::remove(draft_, ignored);
+}
+
+void OutputFile::check_differs_from(const fs::path& other, std::string_view what) const {
+  if (!owns_draft_ || other.empty()) return;
+  std::error_code ignored;
+  if (fs::equivalent(target_, other, ignored) ||
+      target_ == fs::weakly_canonical(fs::absolute(other), ignored)) {
+    fail(fmt::format("it is also {}", what));
+  }
+}
+
+void OutputFile::write_draft(const std::function<void(std::ostream&)>& writer) const {
+  std::ofstream file{draft_, std::ios::binary};
+  if (file) writer(file);
+  file.close();
+  if (!file) fail(std::strerror(errno));
+}
+
+void OutputFile::commit() {
+  if (!owns_draft_) return;
+  std::error_code error;
+  if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
+    fs::permissions(draft_, old.permissions(), error);
+  }
+  fs::rename(draft_, target_, error);
+  if (error) fail(error.message());
+}
+
+bool OutputFile::keep_draft() {
+  std::error_code ignored;
+  const bool exists = owns_draft_ && fs::exists(draft_, ignored);
+  owns_draft_ = false;
+  return exists;
+}
+
+void OutputFile::fail(std::string_view reason) const {
+  throw InputError{fmt::format("{}: cannot write '{}': {}", flag_, name_, reason)};
+}
+
+}  // namespace weft::cli

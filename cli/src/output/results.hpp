@@ -1,0 +1,88 @@
+// What a subcommand found, in a form that every output format can write.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace weft::cli {
+
+// Of the JSON and CSV. Raise it when a field changes its meaning or goes; adding one is free.
+inline constexpr int kOutputFormat = 1;
+
+// The first alternative stands for "not measured".
+using Value = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string,
+                           std::vector<double>>;
+
+inline Value or_none(std::optional<double> number) { return number ? Value{*number} : Value{}; }
+
+struct Column {
+  std::string key;      // in JSON and CSV
+  std::string heading;  // for people; empty keeps it out of their tables
+  std::string unit = {};
+  std::optional<int> decimals = {};  // for people; programs get every digit
+};
+
+struct Field {
+  Column column;
+  Value value;
+};
+
+// Rows are made on demand, since a replay has up to a million.
+struct Table {
+  std::string key;
+  std::string title;
+  std::vector<Column> columns;
+  std::size_t rows = 0;
+  std::function<std::vector<Value>(std::size_t)> row;
+};
+
+enum class CurveStyle {
+  kMeasured,   // a solid line through dots
+  kSecondary,  // a dashed line through triangles
+  kSaturated,  // crosses; one with no y sits on the chart's top edge
+  kReference,  // a thin grey line
+};
+
+struct ChartPoint {
+  double x = 0;
+  std::optional<double> y;
+  std::optional<double> interval = {};  // half the height of an error bar
+};
+
+struct Curve {
+  std::string label;
+  CurveStyle style = CurveStyle::kMeasured;
+  int colour = 0;  // curves of one subject share a number
+  std::vector<ChartPoint> points = {};
+};
+
+struct Chart {
+  std::string title;
+  std::string x_label;
+  std::string y_label;
+  std::vector<Curve> curves = {};
+};
+
+struct Results {
+  std::string command;
+  std::string title;
+  std::vector<Field> settings;  // all that decide the result, and no others
+  std::vector<Field> summary;
+  Table table;
+  bool print_table = true;  // false leaves it to the files
+
+  // For the HTML report alone.
+  std::vector<Chart> charts;
+  std::string picture_svg;
+  std::string explanation;
+};
+
+// A value as people read it, without and with its unit.
+std::string display(const Value& value, const Column& column);
+std::string display(const Field& field);
+
+}  // namespace weft::cli

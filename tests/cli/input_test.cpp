@@ -1,0 +1,160 @@
+// Loads, numbers, text files and traces.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "cli/refusal.hpp"
+#include "cli/scratch_folder.hpp"
+#include "input/loads.hpp"
+#include "input/text.hpp"
+#include "input/trace.hpp"
+
+namespace weft::cli {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr TraceLimits kSixteenNodes{.nodes = 16, .smallest_bytes = 10};
+
+std::string listed(const std::vector<Packet>& packets) {
+  std::string text;
+  for (const Packet& packet : packets) {
+    text += fmt::format("[{}: {}>{} {}]", packet.created.value, packet.source.value,
+                        packet.destination.value, packet.bytes);
+  }
+  return text;
+}
+
+std::string trace_refusal(const std::string& text, const TraceLimits& limits = kSixteenNodes) {
+  return refusal([&] { parse_trace(text, "t.csv", limits); });
+}
+
+std::string rows_refusal(const std::string& rows, const TraceLimits& limits = kSixteenNodes) {
+  return trace_refusal("cycle,source,destination,bytes\n" + rows, limits);
+}
+
+TEST(Loads, ARangeGivesExactDecimalsAndItsLastValue) {
+  EXPECT_EQ(parse_loads("0.1:1.0:0.1"),
+            (std::vector{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0}));
+  EXPECT_EQ(parse_loads("0.05:0.2:0.07"), (std::vector{0.05, 0.12, 0.19}));
+}
+
+TEST(Loads, AListKeepsItsOrderAndMayHoldRanges) {
+  EXPECT_EQ(parse_loads("0.4, .1,0.8:0.9:0.05"), (std::vector{0.4, 0.1, 0.8, 0.85, 0.9}));
+}
+
+TEST(Loads, NonsenseIsRefusedWithTheValidForms) {
+  for (const char* text : {"0", "-0.1", "1.5", "nan", "inf", "fast", "0.1,", "0,5", "0.1:0.5",
+                           "0.5:0.1:0.1", "0.1:0.5:0", "0.1:2:0.1"}) {
+    EXPECT_THAT(refusal([&] { parse_loads(text); }),
+                AllOf(StartsWith("--loads"), HasSubstr("0.1:1.0:0.1")))
+        << text;
+  }
+}
+
+TEST(Loads, TheNumberOfPointsIsLimited) {
+  EXPECT_EQ(parse_loads("0.005:1:0.005").size(), 200U);
+  EXPECT_THAT(refusal([] { parse_loads("0.1:1:1e-300"); }), HasSubstr("at most 200 points"));
+}
+
+TEST(Numbers, SeedsUseAllSixtyFourBits) {
+  EXPECT_EQ(parse_seed("18446744073709551615", "--seed"), UINT64_MAX);
+  EXPECT_THAT(refusal([] { parse_seed("18446744073709551616", "--seed"); }), StartsWith("--seed"));
+  EXPECT_THAT(refusal([] { parse_seed("-1", "--seed"); }), StartsWith("--seed"));
+}
+
+TEST(TextFile, WhatCannotBeReadIsNamedWithItsCause) {
+  const ScratchFolder folder;
+  const auto cause = [](const std::string& path) {
+    return refusal([&] { read_text_file(path, 1); });
+  };
+  EXPECT_THAT(cause(folder.path("absent")), HasSubstr("absent: cannot read: No such file"));
+  EXPECT_THAT(cause(folder.path()), HasSubstr("Is a directory"));
+  EXPECT_THAT(cause(folder.write("utf16", std::string_view{"\xFF\xFEk\0=\0", 6})),
+              HasSubstr("save it as UTF-8"));
+  EXPECT_THAT(cause(folder.write("big", std::string((1 << 20) + 1, 'x'))), HasSubstr("1 MiB"));
+}
+
+TEST(Trace, ReadsTheSamePacketsHoweverTheFileWasSaved) {
+  const ScratchFolder folder;
+  for (const char* text : {
+           "cycle,source,destination,bytes\n1500,0,15,64\n20,3,3,1024\n",
+           "cycle,source,destination,bytes\r\n1500,0,15,64\r\n20,3,3,1024",
+           "cycle,source,destination,bytes\r1500,0,15,64\r20,3,3,1024\r",
+           "\uFEFFcycle,source,destination,bytes\n1500,0,15,64\n20,3,3,1024\n",
+           "Bytes,DESTINATION,Source ,cycle\n64,15,0,1500\n1024,3,3,20\n",
+           "sep=;\ncycle;source;destination;bytes;\n1500;0;15;64;\n;;;;\n20;3;3;1024;\n",
+           "cycle\tsource\tdestination\tbytes\n1500\t0\t15\t64\n\n \n20\t3\t3\t1024\n",
+           "cycle  source destination bytes\n 1500  0      15     64\n   20  3       3   1024\n",
+           R"("cycle","source","destination","bytes")"
+           "\n\"1500\", \"0\", 15, 64\n20,3,3,1024\n",
+           "My cycle source destination bytes \"run\n\ncycle,source,destination,bytes\n"
+           "1500,0,15,64\n# a comment, \"unclosed\n20,3,3,1024\n",
+           "# cycle,source,destination,bytes\n1.500e+03,0.0,+15,64.00\n2E1,3,3,1024\n",
+           "note,cycle,source,destination,bytes\n\"a, \"\"b\"\"\n\nc\",1500,0,15,64\n"
+           "5\" caf\xE9,20,3,3,1024\n",
+           "cycle,source,destination,bytes\n1500,0,15,64\ncycle,source,destination,bytes\n"
+           "20,3,3,1024\n",
+       }) {
+    EXPECT_EQ(listed(read_trace(folder.write("t.csv", text), kSixteenNodes)),
+              "[1500: 0>15 64][20: 3>3 1024]")
+        << text;
+  }
+}
+
+TEST(Trace, AFileWithoutPacketsIsRefused) {
+  EXPECT_THAT(trace_refusal(""), StartsWith("t.csv:1: the file is empty"));
+  EXPECT_THAT(rows_refusal("\n"), StartsWith("t.csv:1: no packets"));
+}
+
+TEST(Trace, ABadHeaderIsExplained) {
+  EXPECT_THAT(trace_refusal("0,1,2,64\n"), StartsWith("t.csv:1: no header"));
+  EXPECT_THAT(trace_refusal("title\ncycle,source,dest,bytes\n0,1,2,64\n"),
+              StartsWith("t.csv:2: no column 'destination'"));
+  EXPECT_THAT(trace_refusal("cycle,source,destination,bytes,Bytes\n0,1,2,64,32\n"),
+              StartsWith("t.csv:1: two columns are named 'bytes'"));
+}
+
+TEST(Trace, AValueOutOfRangeGivesItsLineAndTheRange) {
+  EXPECT_EQ(rows_refusal("0,1,2,64\r\n\r\n5,16,2,64\r\n"),
+            "t.csv:4: source must be a whole number from 0 to 15, not '16'");
+  EXPECT_THAT(rows_refusal("0,1,16,64"), HasSubstr("destination must"));
+  EXPECT_THAT(rows_refusal("0,1,2,9"), HasSubstr("from 10 to 1024, not '9'"));
+  EXPECT_THAT(rows_refusal("0,1,2,1025"), HasSubstr("from 10 to 1024, not '1025'"));
+}
+
+TEST(Trace, ABrokenCellNeverPassesOrHidesItsRow) {
+  for (const std::string cell : {"", "-1", "2.5", "NaN", "inf", "#N/A", "12x", "0x10", "1e30"}) {
+    EXPECT_THAT(rows_refusal("0,1,2,64\n" + cell + ",1,2,64\n"), StartsWith("t.csv:3: cycle must"))
+        << cell;
+  }
+  EXPECT_THAT(rows_refusal("0,1,2\n"), AllOf(StartsWith("t.csv:2:"), HasSubstr("no 'bytes' cell")));
+}
+
+TEST(Trace, ThousandsSeparatorsAreNotGuessed) {
+  for (const char* row : {"1.000,1,2,64", "\"1,000\",1,2,64", "1,000,1,12,64", "1 000,1,2,64"}) {
+    EXPECT_THAT(rows_refusal(row), AllOf(StartsWith("t.csv:2:"), HasSubstr("thousands"))) << row;
+  }
+}
+
+TEST(Trace, AStrayQuoteCannotSwallowRows) {
+  const std::string start = "cycle,source,destination,bytes,note\n0,1,2,64,\"first\n";
+  EXPECT_THAT(trace_refusal(start + "1,1,2,64,\n"), StartsWith("t.csv:2: a quote"));
+  EXPECT_THAT(trace_refusal(start + "1,1,2,64,\"second\"\n"), StartsWith("t.csv:2: a quote"));
+}
+
+TEST(Trace, LinesAreCountedThroughACellThatSpansThem) {
+  EXPECT_THAT(trace_refusal("cycle,source,destination,bytes,note\n0,1,2,64,\"a\nb\"\n0,99,2,64,\n"),
+              StartsWith("t.csv:4:"));
+}
+
+TEST(Trace, RowsPastTheLimitAreRefused) {
+  TraceLimits limits = kSixteenNodes;
+  limits.rows = 2;
+  EXPECT_EQ(rows_refusal("0,1,2,64\n0,1,2,64\n0,1,2,64\n", limits),
+            "t.csv:4: a trace has at most 2 packets");
+}
+
+}  // namespace
+}  // namespace weft::cli
