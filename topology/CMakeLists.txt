@@ -2,6 +2,7 @@ weft_library(weft_topology
   src/anynet.cpp
   src/fattree.cpp
   src/graph.cpp
+  src/layout.cpp
   src/link_loads.cpp
   src/mesh.cpp
   src/omega.cpp
