@@ -25,12 +25,28 @@ Plan traced_plan(const topo::Graph& graph, const topo::Legs& legs, Routing routi
   return {std::move(table), std::move(turns)};
 }
 
+double worst_link_load(const topo::Graph& graph, const Plan& plan) {
+  return std::ranges::max(topo::uniform_link_loads(graph, plan.table));
+}
+
+Plan up_down_plan(const topo::Graph& graph, Routing routing) {
+  constexpr double kClearlyLess = 0.99;  // so that rounding never decides
+  const auto [centre, edge] = topo::candidate_roots(graph);
+  Plan central = traced_plan(graph, topo::up_down_legs(graph, centre), routing);
+  if (edge == centre) return central;
+  Plan outlying = traced_plan(graph, topo::up_down_legs(graph, edge), routing);
+  if (worst_link_load(graph, outlying) < kClearlyLess * worst_link_load(graph, central)) {
+    return outlying;
+  }
+  return central;
+}
+
 Plan safe_plan(const topo::Graph& graph, Routing routing) {
   Plan plan = traced_plan(graph, graph.legs(), routing);
   // A cycle in a generated network is a bug, which a fallback would hide.
   if (graph.shape() == topo::Shape::kIrregular &&
       !topo::find_dependency_cycle(graph, plan.turns).empty()) {
-    plan = traced_plan(graph, topo::up_down_legs(graph), routing);
+    plan = up_down_plan(graph, routing);
   }
   topo::require_no_deadlock(graph, plan.turns);
   return plan;

@@ -1,27 +1,10 @@
 #include "up_down.hpp"
 
-#include <limits>
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
 namespace weft::topo {
-namespace {
-
-std::vector<int> hops_from_centre(const Graph& graph) {
-  std::vector<int> best;
-  int least_total = std::numeric_limits<int>::max();
-  for (int element = 0; element < graph.elements(); ++element) {
-    std::vector<int> hops = hops_from(graph, element);
-    const int total = std::accumulate(hops.begin(), hops.end(), 0);
-    if (total < least_total) {
-      least_total = total;
-      best = std::move(hops);
-    }
-  }
-  return best;
-}
-
-}  // namespace
 
 std::vector<int> hops_from(const Graph& graph, int element) {
   std::vector<int> hops(graph.elements(), kUnreachable);
@@ -40,8 +23,18 @@ std::vector<int> hops_from(const Graph& graph, int element) {
   return hops;
 }
 
-Legs up_down_legs(const Graph& graph) {
-  const std::vector<int> hops = hops_from_centre(graph);
+std::array<int, 2> candidate_roots(const Graph& graph) {
+  std::vector<int> total_hops;
+  for (int element = 0; element < graph.elements(); ++element) {
+    const std::vector<int> hops = hops_from(graph, element);
+    total_hops.push_back(std::accumulate(hops.begin(), hops.end(), 0));
+  }
+  return {static_cast<int>(std::ranges::min_element(total_hops) - total_hops.begin()),
+          static_cast<int>(std::ranges::max_element(total_hops) - total_hops.begin())};
+}
+
+Legs up_down_legs(const Graph& graph, int root) {
+  const std::vector<int> hops = hops_from(graph, root);
   // Element numbers break ties, so that neither leg alone contains a cycle.
   const auto depth = [&](ElementId element) { return std::pair{hops[element.value], element}; };
   Legs legs;
