@@ -64,6 +64,10 @@ std::string read_file(const std::string& path) {
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  // Text pasted from a web page has no-break spaces.
+  for (std::size_t at = 0; (at = text.find("\xC2\xA0", at)) != std::string::npos;) {
+    text.replace(at, 2, "  ");
+  }
   return text;
 }
 
