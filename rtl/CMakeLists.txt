@@ -1,0 +1,34 @@
+# Packages come first: Yosys and Verilator both read files in order.
+set(WEFT_RTL
+    common/weft_crc_pkg.sv
+    link/weft_link_pkg.sv
+    omega/weft_omega_pkg.sv
+    common/weft_fifo.sv
+    common/weft_lfsr_counter.sv
+    common/weft_rotator.sv
+    common/weft_round_robin.sv
+    common/weft_service_port.sv
+    common/weft_stall_timer.sv
+    link/weft_link.sv
+    link/weft_link_rx.sv
+    link/weft_link_tx.sv
+    omega/weft_omega_banks.sv
+    omega/weft_omega_board.sv
+    omega/weft_omega_chunk_pool.sv
+    omega/weft_omega_counters.sv
+    omega/weft_omega_crossbar.sv
+    omega/weft_omega_element.sv
+    omega/weft_omega_lists.sv
+    omega/weft_omega_pair.sv
+    omega/weft_omega_queue.sv
+    omega/weft_omega_registers.sv
+    omega/weft_omega_router.sv
+    omega/weft_omega_scheduler.sv)
+list(TRANSFORM WEFT_RTL PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(WEFT_RTL ${WEFT_RTL} PARENT_SCOPE)
+
+add_custom_target(
+  lint-rtl
+  COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_link ${WEFT_RTL} -Wno-UNUSEDPARAM
+  COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_omega_board ${WEFT_RTL}
+  VERBATIM)

@@ -1,0 +1,44 @@
+// Picks the first request after the last one served, wrapping round. Purely combinational.
+// The caller keeps the position, so one picker can serve several queues in turn: store later_o
+// when a grant is used, and give it back as later_i. Zero is a valid position to start from.
+module weft_round_robin #(
+    parameter integer COUNT = 8  // at least 2
+) (
+    input  wire [        COUNT-1:0] request_i,
+    input  wire [        COUNT-1:0] later_i,    // the positions above the last one served
+    output wire [        COUNT-1:0] grant_o,    // one-hot, or zero without a request
+    output reg  [$clog2(COUNT)-1:0] index_o,    // of the grant
+    output wire [        COUNT-1:0] later_o     // the positions above the grant
+);
+  if (COUNT < 2) begin : g_bad_count
+    $error("COUNT must be at least 2");
+  end
+
+  // Sets every bit above the lowest set bit.
+  function automatic [COUNT-1:0] above_first(input [COUNT-1:0] bits);
+    integer span;
+    begin
+      above_first = bits << 1;
+      for (span = 1; span < COUNT; span = span * 2) above_first = above_first | above_first << span;
+    end
+  endfunction
+
+  // The positions whose index has this bit set.
+  function automatic [COUNT-1:0] with_bit(input integer index_bit);
+    integer position;
+    for (position = 0; position < COUNT; position = position + 1) begin
+      with_bit[position] = ((position >> index_bit) & 1) == 1;
+    end
+  endfunction
+
+  wire [COUNT-1:0] ahead = request_i & later_i;
+  wire [COUNT-1:0] pool = |ahead ? ahead : request_i;
+
+  assign later_o = above_first(pool);
+  assign grant_o = pool & ~later_o;
+
+  for (genvar b = 0; b < $clog2(COUNT); b = b + 1) begin : g_index
+    localparam [COUNT-1:0] POSITIONS = with_bit(b);
+    always @* index_o[b] = |(grant_o & POSITIONS);
+  end
+endmodule

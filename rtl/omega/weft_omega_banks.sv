@@ -1,0 +1,80 @@
+// The central queue's storage: 256 chunks of eight items, item k of a chunk in bank k.
+// A write or a read sweeps the banks in eight cycles, and a new one of each can start every cycle,
+// so all eight inputs and all eight outputs can move an item a cycle.
+// Bank k serves port slot_i + k, and slot_i counts down, so a sweep stays with its port.
+module weft_omega_banks (
+    input wire       clk_i,
+    input wire       rst_i,
+    input wire       run_i,  // time stands still while this is low
+    input wire [2:0] slot_i,
+
+    // A write takes the items of port slot_i, in this cycle and the next seven.
+    input  wire        write_i,
+    input  wire [ 7:0] write_chunk_i,
+    input  wire [ 7:0] valid_i,
+    input  wire [ 7:0] end_i,              // only with valid_i
+    input  wire [63:0] data_i,
+    output wire [ 7:0] writing_o,          // for each bank
+    output wire [ 7:0] finishing_chunk_o,  // of the write that is at bank 6
+    output wire [ 7:0] finished_chunk_o,   // of the write that is at bank 7
+    output wire        finished_ends_o,    // that chunk holds an end item,
+    output wire        finished_late_o,    // in one of its last two places
+
+    // A read gives its items to port slot_i - 1, in the next eight cycles.
+    input  wire        read_i,
+    input  wire [ 7:0] read_chunk_i,
+    output wire [ 7:0] valid_o,
+    output wire [ 7:0] end_o,
+    output wire [63:0] data_o
+);
+  reg [55:0] write_chunks_q, read_chunks_q;
+  reg [6:0] writing_q, ended_q;
+  reg ended_early_q;
+  reg [7:0] reading_q;
+
+  wire [63:0] write_chunks = {write_chunks_q, write_chunk_i};
+  wire [63:0] read_chunks = {read_chunks_q, read_chunk_i};
+  wire [7:0] write_valid, write_end, read_valid, read_end;
+  wire [63:0] write_data, read_data;
+  wire [7:0] ended = {ended_q, 1'b0} | write_end;
+
+  assign writing_o = {writing_q, write_i};
+  assign {finished_chunk_o, finishing_chunk_o} = write_chunks[63:48];
+  assign finished_ends_o = ended[7];
+  assign finished_late_o = ended[7] && !ended_early_q;
+
+  always @(posedge clk_i) begin
+    if (run_i) begin
+      write_chunks_q <= write_chunks[55:0];
+      read_chunks_q <= read_chunks[55:0];
+      ended_q <= ended[6:0];
+      ended_early_q <= ended_q[5];
+    end
+    writing_q <= writing_o[6:0];
+    reading_q <= {reading_q[6:0], read_i};
+    if (rst_i) begin
+      writing_q <= '0;
+      reading_q <= '0;
+    end
+  end
+
+  for (genvar k = 0; k < 8; k = k + 1) begin : g_bank
+    // No chunk is read for use while it is being written.
+    (* no_rw_check *) reg [9:0] memory_q[0:255];
+    reg [9:0] item_q;
+
+    assign {read_valid[k], read_end[k], read_data[8*k+:8]} = item_q;
+
+    always @(posedge clk_i) begin
+      if (run_i) item_q <= memory_q[read_chunks[8*k+:8]];
+      if (writing_o[k]) memory_q[write_chunks[8*k+:8]] <= {write_valid[k], write_end[k], write_data[8*k+:8]};
+    end
+  end
+
+  weft_rotator #(.WIDTH(1)) valid_in (.lanes_i(valid_i), .amount_i(slot_i), .lanes_o(write_valid));
+  weft_rotator #(.WIDTH(1)) end_in (.lanes_i(end_i), .amount_i(slot_i), .lanes_o(write_end));
+  weft_rotator #(.WIDTH(8)) data_in (.lanes_i(data_i), .amount_i(slot_i), .lanes_o(write_data));
+  weft_rotator #(.WIDTH(1), .LEFT(1'b1)) valid_out (.lanes_i(read_valid & reading_q), .amount_i(slot_i), .lanes_o(valid_o));
+  weft_rotator #(.WIDTH(1), .LEFT(1'b1)) end_out (.lanes_i(read_end & reading_q), .amount_i(slot_i), .lanes_o(end_o));
+  weft_rotator #(.WIDTH(8), .LEFT(1'b1)) data_out (.lanes_i(read_data), .amount_i(slot_i), .lanes_o(data_o));
+endmodule

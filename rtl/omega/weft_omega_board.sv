@@ -1,0 +1,62 @@
+// A switch board: two stages of four shadowed elements, with 32 links.
+// Links 0 to 15 face the nodes: link 4e + p is port p of first-stage element e (elements 0 to 3).
+// Links 16 to 31 face outward: link 16 + 4j + p is port 4 + p of second-stage element 4 + j.
+// Port 4 + j of element e is cabled to port e of element 4 + j. Timing is that of the elements.
+module weft_omega_board (
+    input wire clk_i,
+    input wire rst_i,
+
+    input  wire [ 31:0] rx_control_i,
+    input  wire [255:0] rx_data_i,
+    output wire [ 63:0] rx_credit_o,
+
+    output wire [ 31:0] tx_control_o,
+    output wire [255:0] tx_data_o,
+    input  wire [ 63:0] tx_credit_i,
+
+    // One of each for each element.
+    input  wire [7:0] service_i,
+    output wire [7:0] service_o,
+    output wire [7:0] mismatch_o,
+    output wire [7:0] idle_o
+);
+  // Lane 8e + p is port p of element e.
+  wire [63:0] rx_control, tx_control;
+  wire [511:0] rx_data, tx_data;
+  wire [127:0] rx_credit, tx_credit;
+
+  for (genvar e = 0; e < 8; e = e + 1) begin : g_element
+    weft_omega_pair pair (
+        .clk_i       (clk_i),
+        .rst_i       (rst_i),
+        .rx_control_i(rx_control[8*e+:8]),
+        .rx_data_i   (rx_data[64*e+:64]),
+        .rx_credit_o (rx_credit[16*e+:16]),
+        .tx_control_o(tx_control[8*e+:8]),
+        .tx_data_o   (tx_data[64*e+:64]),
+        .tx_credit_i (tx_credit[16*e+:16]),
+        .service_i   (service_i[e]),
+        .service_o   (service_o[e]),
+        .mismatch_o  (mismatch_o[e]),
+        .idle_o      (idle_o[e])
+    );
+
+    for (genvar p = 0; p < 8; p = p + 1) begin : g_port
+      localparam integer LANE = 8 * e + p;
+      if ((e < 4) == (p < 4)) begin : g_edge
+        localparam integer LINK = 4 * e + p % 4;
+        assign rx_control[LANE] = rx_control_i[LINK];
+        assign rx_data[8*LANE+:8] = rx_data_i[8*LINK+:8];
+        assign tx_credit[2*LANE+:2] = tx_credit_i[2*LINK+:2];
+        assign tx_control_o[LINK] = tx_control[LANE];
+        assign tx_data_o[8*LINK+:8] = tx_data[8*LANE+:8];
+        assign rx_credit_o[2*LINK+:2] = rx_credit[2*LANE+:2];
+      end else begin : g_inner
+        localparam integer FAR_LANE = 8 * p + e;
+        assign rx_control[LANE] = tx_control[FAR_LANE];
+        assign rx_data[8*LANE+:8] = tx_data[8*FAR_LANE+:8];
+        assign tx_credit[2*LANE+:2] = rx_credit[2*FAR_LANE+:2];
+      end
+    end
+  end
+endmodule

@@ -1,0 +1,81 @@
+// Holds each packet's path from its route byte to its end, and carries items along it.
+// An input is unrouted, joined to an output, waiting for one, or throwing a refused packet away.
+// An output that is not joined to an input carries what the central queue sends.
+// Combinational from the inputs' and the queue's items to the outputs', and from ready to ready.
+module weft_omega_crossbar (
+    input wire clk_i,
+    input wire rst_i,
+
+    input  wire [ 7:0] in_valid_i,
+    input  wire [ 7:0] in_end_i,
+    input  wire [63:0] in_data_i,
+    output wire [ 7:0] in_ready_o,
+
+    output wire [ 7:0] out_valid_o,
+    output wire [ 7:0] out_end_o,
+    output wire [63:0] out_data_o,
+    input  wire [ 7:0] out_ready_i,
+
+    // The router's decision.
+    input wire [7:0] routing_i,
+    input wire [2:0] route_input_i,
+    input wire       routed_i,
+    input wire [2:0] route_output_i,
+    input wire [7:0] claimed_i,
+
+    // The central queue.
+    input wire [ 7:0] spilling_i,     // inputs that it is reading
+    input wire [ 7:0] queue_valid_i,
+    input wire [ 7:0] queue_end_i,
+    input wire [63:0] queue_data_i,
+    input wire [ 7:0] join_input_i,   // one-hot: a waiting input's turn has come
+    input wire [ 7:0] join_output_i,  // one-hot
+    input wire [ 2:0] join_source_i,  // the index of join_input_i
+
+    output wire [ 7:0] unrouted_o,
+    output reg  [ 7:0] waiting_o,
+    output reg  [23:0] target_o,        // each input's output
+    output reg  [ 7:0] output_joined_o
+);
+  reg [7:0] joined_q, refused_q;
+  reg [23:0] source_q;  // each joined output's input
+  wire [7:0] target_ready, source_valid, source_end;
+
+  for (genvar p = 0; p < 8; p = p + 1) begin : g_port
+    wire [2:0] source = source_q[3*p+:3];
+
+    assign target_ready[p] = out_ready_i[target_o[3*p+:3]];
+    assign source_valid[p] = in_valid_i[source];
+    assign source_end[p] = in_end_i[source];
+    assign out_data_o[8*p+:8] = output_joined_o[p] ? in_data_i[8*source+:8] : queue_data_i[8*p+:8];
+
+    always @(posedge clk_i) begin
+      if (routing_i[p]) target_o[3*p+:3] <= route_output_i;
+      // Following the router while unjoined keeps its late claim out of this enable.
+      if (!output_joined_o[p]) source_q[3*p+:3] <= join_output_i[p] ? join_source_i : route_input_i;
+    end
+  end
+
+  assign unrouted_o  = ~(joined_q | waiting_o | refused_q);
+  assign in_ready_o  = routing_i | refused_q | spilling_i | joined_q & target_ready;
+  assign out_valid_o = output_joined_o & source_valid | queue_valid_i;
+  assign out_end_o   = output_joined_o & source_end | queue_end_i;
+
+  wire [7:0] input_done = in_valid_i & in_end_i & in_ready_o;
+  wire [7:0] output_done = source_valid & source_end & out_ready_i;
+  wire [7:0] starting = routing_i & in_valid_i & ~in_end_i;
+  wire claims = |claimed_i;
+
+  always @(posedge clk_i) begin
+    joined_q <= joined_q & ~input_done | join_input_i | (claims ? routing_i : '0);
+    waiting_o <= waiting_o & ~input_done & ~join_input_i | (routed_i && !claims ? routing_i : '0);
+    refused_q <= refused_q & ~input_done | (routed_i ? '0 : starting);
+    output_joined_o <= output_joined_o & ~output_done | join_output_i | claimed_i;
+    if (rst_i) begin
+      joined_q <= '0;
+      waiting_o <= '0;
+      refused_q <= '0;
+      output_joined_o <= '0;
+    end
+  end
+endmodule

@@ -1,0 +1,232 @@
+// An eight-port wormhole switch element with cut-through and a 2 KB central queue.
+// A packet's first byte is the mask of outputs that it may take, and is consumed. Uncontended,
+// each later byte is on the output link two cycles after it was on the input link.
+// Every output but idle_o is a register. Port p has lane p of each vector. On an uncabled port,
+// tie rx_control_i high, and rx_data_i and tx_credit_i low.
+module weft_omega_element (
+    input wire clk_i,
+    input wire rst_i,  // the element starts 65 cycles after this falls
+
+    input  wire [ 7:0] rx_control_i,
+    input  wire [63:0] rx_data_i,
+    output wire [15:0] rx_credit_o,
+
+    output wire [ 7:0] tx_control_o,
+    output wire [63:0] tx_data_o,
+    input  wire [15:0] tx_credit_i,
+
+    input  wire service_i,
+    output wire service_o,
+
+    input  wire mismatch_i,  // from a shadow check, to be read at the service port; or low
+    output wire restart_o,   // the service port is resetting this element
+    output wire idle_o       // no state changes while the inputs rest
+);
+  // Reset is stretched while the memories that need it are cleared.
+  reg [6:0] start_q;
+  reg rst_q;
+
+  always @(posedge clk_i) begin
+    rst_q <= !start_q[6];
+    if (!start_q[6]) start_q <= start_q + 1'b1;
+    if (rst_i || restart_o) begin
+      start_q <= '0;
+      rst_q   <= 1'b1;
+    end
+  end
+
+  wire [7:0] in_valid, in_end, in_ready, out_valid, out_end, out_ready, queue_valid, queue_end;
+  wire [63:0] in_data, out_data, queue_data, turns;
+  wire [7:0] rx_up, rx_idle, starved, crc_error, framing_error, input_expired;
+  wire [7:0] tx_up, tx_idle, has_credit, roomy, lost, dropped, output_expired;
+  wire [7:0] routing, claimed, blocked, unrouted, waiting, joined, contended, spilling;
+  wire [7:0] join_input, join_output, disabled;
+  wire [2:0] route_input, route_output, join_source;
+  wire [23:0] target;
+  wire [8:0] queue_limit, queue_used;
+  wire [15:0] timeout, counter;
+  wire [4:0] counter_address;
+  wire decided, routed, diagnostic, counter_read, counter_ready;
+  wire queue_idle, timer_idle, counters_idle, registers_idle;
+
+  // An output discards while it is down or disabled, and from a time-out until it has room again
+  // or nothing left to send.
+  reg [7:0] discarding_q, timed_out_q, crc_error_q, framing_error_q;
+  wire [7:0] backed_up = (joined | contended) & ~roomy;
+  wire [7:0] stalled = backed_up & tx_control_o;
+  wire [7:0] discarding = ~tx_up | disabled | timed_out_q | {8{diagnostic}};
+
+  always @(posedge clk_i) begin
+    discarding_q <= discarding;
+    timed_out_q <= (timed_out_q | output_expired) & backed_up;
+    crc_error_q <= crc_error;
+    framing_error_q <= framing_error;
+  end
+
+  assign idle_o = &(rx_idle & tx_idle & unrouted & ~routing) && discarding_q == discarding &&
+      queue_idle && timer_idle && counters_idle && registers_idle && !rst_q;
+
+  for (genvar p = 0; p < 8; p = p + 1) begin : g_port
+    weft_link_rx rx (
+        .clk_i          (clk_i),
+        .rst_i          (rst_q),
+        .link_control_i (rx_control_i[p]),
+        .link_data_i    (rx_data_i[8*p+:8]),
+        .link_credit_o  (rx_credit_o[2*p+:2]),
+        .valid_o        (in_valid[p]),
+        .end_o          (in_end[p]),
+        .data_o         (in_data[8*p+:8]),
+        .ready_i        (in_ready[p]),
+        .starved_o      (starved[p]),
+        .abort_i        (input_expired[p]),
+        .up_o           (rx_up[p]),
+        .crc_error_o    (crc_error[p]),
+        .framing_error_o(framing_error[p]),
+        .idle_o         (rx_idle[p])
+    );
+    weft_link_tx tx (
+        .clk_i           (clk_i),
+        .rst_i           (rst_q),
+        .valid_i         (out_valid[p]),
+        .end_i           (out_end[p]),
+        .data_i          (out_data[8*p+:8]),
+        .ready_o         (out_ready[p]),
+        // The queue cannot stall, so its packet is dropped if a resynchronisation took the credits.
+        .drop_i          (discarding_q[p] || !(joined[p] || has_credit[p])),
+        .link_control_o  (tx_control_o[p]),
+        .link_data_o     (tx_data_o[8*p+:8]),
+        .link_credit_i   (tx_credit_i[2*p+:2]),
+        .up_o            (tx_up[p]),
+        .has_credit_o    (has_credit[p]),
+        .has_16_credits_o(roomy[p]),
+        .lost_o          (lost[p]),
+        .dropped_o       (dropped[p]),
+        .idle_o          (tx_idle[p])
+    );
+  end
+
+  weft_omega_router router (
+      .clk_i     (clk_i),
+      .rst_i     (rst_q),
+      .unrouted_i(unrouted),
+      .arriving_i(~rx_control_i),
+      .valid_i   (in_valid),
+      .end_i     (in_end),
+      .data_i    (in_data),
+      .turns_i   (turns),
+      .usable_i  (~discarding_q),
+      .free_i    (~(joined | contended)),
+      .routing_o (routing),
+      .input_o   (route_input),
+      .decided_o (decided),
+      .routed_o  (routed),
+      .output_o  (route_output),
+      .claimed_o (claimed),
+      .blocked_o (blocked)
+  );
+
+  weft_omega_crossbar crossbar (
+      .clk_i          (clk_i),
+      .rst_i          (rst_q),
+      .in_valid_i     (in_valid),
+      .in_end_i       (in_end),
+      .in_data_i      (in_data),
+      .in_ready_o     (in_ready),
+      .out_valid_o    (out_valid),
+      .out_end_o      (out_end),
+      .out_data_o     (out_data),
+      .out_ready_i    (out_ready),
+      .routing_i      (routing),
+      .route_input_i  (route_input),
+      .routed_i       (routed),
+      .route_output_i (route_output),
+      .claimed_i      (claimed),
+      .spilling_i     (spilling),
+      .queue_valid_i  (queue_valid),
+      .queue_end_i    (queue_end),
+      .queue_data_i   (queue_data),
+      .join_input_i   (join_input),
+      .join_output_i  (join_output),
+      .join_source_i  (join_source),
+      .unrouted_o     (unrouted),
+      .waiting_o      (waiting),
+      .target_o       (target),
+      .output_joined_o(joined)
+  );
+
+  weft_omega_queue queue (
+      .clk_i          (clk_i),
+      .rst_i          (rst_q),
+      .clear_address_i(start_q[5:0]),
+      .limit_i        (queue_limit),
+      .used_o         (queue_used),
+      .valid_i        (in_valid),
+      .end_i          (in_end),
+      .data_i         (in_data),
+      .waiting_i      (waiting),
+      .target_i       (target),
+      .spilling_o     (spilling),
+      .valid_o        (queue_valid),
+      .end_o          (queue_end),
+      .data_o         (queue_data),
+      .blocked_i      (blocked),
+      .joined_i       (joined),
+      .roomy_i        (roomy | discarding_q),
+      .contended_o    (contended),
+      .join_input_o   (join_input),
+      .join_output_o  (join_output),
+      .join_source_o  (join_source),
+      .idle_o         (queue_idle)
+  );
+
+  weft_stall_timer #(
+      .COUNT(16)
+  ) timer (
+      .clk_i    (clk_i),
+      .rst_i    (rst_q),
+      .period_i (timeout),
+      .waiting_i({stalled, starved}),
+      .expired_o({output_expired, input_expired}),
+      .idle_o   (timer_idle)
+  );
+
+  weft_omega_counters counters (
+      .clk_i          (clk_i),
+      .rst_i          (rst_q),
+      .clear_address_i(start_q[4:0]),
+      .packet_i       (decided && !diagnostic),
+      .refused_i      (!routed),
+      .packet_port_i  (route_input),
+      .errors_i       (crc_error_q | framing_error_q),
+      .read_i         (counter_read),
+      .address_i      (counter_address),
+      .ready_o        (counter_ready),
+      .count_o        (counter),
+      .idle_o         (counters_idle)
+  );
+
+  weft_omega_registers registers (
+      .clk_i            (clk_i),
+      .rst_i            (rst_q),
+      .service_i        (service_i),
+      .service_o        (service_o),
+      .restart_o        (restart_o),
+      .diagnostic_o     (diagnostic),
+      .queue_limit_o    (queue_limit),
+      .timeout_o        (timeout),
+      .disabled_o       (disabled),
+      .turns_o          (turns),
+      .mismatch_i       (mismatch_i),
+      .queue_used_i     (queue_used),
+      .stalled_i        (stalled),
+      .links_i          ({tx_up, rx_up}),
+      .input_errors_i   ({framing_error_q, crc_error_q}),
+      .output_errors_i  ({dropped, lost}),
+      .timed_out_i      ({output_expired, input_expired}),
+      .counter_read_o   (counter_read),
+      .counter_address_o(counter_address),
+      .counter_ready_i  (counter_ready),
+      .counter_i        (counter),
+      .idle_o           (registers_idle)
+  );
+endmodule

@@ -1,0 +1,165 @@
+// The central queue: 2 KB that all ports share, in chunks of eight items.
+// A packet whose output is busy flows in here, which frees its input for the next packet.
+// Each port has a turn every eight cycles, on which it can start to write a chunk and to read one.
+// The turns stop while no output is contended, so an idle queue's state is still.
+// Combinational from the inputs' valid_i and end_i to the join outputs.
+module weft_omega_queue (
+    input wire       clk_i,
+    input wire       rst_i,
+    input wire [5:0] clear_address_i,  // must take every value during rst_i
+
+    input  wire [8:0] limit_i,  // usable chunks
+    output wire [8:0] used_o,
+
+    input  wire [ 7:0] valid_i,
+    input  wire [ 7:0] end_i,
+    input  wire [63:0] data_i,
+    input  wire [ 7:0] waiting_i,
+    input  wire [23:0] target_i,
+    output reg  [ 7:0] spilling_o,  // inputs whose items are being taken
+
+    // These items cannot be stalled.
+    output wire [ 7:0] valid_o,
+    output wire [ 7:0] end_o,
+    output wire [63:0] data_o,
+
+    input  wire [7:0] blocked_i,      // outputs that have gained a waiting input
+    input  wire [7:0] joined_i,       // outputs that are joined to an input
+    input  wire [7:0] roomy_i,        // outputs that can take a chunk without a stall
+    output wire [7:0] contended_o,    // outputs that a new packet must wait for
+    output wire [7:0] join_input_o,
+    output wire [7:0] join_output_o,
+    output wire [2:0] join_source_o,
+
+    output wire idle_o
+);
+  reg run_q;
+  reg [2:0] turn_after_next_q, next_turn_q, turn_q, last_turn_q;
+  reg [7:0] turn_mask_q;
+
+  reg [7:0] writing_q;  // inputs
+  reg write_q, give_q;
+  reg [7:0] given_chunk_q;
+  reg [35:0] write_lists_q;  // the list of each write, as far as bank 5
+
+  wire room, read, finished_ends, finished_late;
+  wire [7:0] write_chunk, finishing_chunk, finished_chunk, read_offset;
+  wire [7:0] filled_now, filled_next, filled_later;
+  wire [5:0] read_list;
+  wire [9:0] head;
+  /* verilator lint_off UNUSEDSIGNAL */  // only the last two banks matter to the lists
+  wire [7:0] banks_writing;
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  wire [7:0] spilled = spilling_o & valid_i;
+  wire [7:0] spilled_end = spilled & end_i;
+  wire [7:0] turn = run_q ? turn_mask_q : '0;
+  wire [7:0] starting = room ? turn & waiting_i & valid_i & ~spilled_end : '0;
+  wire [2:0] target = target_i[3*turn_q+:3];
+
+  assign idle_o = !run_q && blocked_i == 0;
+
+  always @(posedge clk_i) begin
+    run_q <= |(contended_o | blocked_i);
+    if (run_q) begin
+      {last_turn_q, turn_q, next_turn_q} <= {turn_q, next_turn_q, turn_after_next_q};
+      turn_after_next_q <= turn_after_next_q - 1'b1;
+      turn_mask_q <= {turn_mask_q[0], turn_mask_q[7:1]};
+      write_lists_q <= {write_lists_q[29:0], target, turn_q - target};
+      given_chunk_q <= head[7:0];
+    end
+    writing_q <= writing_q & ~turn | starting;
+    spilling_o <= spilling_o & ~turn & ~spilled_end | starting;
+    write_q <= |starting;
+    give_q <= read;
+
+    if (rst_i) begin
+      run_q <= 1'b0;
+      {last_turn_q, turn_q, next_turn_q, turn_after_next_q} <= {3'd3, 3'd2, 3'd1, 3'd0};
+      turn_mask_q <= 8'd1 << 2;
+      writing_q <= '0;
+      spilling_o <= '0;
+    end
+  end
+
+  weft_omega_chunk_pool pool (
+      .clk_i  (clk_i),
+      .rst_i  (rst_i),
+      .limit_i(limit_i),
+      .used_o (used_o),
+      .room_o (room),
+      .take_i (|starting),
+      .chunk_o(write_chunk),
+      .give_i (give_q),
+      .chunk_i(given_chunk_q)
+  );
+
+  weft_omega_banks banks (
+      .clk_i            (clk_i),
+      .rst_i            (rst_i),
+      .run_i            (run_q),
+      .slot_i           (last_turn_q),
+      .write_i          (write_q),
+      .write_chunk_i    (write_chunk),
+      .valid_i          (spilled),
+      .end_i            (spilled_end),
+      .data_i           (data_i),
+      .writing_o        (banks_writing),
+      .finishing_chunk_o(finishing_chunk),
+      .finished_chunk_o (finished_chunk),
+      .finished_ends_o  (finished_ends),
+      .finished_late_o  (finished_late),
+      .read_i           (read),
+      .read_chunk_i     (head[7:0]),
+      .valid_o          (valid_o),
+      .end_o            (end_o),
+      .data_o           (data_o)
+  );
+
+  weft_omega_lists lists (
+      .clk_i          (clk_i),
+      .rst_i          (rst_i),
+      .run_i          (run_q),
+      .clear_address_i(clear_address_i),
+      .filled_now_o   (filled_now),
+      .filled_next_o  (filled_next),
+      .filled_later_o (filled_later),
+      .append_list_i  (write_lists_q[35:30]),
+      .append_soon_i  (banks_writing[6]),
+      .append_chunk_i (finishing_chunk),
+      .append_i       (banks_writing[7]),
+      .append_entry_i ({finished_late, finished_ends, finished_chunk}),
+      .remove_list_i  (read_list),
+      .remove_offset_i(read_offset),
+      .remove_i       (read),
+      .head_o         (head)
+  );
+
+  weft_omega_scheduler scheduler (
+      .clk_i          (clk_i),
+      .rst_i          (rst_i),
+      .run_i          (run_q),
+      .survey_output_i(turn_after_next_q),
+      .choose_output_i(next_turn_q),
+      .act_output_i   (turn_q),
+      .waiting_i      (waiting_i),
+      .target_i       (target_i),
+      .writing_i      (writing_q),
+      .starting_i     (starting),
+      .wanted_i       (blocked_i | 8'(write_q) << write_lists_q[5:3]),
+      .joined_i       (joined_i),
+      .roomy_i        (roomy_i),
+      .filled_now_i   (filled_now),
+      .filled_next_i  (filled_next),
+      .filled_later_i (filled_later),
+      .list_o         (read_list),
+      .offset_o       (read_offset),
+      .read_o         (read),
+      .chunk_ends_i   (head[8]),
+      .chunk_late_i   (head[9]),
+      .join_input_o   (join_input_o),
+      .join_output_o  (join_output_o),
+      .join_source_o  (join_source_o),
+      .contended_o    (contended_o)
+  );
+endmodule

@@ -1,0 +1,112 @@
+// The element's settings and error state, behind its service port.
+// docs/element.md lists the registers. No output depends combinationally on an input.
+module weft_omega_registers (
+    input  wire clk_i,
+    input  wire rst_i,
+    input  wire service_i,
+    output wire service_o,
+
+    output reg        restart_o,
+    output reg        diagnostic_o,
+    output reg [ 8:0] queue_limit_o,
+    output reg [15:0] timeout_o,
+    output reg [ 7:0] disabled_o,
+    output reg [63:0] turns_o,
+
+    input wire        mismatch_i,
+    input wire [ 8:0] queue_used_i,
+    input wire [ 7:0] stalled_i,
+    input wire [15:0] links_i,
+
+    // Each bit is kept from the cycle that raises it until the service port clears it.
+    input wire [15:0] input_errors_i,
+    input wire [15:0] output_errors_i,
+    input wire [15:0] timed_out_i,
+
+    output wire        counter_read_o,
+    output wire [ 4:0] counter_address_o,
+    input  wire        counter_ready_i,
+    input  wire [15:0] counter_i,
+
+    output wire idle_o
+);
+  reg [15:0] input_errors_q, output_errors_q, timed_out_q;
+  reg ready_q;
+  reg [15:0] read_data;
+
+  wire valid, write, port_idle;
+  wire [9:0] full_address;
+  wire [15:0] write_data;
+  wire [5:0] address = full_address[5:0];
+  wire exists = full_address[9:6] == 0;
+  wire writes = ready_q && write && exists;
+
+  weft_service_port port (
+      .clk_i       (clk_i),
+      .rst_i       (rst_i),
+      .service_i   (service_i),
+      .service_o   (service_o),
+      .valid_o     (valid),
+      .write_o     (write),
+      .address_o   (full_address),
+      .write_data_o(write_data),
+      .ready_i     (ready_q || counter_ready_i),
+      .read_data_i (exists ? read_data : '0),
+      .idle_o      (port_idle)
+  );
+
+  assign counter_read_o = valid && address >= weft_omega_pkg::COUNTERS;
+  assign counter_address_o = address[4:0];
+  assign idle_o = port_idle && !restart_o;
+
+  always @* begin
+    case (address)
+      weft_omega_pkg::IDENTITY: read_data = weft_omega_pkg::ELEMENT_IDENTITY;
+      weft_omega_pkg::CONTROL: read_data = {14'd0, mismatch_i, diagnostic_o};
+      weft_omega_pkg::QUEUE_LIMIT: read_data = 16'(queue_limit_o);
+      weft_omega_pkg::QUEUE_USED: read_data = 16'(queue_used_i);
+      weft_omega_pkg::TIMEOUT: read_data = timeout_o;
+      weft_omega_pkg::OUTPUTS: read_data = {stalled_i, disabled_o};
+      weft_omega_pkg::LINKS: read_data = links_i;
+      weft_omega_pkg::INPUT_ERRORS: read_data = input_errors_q;
+      weft_omega_pkg::OUTPUT_ERRORS: read_data = output_errors_q;
+      weft_omega_pkg::TIMED_OUT: read_data = timed_out_q;
+      default: read_data = address >= weft_omega_pkg::COUNTERS ? counter_i : '0;
+    endcase
+  end
+
+  function automatic [15:0] cleared(input [5:0] register);
+    cleared = writes && address == register ? write_data : '0;
+  endfunction
+
+  always @(posedge clk_i) begin
+    ready_q <= valid && !counter_read_o && !ready_q;
+    restart_o <= writes && address == weft_omega_pkg::RESTART;
+    input_errors_q <= input_errors_q & ~cleared(weft_omega_pkg::INPUT_ERRORS) | input_errors_i;
+    output_errors_q <= output_errors_q & ~cleared(weft_omega_pkg::OUTPUT_ERRORS) | output_errors_i;
+    timed_out_q <= timed_out_q & ~cleared(weft_omega_pkg::TIMED_OUT) | timed_out_i;
+
+    if (writes) begin
+      if (address == weft_omega_pkg::CONTROL) diagnostic_o <= write_data[0];
+      if (address == weft_omega_pkg::QUEUE_LIMIT) queue_limit_o <= write_data[8:0];
+      if (address == weft_omega_pkg::TIMEOUT) timeout_o <= write_data;
+      if (address == weft_omega_pkg::OUTPUTS) disabled_o <= write_data[7:0];
+      for (integer p = 0; p < 8; p = p + 1) begin
+        if (address == weft_omega_pkg::TURNS + 6'(p)) turns_o[8*p+:8] <= write_data[7:0];
+      end
+    end
+
+    if (rst_i) begin
+      ready_q <= 1'b0;
+      restart_o <= 1'b0;
+      diagnostic_o <= 1'b0;
+      queue_limit_o <= 9'd256;
+      timeout_o <= '1;
+      disabled_o <= '0;
+      turns_o <= '1;
+      input_errors_q <= '0;
+      output_errors_q <= '0;
+      timed_out_q <= '0;
+    end
+  end
+endmodule

@@ -1,0 +1,120 @@
+// Shares each contended output among its inputs, round robin, a packet at a time.
+// Outputs take turns, one a cycle. On its turn an output reads a chunk of the packet that it is
+// serving or, if none of that packet is queued, is joined straight to the packet's input. So it
+// never waits for a free chunk, and a full queue cannot deadlock it.
+// A turn is a pipeline: survey two cycles before, choose one cycle before, then act.
+// Inputs are named by offset: their number less the output's.
+module weft_omega_scheduler (
+    input wire clk_i,
+    input wire rst_i,
+    input wire run_i,  // time stands still while this is low
+
+    input wire [2:0] survey_output_i,
+    input wire [2:0] choose_output_i,
+    input wire [2:0] act_output_i,
+
+    input wire [ 7:0] waiting_i,
+    input wire [23:0] target_i,
+    input wire [ 7:0] writing_i,   // inputs with a chunk that is not yet on its list
+    input wire [ 7:0] starting_i,  // inputs that begin another
+    input wire [ 7:0] wanted_i,    // outputs that gain a waiting input, or such a chunk
+    input wire [ 7:0] joined_i,    // outputs
+    input wire [ 7:0] roomy_i,     // outputs that can take a chunk without a stall
+
+    input  wire [7:0] filled_now_i,
+    input  wire [7:0] filled_next_i,
+    input  wire [7:0] filled_later_i,
+    output wire [5:0] list_o,          // that the next cycle may read
+    output reg  [7:0] offset_o,        // one-hot
+    output wire       read_o,
+    input  wire       chunk_ends_i,    // of the chunk being read
+    input  wire       chunk_late_i,
+
+    output wire [7:0] join_input_o,
+    output wire [7:0] join_output_o,
+    output wire [2:0] join_source_o,
+    output wire [7:0] contended_o
+);
+  // Lane r of these is for the output whose turn comes in r cycles.
+  reg [63:0] later_q;  // the offsets above the one served last
+  reg [7:0] in_packet_q;  // that packet is not finished
+  reg [7:1] in_trailer_q;  // its trailer runs into the next turn
+
+  // A chunk is out of sight while it is written, so wanted_q holds its output until a survey.
+  reg [7:0] wanted_q, held_q;
+  assign contended_o = wanted_q | held_q;
+
+  // Survey.
+  wire [7:0] waiters, ready_waiters;
+  for (genvar p = 0; p < 8; p = p + 1) begin : g_input
+    assign waiters[p] = waiting_i[p] && target_i[3*p+:3] == survey_output_i;
+  end
+  weft_rotator #(
+      .WIDTH(1)
+  ) to_offsets (
+      .lanes_i (waiters & ~writing_i),
+      .amount_i(survey_output_i),
+      .lanes_o (ready_waiters)
+  );
+  wire [7:0] served_last = ~later_q[23:16] & {1'b1, later_q[23:17]};
+  reg [7:0] candidates_q;
+  reg [1:0] needed_q;
+
+  // Choose.
+  wire [7:0] choice, after_choice;
+  wire [2:0] choice_index;
+  reg [7:0] after_offset_q;
+  reg [2:0] offset_index_q;
+  reg may_read_q, may_join_q;
+
+  weft_round_robin pick (
+      .request_i(candidates_q),
+      .later_i  (later_q[15:8]),
+      .grant_o  (choice),
+      .index_o  (choice_index),
+      .later_o  (after_choice)
+  );
+  assign list_o = {choose_output_i, choice_index};
+
+  // Act.
+  reg [7:0] was_filled_q;
+  wire [7:0] acting = 8'(run_i) << act_output_i;
+  wire [7:0] source = 8'd1 << join_source_o;
+  wire joins = run_i && may_join_q && !(|(offset_o & filled_now_i)) && !(|(source & (writing_i | starting_i)));
+
+  assign read_o = run_i && may_read_q && |(offset_o & was_filled_q);
+  assign join_source_o = act_output_i + offset_index_q;
+  assign join_input_o = joins ? source : '0;
+  assign join_output_o = joins ? acting : '0;
+
+  always @(posedge clk_i) begin
+    if (run_i) begin
+      candidates_q <= (filled_later_i | ready_waiters) & (in_packet_q[2] ? served_last : '1);
+      needed_q <= {needed_q[0], |(filled_later_i | waiters) || wanted_q[survey_output_i]};
+
+      offset_o <= choice;
+      offset_index_q <= choice_index;
+      after_offset_q <= after_choice;
+      was_filled_q <= filled_next_i;
+      may_join_q <= !joined_i[choose_output_i] && |candidates_q;
+      may_read_q <= !joined_i[choose_output_i] && roomy_i[choose_output_i] && !in_trailer_q[1];
+
+      later_q <= {read_o || joins ? after_offset_q : later_q[7:0], later_q[63:8]};
+      in_packet_q <= {read_o ? !chunk_ends_i : in_packet_q[0] && !joins, in_packet_q[7:1]};
+      in_trailer_q <= {read_o && chunk_late_i, in_trailer_q[7:2]};
+    end
+    wanted_q <= wanted_q & ~(8'(run_i) << survey_output_i) | wanted_i;
+    held_q <= held_q & ~(needed_q[1] ? '0 : acting) | wanted_q;
+
+    if (rst_i) begin
+      later_q <= '0;
+      in_packet_q <= '0;
+      in_trailer_q <= '0;
+      candidates_q <= '0;
+      may_read_q <= 1'b0;
+      may_join_q <= 1'b0;
+      wanted_q <= '0;
+      held_q <= '0;
+    end
+  end
+endmodule
