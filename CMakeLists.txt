@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(Weft VERSION 0.1.0 LANGUAGES CXX)
+
+option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+include(cmake/targets.cmake)
+include(cmake/verilate.cmake)
+
+add_subdirectory(rtl)
+add_subdirectory(topology)
+add_subdirectory(sim)
+add_subdirectory(tb)
+add_subdirectory(cli)
+
+# Simulation alone does not need GoogleTest.
+find_package(GTest)
+if(GTest_FOUND)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

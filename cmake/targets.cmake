@@ -1,0 +1,26 @@
+# How Weft's own C++ targets are declared.
+
+function(weft_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${WEFT_WERROR}>:-Werror>)
+endfunction()
+
+# A folder's library: public headers in include/, sources and private headers in src/.
+function(weft_library name)
+  add_library(${name} STATIC ${ARGN})
+  target_include_directories(${name} PUBLIC include)
+  target_link_libraries(${name} PRIVATE fmt::fmt)
+  weft_warnings(${name})
+endfunction()
+
+# weft_test(NAME SOURCES ... LIBRARIES ...): one GoogleTest program, each case a CTest test.
+function(weft_test name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} fmt::fmt GTest::gmock GTest::gtest_main)
+  # Tests spend their time in the libraries, and compile twice as fast unoptimised.
+  target_compile_options(${name} PRIVATE -O0)
+  weft_warnings(${name})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+endfunction()

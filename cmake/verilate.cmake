@@ -1,0 +1,39 @@
+# Turns RTL into C++ libraries. Verilator's own verilate() runs at configure time and compiles the
+# runtime again for each target; this builds the runtime once, and each model as two files.
+
+find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
+find_package(ZLIB REQUIRED)
+
+set(runtime ${VERILATOR_ROOT}/include)
+file(CONFIGURE OUTPUT verilator_runtime.cpp CONTENT [[
+#include "verilated.cpp"
+#include "verilated_threads.cpp"
+]])
+add_library(weft_verilator STATIC ${PROJECT_BINARY_DIR}/verilator_runtime.cpp
+                                  ${runtime}/verilated_dpi.cpp ${runtime}/verilated_fst_c.cpp)
+target_include_directories(weft_verilator SYSTEM PUBLIC ${runtime} ${runtime}/vltstd)
+target_compile_options(weft_verilator PRIVATE -O1 -w)
+target_link_libraries(weft_verilator PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB)
+
+# weft_verilate(NAME TOP module [OPTIMISE flags...] [ARGS verilator-arguments...] [SOURCES files...])
+# makes the library NAME, which holds the class NAME in the header NAME.h.
+function(weft_verilate name)
+  cmake_parse_arguments(ARG "" "TOP" "OPTIMISE;ARGS;SOURCES" ${ARGN})
+  set(folder ${PROJECT_BINARY_DIR}/verilated/${name})
+  list(TRANSFORM ARG_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  add_custom_command(
+    OUTPUT ${folder}/fast.cpp ${folder}/slow.cpp ${folder}/${name}.h
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+    COMMAND ${VERILATOR_BIN} --cc -O3 --x-assign fast --prefix ${name} --Mdir ${folder}
+            --top-module ${ARG_TOP} --output-split 0 ${ARG_ARGS} ${WEFT_RTL} ${ARG_SOURCES}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P ${PROJECT_SOURCE_DIR}/cmake/join_verilated.cmake
+    DEPENDS ${WEFT_RTL} ${ARG_SOURCES}
+    COMMENT "Verilating ${name}"
+    VERBATIM)
+  add_library(${name} STATIC ${folder}/fast.cpp ${folder}/slow.cpp)
+  set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS "${ARG_OPTIMISE}")
+  target_compile_options(${name} PRIVATE -O0 -w)
+  target_include_directories(${name} SYSTEM PUBLIC ${folder})
+  target_link_libraries(${name} PUBLIC weft_verilator)
+endfunction()

@@ -1,0 +1,81 @@
+// Verilated elements and node links, wired at run time as a topology says.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "weft/sim/options.hpp"
+#include "weft/sim/pins.hpp"
+#include "weft/sim/service.hpp"
+#include "weft/topology/routes.hpp"
+
+namespace weft {
+
+class Network;
+
+// For tests that look inside a network, or break it.
+struct Instruments {
+  std::vector<ElementId> injectable{};  // elements whose state flip() may change
+  // Called before every clock edge, those of start-up included.
+  std::function<void(const Network&)> probe{};
+};
+
+// One bit of one register or memory in a shadowed pair.
+struct StateBit {
+  std::string signal;  // such as "shadow.queue.banks.g_bank[3].memory_q"
+  int word = 0;
+  int bit = 0;
+};
+
+class Network {
+ public:
+  // Resets the hardware, waits for its links, and loads each element through its service port:
+  // the queue size, the turns that `routes` take, and no time-outs. That done, it is cycle 0.
+  Network(const Topology& topology, const Routes& routes, const SimOptions& options = {},
+          Instruments instruments = {});
+  ~Network();
+
+  const Topology& topology() const;
+  Cycles longest_delay() const;  // the largest extra delay of any link
+  Cycles now() const;
+
+  // Clocks one cycle.
+  void step();
+
+  // True if the last step changed nothing, and the next will not unless a pin changes.
+  bool idle() const;
+  void skip_to(Cycles time);  // only while idle()
+
+  NodePins& pins(NodeId node);
+  const NodePins& pins(NodeId node) const;
+  ElementPins& pins(ElementId element);
+  const ElementPins& pins(ElementId element) const;
+
+  // Data and control as the sender drives them; credit as the receiver does.
+  LinkWires wires(LinkId link) const;
+
+  struct ServiceAccess {
+    ElementId element;
+    ServiceRequest request;
+  };
+
+  // Makes the accesses side by side, at most one an element, and returns the replies.
+  // `step` must clock this network; it lets traffic go on meanwhile.
+  std::vector<std::uint16_t> service(const std::vector<ServiceAccess>& accesses,
+                                     const std::function<void()>& step);
+
+  void break_link(LinkId link, const LinkFault& fault);  // until mend_link()
+  void mend_link(LinkId link);
+  void flip(ElementId element, const StateBit& bit);
+
+  // Spent since construction by the thread that made this network, and by its helper threads.
+  double cpu_seconds() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace weft

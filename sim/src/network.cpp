@@ -1,0 +1,232 @@
+#include "weft/sim/network.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "delay_line.hpp"
+#include "part_factory.hpp"
+#include "start_up.hpp"
+#include "workers.hpp"
+
+namespace weft {
+namespace {
+
+// With fewer, a thread would spend more on meeting the others than on its share.
+constexpr int kFewestElementsAThread = 8;
+
+struct alignas(64) Partition {
+  std::vector<std::unique_ptr<Part>> parts;
+  bool clocked = true;
+};
+
+// The two ends of a link share a slot, unless a delay line lies between them.
+struct LinkSlots {
+  WireSlot sender;
+  WireSlot receiver;
+};
+
+int thread_count(const Topology& topology, const SimOptions& options) {
+  if (!options.wave.empty()) return 1;
+  return std::max(1, std::min(options.threads, topology.elements() / kFewestElementsAThread));
+}
+
+std::uint16_t forward_bits(const LinkWires& wires) {
+  return (wires.control ? kIdleSymbol : 0U) | wires.data;
+}
+
+}  // namespace
+
+struct Network::State {
+  State(const Topology& graph, const SimOptions& options, Instruments instruments)
+      : topology{graph},
+        probe{std::move(instruments.probe)},
+        node_pins(graph.nodes()),
+        element_pins(graph.elements()),
+        partitions(thread_count(graph, options)),
+        workers{static_cast<int>(partitions.size()), [this](int index) { clock(partitions[index]); }},
+        factory{options, std::move(instruments.injectable)} {
+    lay_wires(options);
+    for (int e = 0; e < graph.elements(); ++e) {
+      ElementSlots slots;
+      for (int p = 0; p < kElementPorts; ++p) slots[p] = slots_of(ElementPort{{e}, {p}});
+      add(factory.element({e}, slots, element_pins[e]), e);
+    }
+    for (int n = 0; n < graph.nodes(); ++n) {
+      add(factory.node({n}, slots_of(NodeId{n}), node_pins[n]), n);
+    }
+  }
+
+  ~State() {
+    factory.close_wave();
+    partitions.clear();
+  }
+
+  void lay_wires(const SimOptions& options) {
+    const auto links = static_cast<int>(topology.links().size());
+    WireSlot slots = kUncabled + 1;
+    for (int index = 0; index < links; ++index) {
+      const Cycles delay = topology.links()[index].extra_delay;
+      const WireSlot sender = slots++;
+      const WireSlot receiver = delay.value > 0 ? slots++ : sender;
+      link_slots.push_back({sender, receiver});
+      longest_delay = std::max(longest_delay, delay);
+      if (sender == receiver) continue;
+      add(std::make_unique<DelayLine>(PortSlots{sender, receiver}, delay, SkipRule{options.skip_idle}),
+          index);
+    }
+    wires.forward.assign(slots, kIdleSymbol);
+    wires.credit.assign(slots, kCreditDown);
+    next_wires = wires;
+  }
+
+  PortSlots slots_of(const LinkEnd& end) const {
+    PortSlots slots;
+    if (const auto link = topology.link_to(end)) slots.rx = link_slots[link->value].receiver;
+    if (const auto link = topology.link_from(end)) slots.tx = link_slots[link->value].sender;
+    return slots;
+  }
+
+  // Runs of eight are dealt out in turn, so that each thread gets some of every stage.
+  void add(std::unique_ptr<Part> part, int index) {
+    partitions[index / kFewestElementsAThread % partitions.size()].parts.push_back(std::move(part));
+  }
+
+  void clock(Partition& partition) {
+    bool clocked = false;
+    for (const auto& part : partition.parts) clocked |= part->tick(wires, next_wires);
+    partition.clocked = clocked;
+  }
+
+  void clock_with_faults() {
+    // A skipped part does not drive its outputs again, so the damage must be undone.
+    const Wires sent = wires;
+    for (const auto& [link, fault] : faults) {
+      std::uint16_t& forward = wires.forward[link_slots[link.value].receiver];
+      forward = ((forward ^ forward_bits(fault.flipped)) | forward_bits(fault.stuck_high)) &
+                ~forward_bits(fault.stuck_low);
+      std::uint8_t& credit = wires.credit[link_slots[link.value].sender];
+      credit = ((credit ^ fault.flipped.credit) | fault.stuck_high.credit) &
+               ~fault.stuck_low.credit & 3U;
+    }
+    workers.run();
+    wires = sent;
+  }
+
+  Topology topology;
+  std::function<void(const Network&)> probe;
+  std::vector<NodePins> node_pins;
+  std::vector<ElementPins> element_pins;
+  std::vector<Partition> partitions;
+  Workers workers;
+  PartFactory factory;
+  std::vector<LinkSlots> link_slots;
+  Cycles longest_delay;
+  Wires wires;
+  Wires next_wires;
+  std::map<LinkId, LinkFault> faults;
+  Cycles now;
+};
+
+Network::Network(const Topology& topology, const Routes& routes, const SimOptions& options,
+                 Instruments instruments) {
+  if (options.queue_bytes < 0 || options.queue_bytes > kQueueBytes ||
+      options.queue_bytes % kChunkBytes != 0) {
+    throw InputError{fmt::format("a queue of {} bytes is not a multiple of {} from 0 to {}",
+                                 options.queue_bytes, kChunkBytes, kQueueBytes)};
+  }
+  state_ = std::make_unique<State>(topology, options, std::move(instruments));
+  start_up(*this, routes, options.queue_bytes);
+  state_->now = {};
+  state_->factory.open_wave();
+  state_->factory.record_wave(state_->now);
+}
+
+Network::~Network() = default;
+
+const Topology& Network::topology() const { return state_->topology; }
+Cycles Network::longest_delay() const { return state_->longest_delay; }
+Cycles Network::now() const { return state_->now; }
+
+void Network::step() {
+  State& state = *state_;
+  if (state.probe) state.probe(*this);
+  if (state.faults.empty()) {
+    state.workers.run();
+  } else {
+    state.clock_with_faults();
+  }
+  std::swap(state.wires, state.next_wires);
+  ++state.now.value;
+  state.factory.record_wave(state.now);
+}
+
+bool Network::idle() const {
+  return state_->faults.empty() &&
+         std::none_of(state_->partitions.begin(), state_->partitions.end(),
+                      [](const Partition& partition) { return partition.clocked; });
+}
+
+void Network::skip_to(Cycles time) {
+  if (!idle()) throw std::logic_error{"only an idle network can skip time"};
+  state_->now = std::max(state_->now, time);
+}
+
+NodePins& Network::pins(NodeId node) { return state_->node_pins.at(node.value); }
+const NodePins& Network::pins(NodeId node) const { return state_->node_pins.at(node.value); }
+ElementPins& Network::pins(ElementId element) { return state_->element_pins.at(element.value); }
+const ElementPins& Network::pins(ElementId element) const {
+  return state_->element_pins.at(element.value);
+}
+
+LinkWires Network::wires(LinkId link) const {
+  const LinkSlots slots = state_->link_slots.at(link.value);
+  const std::uint16_t forward = state_->wires.forward[slots.sender];
+  return {static_cast<std::uint8_t>(forward), forward >= kIdleSymbol,
+          state_->wires.credit[slots.receiver]};
+}
+
+std::vector<std::uint16_t> Network::service(const std::vector<ServiceAccess>& accesses,
+                                            const std::function<void()>& step) {
+  constexpr int kPatience = 10'000;
+  std::vector<ServiceExchange> exchanges;
+  exchanges.reserve(accesses.size());
+  for (const ServiceAccess& access : accesses) exchanges.emplace_back(access.request);
+
+  for (int cycle = 0;; ++cycle) {
+    const ServiceAccess* pending = nullptr;
+    for (std::size_t i = 0; i < accesses.size(); ++i) {
+      ElementPins& port = pins(accesses[i].element);
+      const bool busy = !exchanges[i].done();
+      port.service_in = busy && exchanges[i].next(port.service_out);
+      if (busy) pending = &accesses[i];
+    }
+    if (!pending) break;
+    if (cycle == kPatience) {
+      throw HardwareError{
+          fmt::format("the service port of element {} does not answer", pending->element.value)};
+    }
+    step();
+  }
+
+  std::vector<std::uint16_t> replies;
+  replies.reserve(exchanges.size());
+  for (const ServiceExchange& exchange : exchanges) replies.push_back(exchange.reply());
+  return replies;
+}
+
+void Network::break_link(LinkId link, const LinkFault& fault) {
+  if (link.value < 0 || link.value >= std::ssize(state_->link_slots)) {
+    throw InputError{fmt::format("there is no link {}", link.value)};
+  }
+  state_->faults[link] = fault;
+}
+
+void Network::mend_link(LinkId link) { state_->faults.erase(link); }
+
+void Network::flip(ElementId element, const StateBit& bit) { state_->factory.flip(element, bit); }
+
+double Network::cpu_seconds() const { return state_->workers.cpu_seconds(); }
+
+}  // namespace weft

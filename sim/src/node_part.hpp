@@ -1,0 +1,60 @@
+// Connects a node's verilated weft_link to the wires.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "part.hpp"
+#include "weft/sim/pins.hpp"
+
+namespace weft {
+
+template <typename Model>
+class NodePart final : public Part {
+ public:
+  NodePart(std::unique_ptr<Model> model, PortSlots slots, NodePins& pins, SkipRule rule)
+      : model_{std::move(model)}, slots_{slots}, pins_{pins}, rule_{rule} {}
+
+  bool tick(const Wires& now, Wires& next) override {
+    const unsigned forward = now.forward[slots_.rx];
+    const unsigned credit = now.credit[slots_.tx];
+    const bool resting =
+        forward == kIdleSymbol && credit == kCreditNone && !pins_.reset && !pins_.send_valid;
+    if (rule_.skip(resting && idle_)) return false;
+
+    Model& model = *model_;
+    model.rst_i = pins_.reset;
+    model.send_valid_i = pins_.send_valid;
+    model.send_end_i = pins_.send_end;
+    model.send_data_i = pins_.send_data;
+    model.receive_ready_i = pins_.receive_ready;
+    model.rx_control_i = forward >> 8U;
+    model.rx_data_i = forward & 0xffU;
+    model.tx_credit_i = credit;
+    apply_inputs(model);
+    if (!pins_.reset) {
+      pins_.crc_errors += model.crc_error_o;
+      pins_.framing_errors += model.framing_error_o;
+    }
+    rising_edge(model);
+
+    idle_ = model.idle_o;
+    pins_.send_ready = model.send_ready_o;
+    pins_.receive_valid = model.receive_valid_o;
+    pins_.receive_end = model.receive_end_o;
+    pins_.receive_data = model.receive_data_o;
+    pins_.link_up = model.tx_up_o & model.rx_up_o;
+    next.forward[slots_.tx] = model.tx_control_o << 8U | model.tx_data_o;
+    next.credit[slots_.rx] = model.rx_credit_o;
+    return true;
+  }
+
+ private:
+  std::unique_ptr<Model> model_;
+  PortSlots slots_;
+  NodePins& pins_;
+  SkipRule rule_;
+  bool idle_ = false;
+};
+
+}  // namespace weft

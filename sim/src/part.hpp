@@ -1,0 +1,69 @@
+// Anything that is clocked. No combinational path crosses a link, so parts read one set of wires
+// and write the other, in any order and on any thread.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace weft {
+
+using WireSlot = std::uint32_t;
+
+// A forward value is the control bit above the eight data bits.
+inline constexpr std::uint16_t kIdleSymbol = 0x100;
+inline constexpr std::uint8_t kCreditDown = 0b00;
+inline constexpr std::uint8_t kCreditNone = 0b01;
+
+// Uncabled ports read the first slot, which nothing writes.
+inline constexpr WireSlot kUncabled = 0;
+
+struct Wires {
+  std::vector<std::uint16_t> forward;
+  std::vector<std::uint8_t> credit;
+};
+
+// Where one port's two links are.
+struct PortSlots {
+  WireSlot rx = kUncabled;
+  WireSlot tx = kUncabled;
+};
+
+class Part {
+ public:
+  virtual ~Part() = default;
+
+  // Clocks one cycle. Returns false if it was safe to skip, and was skipped.
+  virtual bool tick(const Wires& now, Wires& next) = 0;
+};
+
+// Decides when a part can be left unclocked.
+class SkipRule {
+ public:
+  explicit SkipRule(bool enabled) : enabled_{enabled} {}
+
+  // `still`: the part is idle and its inputs rest. It is clocked once more after that, so that
+  // both sets of wires hold its final outputs.
+  bool skip(bool still) {
+    const bool settled = still && was_still_;
+    was_still_ = still;
+    return settled && enabled_;
+  }
+
+ private:
+  bool enabled_;
+  bool was_still_ = false;
+};
+
+template <typename Model>
+void rising_edge(Model& model) {
+  model.clk_i = 1;
+  model.eval();
+}
+
+template <typename Model>
+void apply_inputs(Model& model) {
+  model.clk_i = 0;
+  model.eval();
+}
+
+}  // namespace weft

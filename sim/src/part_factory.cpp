@@ -1,0 +1,108 @@
+#include "part_factory.hpp"
+
+#include <ElementModel.h>
+#include <LinkModel.h>
+#include <OpenLinkModel.h>
+#include <OpenPairModel.h>
+#include <PairModel.h>
+#include <fmt/core.h>
+#include <verilated_fst_c.h>
+#include <verilated_syms.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "node_part.hpp"
+
+namespace weft {
+namespace {
+
+std::string name_of(ElementId element) { return fmt::format("element{}", element.value); }
+
+}  // namespace
+
+PartFactory::PartFactory(SimOptions options, std::vector<ElementId> injectable)
+    : options_{std::move(options)},
+      injectable_{std::move(injectable)},
+      context_{std::make_unique<VerilatedContext>()} {
+  context_->threads(1);
+  if (options_.wave.empty()) return;
+  // The FST writer fails silently, and crashes later.
+  if (!std::ofstream{options_.wave}) {
+    throw InputError{fmt::format("cannot write the waveform {}", options_.wave.string())};
+  }
+  context_->traceEverOn(true);
+  wave_ = std::make_unique<VerilatedFstC>();
+}
+
+PartFactory::~PartFactory() = default;
+
+template <typename Model>
+std::unique_ptr<Model> PartFactory::build(const std::string& name) {
+  Verilated::threadContextp(context_.get());
+  auto model = std::make_unique<Model>(context_.get(), name.c_str());
+  if constexpr (std::is_same_v<Model, OpenPairModel> || std::is_same_v<Model, OpenLinkModel>) {
+    if (wave_) model->trace(wave_.get(), /*levels=*/99);
+  }
+  return model;
+}
+
+std::unique_ptr<Part> PartFactory::element(ElementId id, const ElementSlots& slots,
+                                           ElementPins& pins) {
+  // A flipped bit can wake a part that has said it is idle.
+  const SkipRule rule{options_.skip_idle && !injectable(id)};
+  const auto part = [&]<typename Model>(std::unique_ptr<Model> model) -> std::unique_ptr<Part> {
+    return std::make_unique<ElementPart<Model>>(std::move(model), slots, pins, rule);
+  };
+  if (wave_ || injectable(id)) return part(build<OpenPairModel>(name_of(id)));
+  if (options_.shadows) return part(build<PairModel>(name_of(id)));
+  return part(build<ElementModel>(name_of(id)));
+}
+
+std::unique_ptr<Part> PartFactory::node(NodeId id, PortSlots slots, NodePins& pins) {
+  const std::string name = fmt::format("node{}", id.value);
+  const auto part = [&]<typename Model>(std::unique_ptr<Model> model) -> std::unique_ptr<Part> {
+    return std::make_unique<NodePart<Model>>(std::move(model), slots, pins,
+                                             SkipRule{options_.skip_idle});
+  };
+  return wave_ ? part(build<OpenLinkModel>(name)) : part(build<LinkModel>(name));
+}
+
+void PartFactory::open_wave() {
+  if (!wave_) return;
+  wave_->set_time_resolution("1ns");
+  wave_->open(options_.wave.c_str());
+}
+
+void PartFactory::record_wave(Cycles time) {
+  if (wave_ && wave_->isOpen()) wave_->dump(static_cast<std::uint64_t>(time.value));
+}
+
+void PartFactory::close_wave() { wave_.reset(); }
+
+bool PartFactory::injectable(ElementId element) const {
+  return std::find(injectable_.begin(), injectable_.end(), element) != injectable_.end();
+}
+
+void PartFactory::flip(ElementId element, const StateBit& bit) {
+  if (!injectable(element)) {
+    throw InputError{fmt::format("element {} was not made injectable", element.value)};
+  }
+  const std::string path = fmt::format("{}.weft_omega_pair.{}", name_of(element), bit.signal);
+  const std::size_t dot = path.rfind('.');
+  const VerilatedScope* scope = context_->scopeFind(path.substr(0, dot).c_str());
+  const VerilatedVar* signal = scope ? scope->varFind(path.substr(dot + 1).c_str()) : nullptr;
+  if (!signal || signal->isParam()) {
+    throw InputError{fmt::format("a pair has no signal {}", bit.signal)};
+  }
+
+  const int words = signal->udims() == 0 ? 1 : signal->elements(1);
+  const int bits = signal->packed().elements();
+  if (bit.word < 0 || bit.word >= words || bit.bit < 0 || bit.bit >= bits) {
+    throw InputError{fmt::format("{} has {} words of {} bits", bit.signal, words, bits)};
+  }
+  auto* word = static_cast<std::uint8_t*>(signal->datap()) + bit.word * signal->entSize();
+  word[bit.bit / 8] ^= 1U << bit.bit % 8;
+}
+
+}  // namespace weft

@@ -1,0 +1,44 @@
+// Chooses the verilated build for each part, and owns what the models share.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "element_part.hpp"
+#include "weft/sim/network.hpp"
+
+class VerilatedContext;
+class VerilatedFstC;
+
+namespace weft {
+
+// Must outlive the parts that it makes.
+class PartFactory {
+ public:
+  PartFactory(SimOptions options, std::vector<ElementId> injectable);
+  ~PartFactory();
+
+  std::unique_ptr<Part> element(ElementId id, const ElementSlots& slots, ElementPins& pins);
+  std::unique_ptr<Part> node(NodeId id, PortSlots slots, NodePins& pins);
+
+  // These do nothing unless the options name a waveform file.
+  void open_wave();
+  void record_wave(Cycles time);
+  void close_wave();
+
+  void flip(ElementId element, const StateBit& bit);
+
+ private:
+  bool injectable(ElementId element) const;
+
+  template <typename Model>
+  std::unique_ptr<Model> build(const std::string& name);
+
+  SimOptions options_;
+  std::vector<ElementId> injectable_;
+  std::unique_ptr<VerilatedContext> context_;
+  std::unique_ptr<VerilatedFstC> wave_;
+};
+
+}  // namespace weft

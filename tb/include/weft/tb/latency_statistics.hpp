@@ -1,0 +1,49 @@
+// The latencies of the packets created in a window of time.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "weft/tb/packet.hpp"
+
+namespace weft {
+
+class LatencyStatistics {
+ public:
+  LatencyStatistics(Cycles start, Cycles length) : start_{start}, length_{length} {}
+
+  void add(const Delivery& delivery);  // ignores a packet created outside the window
+
+  std::int64_t packets() const { return packets_; }
+
+  // Empty without packets.
+  std::optional<double> mean() const;
+  std::optional<double> network_mean() const;
+  std::optional<double> p99() const;
+
+  // Half the width of the mean's 95% interval. Neighbouring packets queue behind each other, so it
+  // comes from the spread between slices of the window. Empty if most slices are.
+  std::optional<double> ci95() const;
+
+ private:
+  static constexpr int kBatches = 10;
+
+  struct Batch {
+    std::int64_t packets = 0;
+    std::int64_t latency = 0;
+  };
+
+  std::optional<double> per_packet(std::int64_t total) const;
+
+  Cycles start_;
+  Cycles length_;
+  std::int64_t packets_ = 0;
+  std::int64_t latency_ = 0;
+  std::int64_t network_latency_ = 0;
+  std::array<Batch, kBatches> batches_{};
+  std::map<std::int64_t, std::int64_t> histogram_;
+};
+
+}  // namespace weft

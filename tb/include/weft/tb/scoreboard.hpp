@@ -1,0 +1,30 @@
+// Makes each packet's bytes, and checks that exactly those arrive, once, at the right node.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "weft/tb/packet.hpp"
+
+namespace weft {
+
+class Scoreboard {
+ public:
+  // Records a packet as in flight. Returns its route and payload.
+  std::vector<std::uint8_t> inject(const Packet& packet, std::uint64_t serial, const Route& route,
+                                   Cycles now);
+
+  // Throws HardwareError unless these are the bytes of a packet in flight to this node.
+  Delivery deliver(NodeId node, std::span<const std::uint8_t> payload, Cycles now);
+
+  std::size_t in_flight() const { return flights_.size(); }
+  std::vector<Delivery> flights() const;  // oldest first
+  void forget_flights() { flights_.clear(); }
+
+ private:
+  std::unordered_map<std::uint32_t, Delivery> flights_;  // by tag
+};
+
+}  // namespace weft

@@ -1,0 +1,92 @@
+// A network with a source and a sink at every node, a scoreboard and a watchdog.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "weft/sim/network.hpp"
+#include "weft/tb/random.hpp"
+#include "weft/tb/scoreboard.hpp"
+
+namespace weft {
+
+class Testbench {
+ public:
+  Testbench(const Topology& topology, const Routes& routes, const SimOptions& options = {},
+            std::uint64_t seed = 1, Instruments instruments = {});
+
+  Network& network() { return network_; }
+  const Scoreboard& scoreboard() const { return scoreboard_; }
+  Cycles now() const { return network_.now(); }
+
+  void on_delivery(std::function<void(const Delivery&)> listener);
+
+  // Queues a packet at its source, and returns its serial. Throws InputError for a bad packet.
+  std::uint64_t send(const Packet& packet);
+  std::uint64_t send(const Packet& packet, Route route);  // by any route, right or wrong
+  std::size_t queued(NodeId source) const { return nodes_.at(source.value).queue.size(); }
+  void cancel_queued();
+
+  // The chance, each cycle, that a node withholds its next byte or refuses one.
+  void set_source_stalls(NodeId node, double probability);
+  void set_sink_stalls(NodeId node, double probability);
+
+  // These clock the network. They throw HardwareError if a check fails or nothing moves.
+  void step();
+  void run_until(Cycles time);
+  void drain();  // until everything sent has arrived
+  std::uint16_t read(ElementId element, ElementRegister address);
+  std::uint16_t write(ElementId element, ElementRegister address, std::uint16_t value);
+
+  // Throws HardwareError if any part has recorded an error or a drained queue still holds chunks.
+  void check_health();
+
+  // From here on a packet that arrives marked as bad is counted, and is not a failure.
+  void expect_faults() { expect_faults_ = true; }
+  int bad_packets() const { return bad_packets_; }
+  // Stops waiting for the packets in flight, and returns them.
+  std::vector<Delivery> write_off();
+  // Resets a node's link for a cycle. It forgets what it was sending and receiving.
+  void reset(NodeId node);
+
+ private:
+  struct Queued {
+    Packet packet;
+    Route route;
+    std::uint64_t serial;
+  };
+
+  struct Node {
+    NodePins* pins = nullptr;
+    std::deque<Queued> queue;
+    std::vector<std::uint8_t> sending;  // empty between packets
+    std::size_t sent = 0;
+    std::vector<std::uint8_t> received;
+    double source_stalls = 0;
+    double sink_stalls = 0;
+  };
+
+  void check(const Packet& packet) const;
+  void drive_source(Node& node);
+  void drive_sink(Node& node, NodeId id);
+  void clock();
+  bool busy() const { return unfinished_ > 0 || scoreboard_.in_flight() > 0; }
+
+  Routes routes_;
+  Network network_;
+  Scoreboard scoreboard_;
+  std::vector<Node> nodes_;
+  std::function<void(const Delivery&)> listener_;
+  Random route_random_;
+  Random stall_random_;
+  std::uint64_t next_serial_ = 0;
+  std::size_t unfinished_ = 0;  // packets that are queued or partly sent
+  Cycles patience_;
+  Cycles last_progress_;
+  bool expect_faults_ = false;
+  int bad_packets_ = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,83 @@
+#include "weft/tb/scoreboard.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "weft/sim/options.hpp"
+#include "weft/tb/random.hpp"
+
+namespace weft {
+namespace {
+
+// Scrambled, so that a damaged tag is unlikely to be that of another packet in flight.
+std::uint32_t tag_of(std::uint64_t serial) {
+  return static_cast<std::uint32_t>(serial + 1) * 0x9e3779b1U;
+}
+
+// The tag, low byte first, and then bytes that depend on it.
+void append_payload(const Delivery& flight, std::vector<std::uint8_t>& bytes) {
+  Random random{flight.serial};
+  std::uint64_t word = random.next() << 8U * kTagBytes | tag_of(flight.serial);
+  for (int index = 1; index <= flight.payload_bytes(); ++index) {
+    bytes.push_back(static_cast<std::uint8_t>(word));
+    word = index % 8 == 0 ? random.next() : word >> 8U;
+  }
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> Scoreboard::inject(const Packet& packet, std::uint64_t serial,
+                                             const Route& route, Cycles now) {
+  const Delivery flight{packet, now, {}, static_cast<int>(route.size()), serial};
+  flights_.emplace(tag_of(serial), flight);
+  std::vector<std::uint8_t> bytes;
+  bytes.reserve(packet.bytes);
+  bytes.assign(route.begin(), route.end());
+  append_payload(flight, bytes);
+  return bytes;
+}
+
+Delivery Scoreboard::deliver(NodeId node, std::span<const std::uint8_t> payload, Cycles now) {
+  const auto failure = [&](const std::string& what) {
+    return HardwareError{fmt::format("cycle {}: node {} received {}", now.value, node.value, what)};
+  };
+  if (payload.size() < kTagBytes) throw failure(fmt::format("only {} bytes", payload.size()));
+  std::uint32_t tag = 0;
+  for (int index = kTagBytes - 1; index >= 0; --index) tag = tag << 8U | payload[index];
+  const auto found = flights_.find(tag);
+  if (found == flights_.end()) throw failure("a packet that was not sent, or had already arrived");
+
+  Delivery delivery = found->second;
+  const Packet& packet = delivery.packet;
+  if (packet.destination != node) {
+    throw failure(fmt::format("a packet from node {} for node {}", packet.source.value,
+                              packet.destination.value));
+  }
+  std::vector<std::uint8_t> expected;
+  expected.reserve(packet.bytes);
+  append_payload(delivery, expected);
+  if (payload.size() != expected.size()) {
+    throw failure(fmt::format("{} of the {} payload bytes that node {} sent", payload.size(),
+                              expected.size(), packet.source.value));
+  }
+  const auto wrong = std::mismatch(expected.begin(), expected.end(), payload.begin()).first;
+  if (wrong != expected.end()) {
+    throw failure(fmt::format("a packet from node {} with payload byte {} changed",
+                              packet.source.value, wrong - expected.begin()));
+  }
+  flights_.erase(found);
+  delivery.delivered = now;
+  return delivery;
+}
+
+std::vector<Delivery> Scoreboard::flights() const {
+  std::vector<Delivery> flights;
+  flights.reserve(flights_.size());
+  for (const auto& [tag, flight] : flights_) flights.push_back(flight);
+  std::sort(flights.begin(), flights.end(),
+            [](const Delivery& a, const Delivery& b) { return a.serial < b.serial; });
+  return flights;
+}
+
+}  // namespace weft

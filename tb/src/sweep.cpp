@@ -1,0 +1,89 @@
+#include "weft/tb/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <numeric>
+#include <thread>
+
+#include "load_point.hpp"
+
+namespace weft {
+namespace {
+
+void check(const Topology& topology, const Routes& routes, const SweepSettings& settings,
+           const SimOptions& options) {
+  check_traffic(settings.traffic, topology.nodes());
+  check_packet_bytes(settings.packet_bytes, routes);
+  for (const double load : settings.loads) {
+    if (!(load > 0 && load <= 1)) {
+      throw InputError{fmt::format("a load must be above 0 and at most 1, not {}", load)};
+    }
+  }
+  if (settings.warmup.value < 0 || settings.measured.value < 1) {
+    throw InputError{"a sweep needs at least one measured cycle, and no negative warm-up"};
+  }
+  if (!options.wave.empty() && settings.loads.size() != 1) {
+    throw InputError{
+        fmt::format("a waveform holds one load, and this sweep has {}", settings.loads.size())};
+  }
+}
+
+}  // namespace
+
+Cycles default_warmup(int packet_bytes) { return {std::max(4'000, 60 * packet_bytes)}; }
+
+Cycles default_measured(int packet_bytes) { return {std::max(16'000, 250 * packet_bytes)}; }
+
+std::vector<SweepPoint> sweep(const Topology& topology, const Routes& routes,
+                              const SweepSettings& settings, const SimOptions& options,
+                              const Progress& progress) {
+  check(topology, routes, settings, options);
+  const auto count = static_cast<int>(settings.loads.size());
+  if (count == 0) return {};
+
+  // Whole points in parallel need no meeting each cycle, so they get the threads first.
+  const int runners = std::clamp(options.threads, 1, count);
+  SimOptions each = options;
+  each.threads = std::max(1, options.threads / runners);
+
+  std::vector<SweepPoint> points(count);
+  std::vector<std::exception_ptr> failures(count);
+  std::vector<double> done(count);
+  std::mutex reporting;
+  const auto report = [&](int index, double fraction) {
+    if (!progress) return;
+    const std::scoped_lock lock{reporting};
+    done[index] = fraction;
+    progress(std::accumulate(done.begin(), done.end(), 0.0) / count);
+  };
+
+  // The last loads are usually the highest and slowest, so they start first.
+  std::atomic<int> unstarted{count};
+  const auto run_points = [&] {
+    for (int index = --unstarted; index >= 0; index = --unstarted) {
+      try {
+        points[index] = measure_load(topology, routes, settings, settings.loads[index], each,
+                                     [&](double fraction) { report(index, fraction); });
+        report(index, 1);
+      } catch (...) {
+        failures[index] = std::current_exception();
+        unstarted = 0;
+      }
+    }
+  };
+  {
+    std::vector<std::jthread> helpers;
+    for (int runner = 1; runner < runners; ++runner) helpers.emplace_back(run_points);
+    run_points();
+  }
+  for (int index = count - 1; index >= 0; --index) {
+    if (failures[index]) std::rethrow_exception(failures[index]);
+  }
+  return points;
+}
+
+}  // namespace weft

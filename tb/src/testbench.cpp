@@ -1,0 +1,174 @@
+#include "weft/tb/testbench.hpp"
+
+#include <fmt/core.h>
+
+#include "diagnosis.hpp"
+#include "streams.hpp"
+
+namespace weft {
+namespace {
+
+// How long packets may be outstanding with no byte arriving anywhere.
+Cycles patience_for(const Network& network, const Routes& routes) {
+  constexpr std::int64_t kBase = 10'000;
+  return {kBase + 2 * (routes.longest() + 1) * network.longest_delay().value};
+}
+
+}  // namespace
+
+Testbench::Testbench(const Topology& topology, const Routes& routes, const SimOptions& options,
+                     std::uint64_t seed, Instruments instruments)
+    : routes_{routes},
+      network_{topology, routes, options, std::move(instruments)},
+      nodes_(topology.nodes()),
+      route_random_{seed, kRouteStream},
+      stall_random_{seed, kStallStream},
+      patience_{patience_for(network_, routes)} {
+  for (int n = 0; n < topology.nodes(); ++n) nodes_[n].pins = &network_.pins(NodeId{n});
+}
+
+void Testbench::on_delivery(std::function<void(const Delivery&)> listener) {
+  listener_ = std::move(listener);
+}
+
+void Testbench::check(const Packet& packet) const {
+  for (const NodeId node : {packet.source, packet.destination}) {
+    if (node.value < 0 || node.value >= std::ssize(nodes_)) {
+      throw InputError{
+          fmt::format("there is no node {}; the nodes are 0 to {}", node.value, nodes_.size() - 1)};
+    }
+  }
+  check_packet_bytes(packet.bytes, routes_);
+}
+
+std::uint64_t Testbench::send(const Packet& packet) {
+  check(packet);
+  return send(packet, routes_.route(packet.source, packet.destination, route_random_.next()));
+}
+
+std::uint64_t Testbench::send(const Packet& packet, Route route) {
+  check(packet);
+  if (std::ssize(route) + kTagBytes + kTrailerBytes > packet.bytes) {
+    throw InputError{fmt::format("a route of {} bytes leaves no room in a packet of {}",
+                                 route.size(), packet.bytes)};
+  }
+  if (!busy()) last_progress_ = now();
+  nodes_[packet.source.value].queue.push_back({packet, std::move(route), next_serial_});
+  ++unfinished_;
+  return next_serial_++;
+}
+
+void Testbench::cancel_queued() {
+  for (Node& node : nodes_) {
+    unfinished_ -= node.queue.size();
+    node.queue.clear();
+  }
+}
+
+void Testbench::set_source_stalls(NodeId node, double probability) {
+  nodes_.at(node.value).source_stalls = probability;
+}
+
+void Testbench::set_sink_stalls(NodeId node, double probability) {
+  nodes_.at(node.value).sink_stalls = probability;
+}
+
+void Testbench::drive_source(Node& node) {
+  NodePins& pins = *node.pins;
+  pins.send_valid = pins.send_ready && !pins.reset && !(node.sending.empty() && node.queue.empty()) &&
+                    !(node.source_stalls > 0 && stall_random_.chance(node.source_stalls));
+  if (!pins.send_valid) return;
+
+  if (node.sending.empty()) {
+    const Queued& next = node.queue.front();
+    node.sending = scoreboard_.inject(next.packet, next.serial, next.route, now());
+    node.sent = 0;
+    node.queue.pop_front();
+  }
+  pins.send_end = node.sent == node.sending.size();
+  pins.send_data = pins.send_end ? 0 : node.sending[node.sent++];
+  if (pins.send_end) {
+    node.sending.clear();
+    --unfinished_;
+  }
+}
+
+void Testbench::drive_sink(Node& node, NodeId id) {
+  NodePins& pins = *node.pins;
+  if (!pins.receive_valid) return;
+  pins.receive_ready = !pins.reset && !(node.sink_stalls > 0 && stall_random_.chance(node.sink_stalls));
+  if (!pins.receive_ready) return;
+
+  last_progress_ = now();
+  if (!pins.receive_end) return node.received.push_back(pins.receive_data);
+  if ((pins.receive_data & 1U) == 0) {
+    const Delivery delivery = scoreboard_.deliver(id, node.received, now());
+    if (listener_) listener_(delivery);
+  } else if (expect_faults_) {
+    ++bad_packets_;
+  } else {
+    throw HardwareError{
+        fmt::format("cycle {}: node {} received a packet marked as bad", now().value, id.value)};
+  }
+  node.received.clear();
+}
+
+void Testbench::clock() {
+  NodeId id;
+  for (Node& node : nodes_) {
+    drive_source(node);
+    drive_sink(node, id);
+    ++id.value;
+  }
+  network_.step();
+}
+
+void Testbench::step() {
+  clock();
+  if (!busy() || now() - last_progress_ <= patience_) return;
+  const std::string since =
+      fmt::format("stuck: no byte has arrived since cycle {}", last_progress_.value);
+  throw HardwareError{since + describe_blockage(network_, scoreboard_, [this] { clock(); })};
+}
+
+void Testbench::run_until(Cycles time) {
+  while (now() < time) {
+    step();
+    if (!busy() && network_.idle()) network_.skip_to(time);
+  }
+}
+
+void Testbench::drain() {
+  while (busy()) step();
+}
+
+std::uint16_t Testbench::read(ElementId element, ElementRegister address) {
+  return network_.service({{element, {address}}}, [this] { step(); }).front();
+}
+
+std::uint16_t Testbench::write(ElementId element, ElementRegister address, std::uint16_t value) {
+  return network_.service({{element, {address, value}}}, [this] { step(); }).front();
+}
+
+void Testbench::check_health() {
+  const std::string errors = describe_errors(network_, /*drained=*/!busy(), [this] { step(); });
+  if (!errors.empty()) throw HardwareError{"the hardware reports errors" + errors};
+}
+
+std::vector<Delivery> Testbench::write_off() {
+  std::vector<Delivery> lost = scoreboard_.flights();
+  scoreboard_.forget_flights();
+  return lost;
+}
+
+void Testbench::reset(NodeId node) {
+  Node& victim = nodes_.at(node.value);
+  if (!victim.sending.empty()) --unfinished_;
+  victim.sending.clear();
+  victim.received.clear();
+  victim.pins->reset = true;
+  step();
+  victim.pins->reset = false;
+}
+
+}  // namespace weft

@@ -1,0 +1,3 @@
+include(GoogleTest)
+
+add_subdirectory(topology)
