@@ -43,8 +43,7 @@ TEST(Anynet, ReadsTheSameNetworkHoweverItIsWritten) {
            "ROUTER 0 Node 0 Router 1 3\nrouter 1 NODE 1 2",
            "\xEF\xBB\xBFrouter 0 node 0 router 1 3\r\n\r\nrouter 1 node 1 2\r\n",
            "router 0 node 0 router 1 3\rrouter 1 node 1 2\r",
-           "\trouter\t0  node 0 router\xC2\xA0"
-           "1 3 \n \nrouter 1 node 1 2\n",
+           "\trouter\t0  node 0 router\u00A01 3 \n \nrouter 1 node 1 2\n",
            "# title\nrouter 0 node 0 router 1 3// slow\n// router 9\nrouter 1 node 1 2 # far\n",
            "node 1 router 1 2\nnode 0 router 0\nrouter 1\nrouter 0 router 1 3\n",
            "router 0 node 0 router 1 3\nrouter 1 router 0 node 1\nnode 1 router 1 2\n",

@@ -28,6 +28,7 @@ enum class Kind { kNode, kRouter };
 struct Name {
   Kind kind;
   int number;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>
   friend auto operator<=>(const Name&, const Name&) = default;
 
   bool is_node() const { return kind == Kind::kNode; }

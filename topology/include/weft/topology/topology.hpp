@@ -22,6 +22,7 @@ inline constexpr int kMaxNodes = 512;
 struct ElementPort {
   ElementId element;
   PortId port;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>
   friend constexpr auto operator<=>(const ElementPort&, const ElementPort&) = default;
 };
 

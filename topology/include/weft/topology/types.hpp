@@ -11,6 +11,7 @@ namespace weft {
 template <typename Kind>
 struct Id {
   int value = 0;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>
   friend constexpr auto operator<=>(Id, Id) = default;
 };
 
@@ -22,6 +23,7 @@ using LinkId = Id<struct LinkKind>;
 // A time or a duration, in link cycles.
 struct Cycles {
   std::int64_t value = 0;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>
   friend constexpr auto operator<=>(Cycles, Cycles) = default;
   friend constexpr Cycles operator+(Cycles a, Cycles b) { return {a.value + b.value}; }
   friend constexpr Cycles operator-(Cycles a, Cycles b) { return {a.value - b.value}; }
