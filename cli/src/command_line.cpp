@@ -5,6 +5,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
+
 #include "input/text.hpp"
 #include "weft/topology/types.hpp"
 
@@ -30,15 +32,14 @@ void declare(CLI::App& app, const Command& command) {
       ->allow_extra_args();
   for (const Flag& flag : command.flags) {
     CLI::Option* option = flag.value_name.empty()
-                              ? subcommand->add_flag(flag.name)->disable_flag_override()
+                              ? subcommand->add_flag(flag.name)
                               : subcommand->add_option(flag.name)->type_name(flag.value_name);
-    option->description(flag.help);
+    option->description(flag.help)->take_all();  // collect() words the error for a repeat
   }
 }
 
 Arguments collect(const CLI::App& subcommand, const Command& command) {
   for (const std::string& extra : subcommand.remaining()) {
-    if (extra == "--") continue;
     const std::string_view name = split(extra, '=').front();
     throw InputError{fmt::format("{} has no flag {}; {}", command.name, in_quotes(name),
                                  choices_for(name, command.flags))};
@@ -48,7 +49,9 @@ Arguments collect(const CLI::App& subcommand, const Command& command) {
   for (const Flag& flag : command.flags) {
     const auto& values = subcommand.get_option(flag.name)->results();
     if (values.empty()) continue;
-    if (!flag.value_name.empty()) {
+    if (flag.value_name.empty()) {
+      if (values.back() != "true") throw InputError{flag.name + " takes no value"};
+    } else {
       if (values.size() > 1) throw InputError{flag.name + " is given more than once"};
       if (values.front().empty() || values.front().starts_with("--")) {
         throw InputError{fmt::format("{0} needs a value: {0} {1}", flag.name, flag.value_name)};
@@ -70,11 +73,16 @@ void run_command_line(const std::vector<Command>& commands, int argc, const char
   app.allow_extras();  // so that the messages below can name the valid choices
   for (const Command& command : commands) declare(app, command);
 
+  // What follows "--" is operands. CLI11 would hand it back to the top level.
+  const auto* end = argv + argc;
+  const auto* marker = std::find(argv, end, std::string_view{"--"});
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(marker - argv), argv);
   } catch (const CLI::Success& help_or_version) {
     app.exit(help_or_version);
     return;
+  } catch (const CLI::ArgumentMismatch& error) {
+    throw InputError{fmt::format("{} needs a value", split(error.what(), ':').front())};
   } catch (const CLI::ParseError& error) {
     throw InputError{error.what()};
   }
@@ -89,7 +97,10 @@ void run_command_line(const std::vector<Command>& commands, int argc, const char
   }
   for (const Command& command : commands) {
     const CLI::App& subcommand = *app.get_subcommand(command.name);
-    if (subcommand.parsed()) return command.run(collect(subcommand, command));
+    if (subcommand.count() == 0) continue;
+    Arguments arguments = collect(subcommand, command);
+    if (marker != end) arguments.operands.insert(arguments.operands.end(), marker + 1, end);
+    return command.run(arguments);
   }
   throw InputError{"a subcommand is needed; " + choices_for("", commands)};
 }

@@ -1,3 +1,10 @@
 weft_test(cli_io_test
   SOURCES booksim_test.cpp input_test.cpp output_test.cpp
   LIBRARIES weft_cli_io)
+
+find_package(nlohmann_json REQUIRED)
+weft_test(cli_command_test
+  SOURCES replay_topology_command_test.cpp sweep_command_test.cpp
+  LIBRARIES nlohmann_json::nlohmann_json)
+target_compile_definitions(cli_command_test PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>")
+add_dependencies(cli_command_test weft)

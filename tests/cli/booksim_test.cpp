@@ -116,7 +116,7 @@ TEST_F(BookSim, BadSyntaxAndValuesGiveTheirLine) {
   for (const char* text :
        {"n 2;", "n = 2 seed = 1;", "= 2;", "seed = ;", "seed =\nn = 2;", "A title\nn = 2;",
         "injection_rate = 0,1;", "injection_rate = 0;", "injection_rate = 7;",
-        "packet_size = 1025;", "k = 4.5;", "seed = -1;"}) {
+        "packet_size = 1025;", "k = 4.5;", "seed = -1;", "n = \"2;\""}) {
     EXPECT_THAT(refusal_of(text), StartsWith("c.cfg:2: ")) << text;
   }
   EXPECT_THAT(refusal([&] { read("// nothing\n"); }), StartsWith("c.cfg:1: no settings"));

@@ -82,6 +82,7 @@ TEST(Trace, ReadsTheSamePacketsHoweverTheFileWasSaved) {
            "cycle,source,destination,bytes\n1500,0,15,64\n20,3,3,1024\n",
            "cycle,source,destination,bytes\r\n1500,0,15,64\r\n20,3,3,1024",
            "cycle,source,destination,bytes\r1500,0,15,64\r20,3,3,1024\r",
+           "```csv\ncycle,source,destination,bytes\n1500,0,15,64\n20,3,3,1024\n```\n",
            "\uFEFFcycle,source,destination,bytes\n1500,0,15,64\n20,3,3,1024\n",
            "Bytes,DESTINATION,Source ,cycle\n64,15,0,1500\n1024,3,3,20\n",
            "sep=;\ncycle;source;destination;bytes;\n1500;0;15;64;\n;;;;\n20;3;3;1024;\n",

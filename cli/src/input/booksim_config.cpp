@@ -87,7 +87,7 @@ void check_key(const std::string& key, const std::string& origin) {
 
 std::string_view without_comment(std::string_view line) {
   line = trim(line);
-  if (line.starts_with('#')) return {};
+  if (line.starts_with('#') || line.starts_with("```")) return {};
   return line.substr(0, std::min({line.find("//"), line.find(" #"), line.find("\t#")}));
 }
 
@@ -163,6 +163,10 @@ void BookSimConfig::assign(std::string_view statement, const std::string& origin
   const BookSimSetting setting{lower_case(trim(sides[0])),
                                std::string{without_quotes(trim(sides[1]))}, origin, from_file};
   check_key(setting.key, origin);
+  if (setting.value.starts_with('"') || setting.value.starts_with('\'')) {
+    throw InputError{
+        fmt::format("{}: the quote after {} is not closed before the ';'", origin, setting.key)};
+  }
   if (setting.value.empty() && find_read_key(setting.key) != nullptr) {
     throw InputError{fmt::format("{}: {} has no value", origin, setting.key)};
   }

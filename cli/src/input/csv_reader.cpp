@@ -10,7 +10,7 @@ namespace {
 // The space matters: "#N/A" is a spreadsheet's broken cell, and must not hide its row.
 bool is_comment(std::string_view line) {
   line = trim(line);
-  return line == "#" || line.starts_with("# ");
+  return line == "#" || line.starts_with("# ") || line.starts_with("```");
 }
 
 }  // namespace

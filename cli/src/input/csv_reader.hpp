@@ -17,7 +17,7 @@ class CsvReader {
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
 
-  // Moves to the next record that holds anything, past "# comment" lines. False at the end.
+  // Moves to the next record that holds anything, past comments and code fences. False at the end.
   bool next();
 
   const std::vector<std::string>& cells() const { return cells_; }

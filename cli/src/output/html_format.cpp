@@ -43,7 +43,8 @@ void write_figures(std::ostream& out, const Results& results) {
   out << "</div>\n";
   // Graphviz has escaped the labels. What comes before <svg> is XML that HTML does not take.
   if (const auto svg = results.picture_svg.find("<svg"); svg != std::string::npos) {
-    out << "<figure class=\"picture\">" << results.picture_svg.substr(svg) << "</figure>\n";
+    out << R"(<label><input type="checkbox" id="zoom"> Full size</label><figure class="picture">)"
+        << results.picture_svg.substr(svg) << "</figure>\n";
   }
 }
 
