@@ -1,13 +1,14 @@
 # Packages come first: Yosys and Verilator both read files in order.
 set(WEFT_RTL
-    common/weft_crc_pkg.sv
+    common/weft_lfsr_pkg.sv
     link/weft_link_pkg.sv
     omega/weft_omega_pkg.sv
+    common/weft_crc16.sv
     common/weft_fifo.sv
-    common/weft_lfsr_counter.sv
     common/weft_rotator.sv
     common/weft_round_robin.sv
     common/weft_service_port.sv
+    common/weft_spread.sv
     common/weft_stall_timer.sv
     link/weft_link.sv
     link/weft_link_rx.sv
@@ -23,7 +24,8 @@ set(WEFT_RTL
     omega/weft_omega_queue.sv
     omega/weft_omega_registers.sv
     omega/weft_omega_router.sv
-    omega/weft_omega_scheduler.sv)
+    omega/weft_omega_scheduler.sv
+    omega/weft_omega_shadow_check.sv)
 list(TRANSFORM WEFT_RTL PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(WEFT_RTL ${WEFT_RTL} PARENT_SCOPE)
 

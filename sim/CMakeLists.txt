@@ -1,11 +1,14 @@
 # The models that runs use, and slower builds of the same RTL for waveforms and fault injection.
-weft_verilate(PairModel TOP weft_omega_pair OPTIMISE -O2)
-weft_verilate(ElementModel TOP weft_omega_element OPTIMISE -O2)
-weft_verilate(LinkModel TOP weft_link OPTIMISE -O2)
-weft_verilate(OpenPairModel TOP weft_omega_pair OPTIMISE -Og ARGS --trace-fst --public-flat-rw)
-weft_verilate(OpenLinkModel TOP weft_link OPTIMISE -Og ARGS --trace-fst)
+function(weft_model name top)
+  weft_verilate(${name} TOP ${top} SOURCES verilog/weft_sim_clock.sv verilog/${top}.sv ${ARGN})
+endfunction()
+weft_model(ElementModel weft_sim_element OPTIMISE -O2)
+weft_model(ShadowCheckModel weft_sim_shadow_check OPTIMISE -O2)
+weft_model(LinkModel weft_sim_link OPTIMISE -O2)
+weft_model(OpenElementModel weft_sim_element OPTIMISE -Og ARGS --trace-fst --public-flat-rw)
+weft_model(OpenLinkModel weft_sim_link OPTIMISE -Og ARGS --trace-fst)
 
 weft_library(weft_sim src/delay_line.cpp src/network.cpp src/part_factory.cpp src/service.cpp
              src/start_up.cpp src/workers.cpp)
 target_link_libraries(weft_sim PUBLIC weft_topology
-                      PRIVATE PairModel ElementModel LinkModel OpenPairModel OpenLinkModel)
+                      PRIVATE ElementModel ShadowCheckModel LinkModel OpenElementModel OpenLinkModel)

@@ -1,67 +1,87 @@
-// A FIFO of 2**DEPTH_BITS - 1 words that maps to one block RAM.
+// Independent FIFOs, one a lane, each of 2**DEPTH_BITS - 1 words with a flag, in one block RAM.
 // A word pushed into an empty FIFO is at the head in the next cycle; one word a cycle each way.
 // No output depends combinationally on an input.
 module weft_fifo #(
+    parameter integer LANES = 1,
     parameter integer WIDTH = 8,
     parameter integer DEPTH_BITS = 6  // 2 to 10
 ) (
     input wire clk_i,
     input wire rst_i,
 
-    input  wire             valid_i,
-    input  wire [WIDTH-1:0] data_i,
-    output wire             ready_o,
+    input  wire [      LANES-1:0] valid_i,
+    input  wire [      LANES-1:0] flag_i,
+    input  wire [LANES*WIDTH-1:0] data_i,
+    output reg  [      LANES-1:0] ready_o,
 
-    output wire             valid_o,
-    output wire [WIDTH-1:0] data_o,
-    input  wire             ready_i
+    output reg  [      LANES-1:0] valid_o,
+    output wire [      LANES-1:0] flag_o,
+    output wire [LANES*WIDTH-1:0] data_o,
+    input  wire [      LANES-1:0] ready_i
 );
-  // A word read while it is being written is never used: the bypass stands in for it.
-  (* no_rw_check *) reg [WIDTH-1:0] memory_q[0:2**DEPTH_BITS-1];
-  reg [WIDTH-1:0] fetched_q, bypass_q;
-  reg valid_q, bypassed_q;
+  if (DEPTH_BITS < 2 || DEPTH_BITS > 10) begin : g_bad_depth
+    $error("DEPTH_BITS must be 2 to 10");
+  end
 
-  wire [DEPTH_BITS-1:0] write_address, write_next, read_address;
-  wire stored = read_address != write_address;  // words behind the head
-  wire push = valid_i && ready_o;
-  wire advance = ready_i || !valid_q;
+  localparam [9:0] TAPS = weft_lfsr_pkg::TAPS[10*(DEPTH_BITS-2)+:10];
+  localparam [DEPTH_BITS-1:0] FIRST = weft_lfsr_pkg::FIRST[DEPTH_BITS-1:0];
 
-  assign ready_o = write_next != read_address;
-  assign valid_o = valid_q;
-  assign data_o  = bypassed_q ? bypass_q : fetched_q;
+  function automatic [DEPTH_BITS-1:0] after(input [DEPTH_BITS-1:0] address);
+    after = DEPTH_BITS'(weft_lfsr_pkg::step(10'(address), TAPS));
+  endfunction
 
-  /* verilator lint_off PINCONNECTEMPTY */  // the pointers need no wrap flag
-  weft_lfsr_counter #(
-      .WIDTH(DEPTH_BITS)
-  ) write_pointer (
-      .clk_i  (clk_i),
-      .rst_i  (rst_i),
-      .step_i (push),
-      .value_o(write_address),
-      .next_o (write_next),
-      .last_o ()
+  // The head is the word last fetched from memory, or one that found the memory empty.
+  reg [LANES*WIDTH-1:0] fetched_q, bypass_q;
+  reg [LANES-1:0] fetched_flag_q, bypass_flag_q, bypassed_q;
+  reg [LANES-1:0] stored_q;  // the memory holds words
+
+  wire [LANES-1:0] advance = ready_i | ~valid_o;
+  wire [LANES-1:0] fetch = advance & stored_q;
+  wire [LANES-1:0] store = valid_i & ready_o & (stored_q | ~advance);
+  wire [LANES*WIDTH-1:0] bypassed;
+
+  weft_spread #(
+      .LANES(LANES),
+      .WIDTH(WIDTH)
+  ) spread (
+      .bits_i(bypassed_q),
+      .mask_o(bypassed)
   );
-  weft_lfsr_counter #(
-      .WIDTH(DEPTH_BITS)
-  ) read_pointer (
-      .clk_i  (clk_i),
-      .rst_i  (rst_i),
-      .step_i (advance && (stored || valid_i)),
-      .value_o(read_address),
-      .next_o (),
-      .last_o ()
-  );
-  /* verilator lint_on PINCONNECTEMPTY */
+
+  assign flag_o = bypassed_q & bypass_flag_q | ~bypassed_q & fetched_flag_q;
+  assign data_o = bypassed & bypass_q | ~bypassed & fetched_q;
 
   always @(posedge clk_i) begin
-    if (advance) begin
-      fetched_q <= memory_q[read_address];
-      bypass_q <= data_i;
-      bypassed_q <= !stored;
-      valid_q <= stored || valid_i;
+    valid_o <= rst_i ? '0 : ~advance | stored_q | valid_i;
+    bypassed_q <= advance & ~stored_q | ~advance & bypassed_q;
+    bypass_flag_q <= advance & flag_i | ~advance & bypass_flag_q;
+  end
+
+  for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
+    // The two addresses are equal only when there is nothing to fetch.
+    (* no_rw_check *) reg [WIDTH:0] memory_q[0:2**DEPTH_BITS-1];
+    reg [DEPTH_BITS-1:0] write_q, read_q;
+
+    always @(posedge clk_i) begin
+      if (advance[l]) bypass_q[WIDTH*l+:WIDTH] <= data_i[WIDTH*l+:WIDTH];
+      if (store[l]) begin
+        memory_q[write_q] <= {flag_i[l], data_i[WIDTH*l+:WIDTH]};
+        write_q <= after(write_q);
+        stored_q[l] <= 1'b1;
+        ready_o[l] <= after(after(write_q)) != read_q;
+      end
+      if (fetch[l]) begin
+        {fetched_flag_q[l], fetched_q[WIDTH*l+:WIDTH]} <= memory_q[read_q];
+        read_q <= after(read_q);
+        stored_q[l] <= store[l] || after(read_q) != write_q;
+        ready_o[l] <= 1'b1;
+      end
+      if (rst_i) begin
+        write_q <= FIRST;
+        read_q <= FIRST;
+        stored_q[l] <= 1'b0;
+        ready_o[l] <= 1'b1;
+      end
     end
-    // The word at the write address is always spare, so it needs no write enable.
-    memory_q[write_address] <= data_i;
-    if (rst_i) valid_q <= 1'b0;
   end
 endmodule

@@ -1,6 +1,6 @@
 // Both directions of a link, as a node sees them: packets in, packets out.
 // The streams are those of weft_link_tx and weft_link_rx, without the early end.
-// The error outputs depend combinationally on the link's wires; no other output depends on an input.
+// No output depends combinationally on an input.
 module weft_link #(
     parameter integer DEPTH_BITS = 6  // buffers 2**DEPTH_BITS - 1 items; 5 or more behind an element
 ) (
@@ -19,10 +19,12 @@ module weft_link #(
 
     output wire       tx_control_o,
     output wire [7:0] tx_data_o,
-    input  wire [1:0] tx_credit_i,
+    input  wire       tx_credit_i,
+    input  wire       tx_credit_n_i,
     input  wire       rx_control_i,
     input  wire [7:0] rx_data_i,
-    output wire [1:0] rx_credit_o,
+    output wire       rx_credit_o,
+    output wire       rx_credit_n_o,
 
     output wire tx_up_o,
     output wire rx_up_o,
@@ -47,6 +49,7 @@ module weft_link #(
       .link_control_o  (tx_control_o),
       .link_data_o     (tx_data_o),
       .link_credit_i   (tx_credit_i),
+      .link_credit_n_i   (tx_credit_n_i),
       .up_o            (tx_up_o),
       .has_credit_o    (),
       .has_16_credits_o(),
@@ -62,6 +65,7 @@ module weft_link #(
       .link_control_i (rx_control_i),
       .link_data_i    (rx_data_i),
       .link_credit_o  (rx_credit_o),
+      .link_credit_n_o  (rx_credit_n_o),
       .valid_o        (receive_valid_o),
       .end_o          (end_or_promise),
       .data_o         (receive_data_o),

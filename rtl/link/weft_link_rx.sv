@@ -1,127 +1,160 @@
-// The receiving end of a link: checks framing and CRC, buffers, and grants credits.
+// The receiving ends of LANES independent links: check framing and CRC, buffer, and grant credits.
 // A byte on the wires is at the output in the next cycle; a packet's end item follows its last CRC
-// byte likewise. The error outputs depend combinationally on the wires; no other output does.
+// byte likewise. No output depends combinationally on an input.
+// Each signal has a bit or a byte for each lane, so Verilator steps all lanes in one operation.
 module weft_link_rx #(
+    parameter integer LANES = 1,
     parameter integer DEPTH_BITS = 6  // holds 2**DEPTH_BITS - 1 items; 5 or more behind an element
 ) (
     input wire clk_i,
     input wire rst_i,
 
-    input  wire       link_control_i,
-    input  wire [7:0] link_data_i,
-    output reg  [1:0] link_credit_o,
+    input  wire [  LANES-1:0] link_control_i,
+    input  wire [8*LANES-1:0] link_data_i,
+    output reg  [  LANES-1:0] link_credit_o,
+    output reg  [  LANES-1:0] link_credit_n_o,
 
-    // A packet is its bytes, then an item with end_o, whose data_o[0] marks the packet as bad.
+    // A packet is its bytes, then an item with end_o, whose data bit 0 marks the packet as bad.
     // end_o without valid_o promises that item within two cycles.
-    output wire       valid_o,
-    output wire       end_o,
-    output wire [7:0] data_o,
-    input  wire       ready_i,
+    output wire [  LANES-1:0] valid_o,
+    output wire [  LANES-1:0] end_o,
+    output wire [8*LANES-1:0] data_o,
+    input  wire [  LANES-1:0] ready_i,
 
-    output wire starved_o,        // waiting on the link for the rest of a packet
-    input  wire abort_i,          // close that packet as bad, and resynchronise
-    output wire up_o,
-    output wire crc_error_o,
-    output wire framing_error_o,  // an unknown or misplaced symbol, no credit, or too long
-    output wire idle_o
+    output wire [LANES-1:0] starved_o,        // waiting on the link for the rest of a packet
+    input  wire [LANES-1:0] abort_i,          // close that packet as bad, and resynchronise
+    output wire [LANES-1:0] up_o,
+    output reg  [LANES-1:0] crc_error_o,
+    output reg  [LANES-1:0] framing_error_o,  // an unknown or misplaced symbol, no credit, too long
+    output wire             idle_o
 );
-  // With none of these the link is down. It drains before it grants, so that it can always grant
-  // its whole depth.
-  reg answering_q, draining_q, running_q;
-  reg granting_q;  // still owes some of its first credits
-  reg open_q;  // the FIFO has had part of a packet, but not its end item
-  reg crc_high_q, crc_low_q;  // the trailer byte that is due
-  reg [15:0] crc_q;
+  localparam [9:0] CREDIT_TAPS = weft_lfsr_pkg::TAPS[10*(DEPTH_BITS-2)+:10];
+  localparam [9:0] LENGTH_TAPS = weft_lfsr_pkg::TAPS[89:80];
 
-  wire is_byte = !link_control_i;
-  wire is_idle = link_control_i && link_data_i == weft_link_pkg::IDLE;
-  wire is_end = link_control_i && link_data_i == weft_link_pkg::END;
-  wire is_resync = link_control_i && link_data_i == weft_link_pkg::RESYNC;
+  // The lanes whose byte is this value.
+  function automatic [LANES-1:0] equal(input [8*LANES-1:0] bytes, input [7:0] value);
+    for (integer l = 0; l < LANES; l = l + 1) equal[l] = bytes[8*l+:8] == value;
+  endfunction
 
-  wire trailer = crc_high_q || crc_low_q;
-  wire [7:0] difference = crc_q[15:8] ^ link_data_i;
-  wire crc_matches = difference == 8'h00;
-  wire marked = difference == 8'hff && crc_low_q;  // an earlier link has taken the blame
+  // With none of these a link is down. It drains before it grants, so that it can always grant its
+  // whole depth.
+  reg [LANES-1:0] answering_q, draining_q, running_q;
+  reg [LANES-1:0] granting_q;  // still owes some of its first credits
+  reg [LANES-1:0] open_q;  // the FIFO has had part of a packet, but not its end item
+  reg [LANES-1:0] crc_high_q, crc_low_q;  // the trailer byte that is due
+  reg [LANES-1:0] longest_q;  // only the end item may follow
 
-  wire room, longest, granted_all, head_is_end;
-  wire push_end = running_q ? crc_low_q : open_q;
-  wire push = push_end || (running_q && is_byte && !crc_high_q);
-  wire bad = !(running_q && is_byte && crc_matches);
-  wire pop = valid_o && ready_i;
+  wire [LANES-1:0] room, head_is_end;
+  wire [8*LANES-1:0] crc, ending, verdict;
 
-  wire misplaced = running_q ? (trailer ? !is_byte : !(is_byte || is_idle || is_end)) : !is_idle;
-  wire overrun = running_q && push && (!room || longest);
-  wire fail = crc_error_o || framing_error_o || abort_i;
+  wire [LANES-1:0] is_byte = ~link_control_i;
+  wire [LANES-1:0] trailer = crc_high_q | crc_low_q;
+  wire [LANES-1:0] crc_matches = equal(crc ^ link_data_i, 8'h00);
+  wire [LANES-1:0] push_end = running_q & crc_low_q | ~running_q & open_q;
+  wire [LANES-1:0] push_byte = running_q & is_byte & ~trailer;
+  wire [LANES-1:0] pop = valid_o & ready_i;
+  wire [LANES-1:0] between = crc_low_q | ~running_q;  // no packet goes on after this cycle
 
-  assign crc_error_o = running_q && trailer && is_byte && !crc_matches && !marked;
-  assign framing_error_o = up_o && !is_resync && (misplaced || overrun);
-  assign up_o = draining_q || running_q;
-  assign end_o = valid_o ? head_is_end : trailer;
-  assign starved_o = open_q && !valid_o;
-  assign idle_o = !(valid_o || open_q || answering_q || draining_q || link_credit_o[1]) &&
-      (running_q ? !granting_q : !link_credit_o[0]);
+  assign up_o = draining_q | running_q;
+  assign end_o = valid_o & head_is_end | ~valid_o & trailer;
+  assign starved_o = open_q & ~valid_o;
+  assign idle_o = (valid_o | open_q | answering_q | draining_q | link_credit_o |
+                   running_q & granting_q | ~running_q & link_credit_n_o) == 0;
 
+  weft_crc16 #(
+      .LANES(LANES)
+  ) check (
+      .clk_i  (clk_i),
+      .clear_i(between),
+      .step_i (is_byte),
+      .data_i (link_data_i),
+      .high_o (crc)
+  );
+
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_ending (
+      .bits_i(push_end),
+      .mask_o(ending)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_verdict (
+      .bits_i(push_end & ~(running_q & is_byte & crc_matches)),
+      .mask_o(verdict)
+  );
   weft_fifo #(
-      .WIDTH(9),
+      .LANES(LANES),
       .DEPTH_BITS(DEPTH_BITS)
   ) fifo (
       .clk_i  (clk_i),
       .rst_i  (rst_i),
-      .valid_i(push),
-      .data_i ({push_end, link_data_i[7:1], push_end ? bad || longest : link_data_i[0]}),
+      .valid_i(push_byte | push_end),
+      .flag_i (push_end),
+      .data_i (link_data_i & ~(ending & {LANES{8'h01}}) | verdict & {LANES{8'h01}}),
       .ready_o(room),
       .valid_o(valid_o),
-      .data_o ({head_is_end, data_o}),
+      .flag_o (head_is_end),
+      .data_o (data_o),
       .ready_i(ready_i)
   );
 
-  /* verilator lint_off PINCONNECTEMPTY */  // these only count to their last value
-  // 1,022 items are 1,024 bytes on the wires. A stuck control wire would never end a packet.
-  weft_lfsr_counter #(
-      .WIDTH(10)
-  ) length (
-      .clk_i  (clk_i),
-      .rst_i  (!running_q || crc_low_q),
-      .step_i (push),
-      .value_o(),
-      .next_o (),
-      .last_o (longest)
-  );
-  weft_lfsr_counter #(
-      .WIDTH(DEPTH_BITS)
-  ) first_credits (
-      .clk_i  (clk_i),
-      .rst_i  (!running_q),
-      .step_i (granting_q && !pop),
-      .value_o(),
-      .next_o (),
-      .last_o (granted_all)
-  );
-  /* verilator lint_on PINCONNECTEMPTY */
+  always @(posedge clk_i) begin : decode
+    reg [LANES-1:0] is_idle, is_end, is_resync, marked, misplaced, bad_crc, bad_frame, drained;
 
-  always @(posedge clk_i) begin
+    is_idle = link_control_i & equal(link_data_i, weft_link_pkg::IDLE);
+    is_end = link_control_i & equal(link_data_i, weft_link_pkg::END);
+    is_resync = link_control_i & equal(link_data_i, weft_link_pkg::RESYNC);
+    // An inverted last byte means that an earlier link has taken the blame.
+    marked = crc_low_q & equal(crc ^ link_data_i, 8'hff);
+    misplaced = link_control_i & ~is_resync & (trailer | ~(is_idle | is_end));
+    bad_crc = running_q & trailer & is_byte & ~crc_matches & ~marked;
+    bad_frame = running_q & (misplaced | crc_low_q & ~room) | push_byte & (~room | longest_q);
+    drained = draining_q & ~valid_o & ~open_q;
+
     answering_q <= is_resync;
-    draining_q <= is_idle && !abort_i && (answering_q || draining_q && (valid_o || open_q));
-    running_q <= !is_resync && !fail && (running_q || draining_q && !valid_o && !open_q);
-    granting_q <= !running_q || granting_q && !(granted_all && !pop);
+    draining_q <= is_idle & (answering_q | draining_q & ~drained);
+    running_q <= is_idle & drained | running_q & ~(is_resync | bad_crc | bad_frame | abort_i);
+    link_credit_o <= running_q & (pop | granting_q) | answering_q;
+    link_credit_n_o <= running_q & ~(pop | granting_q) | answering_q | draining_q;
 
-    if (running_q) link_credit_o <= pop || granting_q ? weft_link_pkg::CREDIT : weft_link_pkg::NONE;
-    else if (draining_q) link_credit_o <= weft_link_pkg::NONE;
-    else link_credit_o <= answering_q ? weft_link_pkg::SYNCED : weft_link_pkg::DOWN;
-
-    crc_high_q <= running_q && is_end && !trailer;
+    crc_high_q <= running_q & is_end & ~trailer;
     crc_low_q <= crc_high_q;
-    if (push && room) open_q <= !push_end;
-    else if (running_q && is_end) open_q <= 1'b1;
-
-    if (crc_low_q || !running_q) crc_q <= weft_crc_pkg::CRC16_INITIAL;
-    else if (is_byte) crc_q <= weft_crc_pkg::crc16(crc_q, link_data_i);
+    open_q <= open_q & ~(push_end & room) | push_byte & room | running_q & is_end & ~trailer;
+    crc_error_o <= bad_crc;
+    framing_error_o <= bad_frame;
 
     if (rst_i) begin
-      answering_q <= 1'b0;
-      draining_q <= 1'b0;
-      running_q <= 1'b0;
-      open_q <= 1'b0;
+      answering_q <= '0;
+      draining_q <= '0;
+      running_q <= '0;
+      open_q <= '0;
+    end
+  end
+
+  for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
+    // A stuck control wire would never end a packet. 1,021 bytes and a trailer are the most, and
+    // the count reaches this value after 1,020.
+    localparam [9:0] NEARLY_LONGEST = 10'h008;
+    reg [9:0] length_q;
+    reg [DEPTH_BITS-1:0] granted_q;
+
+    always @(posedge clk_i) begin
+      if (between[l]) begin
+        length_q <= weft_lfsr_pkg::FIRST;
+        longest_q[l] <= 1'b0;
+      end else if (push_byte[l]) begin
+        length_q <= weft_lfsr_pkg::step(length_q, LENGTH_TAPS);
+        if (length_q == NEARLY_LONGEST) longest_q[l] <= 1'b1;
+      end
+
+      if (!running_q[l]) begin
+        granted_q <= weft_lfsr_pkg::FIRST[DEPTH_BITS-1:0];
+        granting_q[l] <= 1'b1;
+      end else if (granting_q[l] && !pop[l]) begin
+        granted_q <= DEPTH_BITS'(weft_lfsr_pkg::step(10'(granted_q), CREDIT_TAPS));
+        granting_q[l] <= granted_q != weft_lfsr_pkg::LAST[DEPTH_BITS-1:0];
+      end
     end
   end
 endmodule

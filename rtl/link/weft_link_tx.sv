@@ -1,112 +1,129 @@
-// The sending end of a link: frames packets, adds their CRC and spends credits.
+// The sending ends of LANES independent links: frame packets, add their CRC and spend credits.
 // An item accepted in one cycle is on the wires in the next. A byte takes a cycle; an end takes
 // three. ready_o depends combinationally on drop_i alone, and the wires are registers.
+// Each signal has a bit or a byte for each lane, so Verilator steps all lanes in one operation.
 module weft_link_tx #(
+    parameter integer LANES = 1,
     parameter integer CREDIT_BITS = 6  // 5 or more; credits past 2**CREDIT_BITS - 1 go unused
 ) (
     input wire clk_i,
     input wire rst_i,
 
-    // A packet is its bytes, then an item with end_i, whose data_i[0] marks the packet as bad.
+    // A packet is its bytes, then an item with end_i, whose data bit 0 marks the packet as bad.
     // end_i without valid_i promises that item within two cycles, and starts the trailer early.
-    input  wire       valid_i,
-    input  wire       end_i,
-    input  wire [7:0] data_i,
-    output wire       ready_o,
-    input  wire       drop_i,   // throw away what is offered, and the rest of its packet
+    input  wire [  LANES-1:0] valid_i,
+    input  wire [  LANES-1:0] end_i,
+    input  wire [8*LANES-1:0] data_i,
+    output wire [  LANES-1:0] ready_o,
+    input  wire [  LANES-1:0] drop_i,   // throw away what is offered, and the rest of its packet
 
-    output reg        link_control_o,
-    output reg  [7:0] link_data_o,
-    input  wire [1:0] link_credit_i,
+    output reg  [  LANES-1:0] link_control_o,
+    output reg  [8*LANES-1:0] link_data_o,
+    input  wire [  LANES-1:0] link_credit_i,
+    input  wire [  LANES-1:0] link_credit_n_i,
 
-    output wire up_o,
-    output wire has_credit_o,
-    output wire has_16_credits_o,
-    output wire lost_o,            // the credit wires are taking the link down
-    output wire dropped_o,         // the end of a packet is being thrown away
-    output wire idle_o
+    output reg  [LANES-1:0] up_o,
+    output reg  [LANES-1:0] has_credit_o,
+    output wire [LANES-1:0] has_16_credits_o,
+    output reg  [LANES-1:0] lost_o,            // the credit wires took the link down
+    output reg  [LANES-1:0] dropped_o,         // the end of a packet was thrown away
+    output wire             idle_o
 );
   if (CREDIT_BITS < 5) begin : g_bad_credit_bits
     $error("CREDIT_BITS must be at least 5");
   end
 
-  reg resyncing_q, up_q;  // neither: answered, and waiting for the receiver to come up
-  reg [CREDIT_BITS-1:0] credits_q;
-  reg has_credit_q;
-  reg open_q;  // part of a packet is sent, and its end item is still to come
-  reg dropping_q;
-  reg crc_high_q, crc_low_q;  // the trailer byte that goes out next
-  reg bad_q;
-  reg body_q;  // the wires carry a byte that the CRC covers
-  reg [15:0] crc_q;
+  // A link that is neither resynchronising nor up has been answered, and awaits its receiver.
+  reg [LANES-1:0] resyncing_q, was_resyncing_q;
+  reg [LANES-1:0] open_q;  // part of a packet is sent, and its end item is still to come
+  reg [LANES-1:0] dropping_q;
+  reg [LANES-1:0] crc_high_q, crc_low_q;  // the trailer byte that goes out next
+  reg [LANES-1:0] bad_q;
+  reg [LANES-1:0] body_q;  // the wires carry a byte that the CRC covers
 
-  wire trailer = crc_high_q || crc_low_q;
-  wire drop = drop_i || dropping_q;
-  wire may_send = has_credit_q && !trailer && !drop;
-  wire send_byte = may_send && valid_i && !end_i;
-  wire send_end = may_send && end_i;
-  wire spend = send_byte || send_end;
-  wire end_item = valid_i && end_i;
+  wire [LANES-1:0] marks, can_spare, can_count;
+  wire [8*LANES-1:0] crc, body_mask, byte_mask, trailer_mask, mark_mask, end_mask, resync_mask;
 
-  wire receiver_up = link_credit_i == weft_link_pkg::NONE || link_credit_i == weft_link_pkg::CREDIT;
-  wire granted = link_credit_i == weft_link_pkg::CREDIT && !(&credits_q);
-  // Only a resynchronisation can close a packet that is dropped half sent.
-  wire restart = lost_o || (drop_i && open_q);
+  wire [LANES-1:0] trailer = crc_high_q | crc_low_q;
+  wire [LANES-1:0] drop = drop_i | dropping_q;
+  wire [LANES-1:0] spend = has_credit_o & ~trailer & ~drop & (valid_i | end_i);
+  wire [LANES-1:0] ends = valid_i & end_i & ready_o;
+  wire [LANES-1:0] granted = link_credit_i & can_count;
 
-  assign ready_o = drop || (trailer ? open_q : has_credit_q);
-  assign up_o = up_q;
-  assign has_credit_o = has_credit_q;
-  assign has_16_credits_o = |credits_q[CREDIT_BITS-1:4];
-  assign lost_o = up_q && !receiver_up;
-  assign dropped_o = drop && end_item;
-  assign idle_o = link_control_o && !trailer && (resyncing_q ? link_data_o[0] : up_q && !link_data_o[0]);
+  assign ready_o = drop | trailer & open_q | ~trailer & has_credit_o;
+  assign idle_o = (~link_control_o | trailer | lost_o | dropped_o |
+                   resyncing_q ^ was_resyncing_q | ~(resyncing_q | up_o)) == 0;
 
-  always @(posedge clk_i) begin
-    if (resyncing_q) resyncing_q <= link_credit_i != weft_link_pkg::SYNCED;
-    else resyncing_q <= restart || link_credit_i == weft_link_pkg::DOWN;
-    up_q <= !resyncing_q && receiver_up && !restart;
+  for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
+    reg [CREDIT_BITS-1:0] credits_q;
 
-    credits_q <= credits_q + {{CREDIT_BITS - 1{spend && !granted}}, spend != granted};
-    has_credit_q <= granted || (credits_q >> 1) != 0 || (credits_q[0] && !spend);
-    if (!up_q) credits_q <= '0;
-    if (!up_q || restart || rst_i) has_credit_q <= 1'b0;
+    assign marks[l] = data_i[8*l];
+    assign can_spare[l] = credits_q >> 1 != 0;
+    assign can_count[l] = !(&credits_q);
+    assign has_16_credits_o[l] = credits_q >> 4 != 0;
 
-    crc_high_q <= send_end;
-    crc_low_q <= crc_high_q;
-    if (end_item && !crc_high_q || end_item && open_q) bad_q <= data_i[0];
+    always @(posedge clk_i) begin
+      if (!up_o[l]) credits_q <= '0;
+      else if (spend[l] != granted[l]) credits_q <= credits_q + {{CREDIT_BITS - 1{spend[l]}}, 1'b1};
+    end
+  end
+
+  always @(posedge clk_i) begin : control
+    reg [LANES-1:0] receiver_up, restart, cut;
+
+    receiver_up = link_credit_i ^ link_credit_n_i;
+    // Only a resynchronisation can close a packet that is dropped half sent.
+    restart = up_o & (~receiver_up | drop_i & open_q);
+    resyncing_q <= resyncing_q & ~(link_credit_i & link_credit_n_i) | restart |
+        ~(link_credit_i | link_credit_n_i);
+    was_resyncing_q <= resyncing_q;
+    up_o <= receiver_up & ~resyncing_q & ~restart;
+    has_credit_o <= up_o & ~restart & (link_credit_i | can_spare | has_credit_o & ~spend);
+    lost_o <= up_o & ~receiver_up;
 
     // A packet cut short on the link is dropped to its end. So is one whose promised end is late.
-    if (end_item && ready_o) begin
-      open_q <= 1'b0;
-      dropping_q <= 1'b0;
-    end else if (open_q ? !up_q || drop_i || crc_low_q : drop_i && valid_i) begin
-      open_q <= 1'b0;
-      dropping_q <= 1'b1;
-    end else if (spend) begin
-      open_q <= 1'b1;
-    end
+    cut = open_q & (~up_o | drop_i | crc_low_q) | drop_i & valid_i;
+    open_q <= (open_q | spend) & ~ends & ~cut;
+    dropping_q <= (dropping_q | cut) & ~ends;
+    dropped_o <= ends & drop;
+    bad_q <= ends & marks | ~ends & bad_q;
+
+    crc_high_q <= spend & end_i;
+    crc_low_q <= crc_high_q;
+    body_q <= spend & ~end_i;
+
+    link_control_o <= ~(spend & ~end_i | trailer) | resyncing_q;
+    link_data_o <= ~resync_mask & (byte_mask & data_i | trailer_mask & (crc ^ mark_mask) |
+                                   end_mask & {LANES{weft_link_pkg::END}}) |
+        resync_mask & {LANES{weft_link_pkg::RESYNC}};
 
     if (rst_i) begin
-      resyncing_q <= 1'b1;
-      up_q <= 1'b0;
-      open_q <= 1'b0;
-      dropping_q <= 1'b0;
+      resyncing_q <= '1;
+      up_o <= '0;
+      has_credit_o <= '0;
+      open_q <= '0;
+      dropping_q <= '0;
     end
   end
 
-  // The CRC runs a cycle behind the data, in the time that END takes. A bad packet is marked by
-  // inverting its last byte, so that later links can tell it from an error of their own.
-  wire mark = crc_low_q && (open_q ? !end_item || data_i[0] : bad_q);
+  // The CRC runs a cycle behind the data, in the time that END takes.
+  weft_crc16 #(
+      .LANES(LANES)
+  ) generate_crc (
+      .clk_i  (clk_i),
+      .clear_i(crc_low_q | ~up_o),
+      .step_i (body_q | crc_high_q),
+      .data_i (body_mask & link_data_o | ~body_mask & crc),
+      .high_o (crc)
+  );
 
-  always @(posedge clk_i) begin
-    body_q <= send_byte;
-    if (crc_low_q || !up_q) crc_q <= weft_crc_pkg::CRC16_INITIAL;
-    else if (body_q || crc_high_q) crc_q <= weft_crc_pkg::crc16(crc_q, body_q ? link_data_o : crc_q[15:8]);
+  // A bad packet has its last byte inverted, so that later links can tell it from their own errors.
+  wire [LANES-1:0] mark = crc_low_q & (open_q & ~(valid_i & end_i & ~marks) | ~open_q & bad_q);
 
-    link_control_o <= !(send_byte || trailer) || resyncing_q;
-    if (resyncing_q) link_data_o <= weft_link_pkg::RESYNC;
-    else if (trailer) link_data_o <= crc_q[15:8] ^ {8{mark}};
-    else if (send_byte) link_data_o <= data_i;
-    else link_data_o <= send_end ? weft_link_pkg::END : weft_link_pkg::IDLE;
-  end
+  weft_spread #(LANES) spread_body (.bits_i(body_q), .mask_o(body_mask));
+  weft_spread #(LANES) spread_byte (.bits_i(spend & ~end_i), .mask_o(byte_mask));
+  weft_spread #(LANES) spread_end (.bits_i(spend & end_i), .mask_o(end_mask));
+  weft_spread #(LANES) spread_trailer (.bits_i(trailer), .mask_o(trailer_mask));
+  weft_spread #(LANES) spread_mark (.bits_i(mark), .mask_o(mark_mask));
+  weft_spread #(LANES) spread_resync (.bits_i(resyncing_q), .mask_o(resync_mask));
 endmodule

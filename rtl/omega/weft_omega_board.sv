@@ -8,11 +8,13 @@ module weft_omega_board (
 
     input  wire [ 31:0] rx_control_i,
     input  wire [255:0] rx_data_i,
-    output wire [ 63:0] rx_credit_o,
+    output wire [ 31:0] rx_credit_o,
+    output wire [ 31:0] rx_credit_n_o,
 
     output wire [ 31:0] tx_control_o,
     output wire [255:0] tx_data_o,
-    input  wire [ 63:0] tx_credit_i,
+    input  wire [ 31:0] tx_credit_i,
+    input  wire [ 31:0] tx_credit_n_i,
 
     // One of each for each element.
     input  wire [7:0] service_i,
@@ -21,9 +23,8 @@ module weft_omega_board (
     output wire [7:0] idle_o
 );
   // Lane 8e + p is port p of element e.
-  wire [63:0] rx_control, tx_control;
+  wire [63:0] rx_control, tx_control, rx_credit, tx_credit, rx_credit_n, tx_credit_n;
   wire [511:0] rx_data, tx_data;
-  wire [127:0] rx_credit, tx_credit;
 
   for (genvar e = 0; e < 8; e = e + 1) begin : g_element
     weft_omega_pair pair (
@@ -31,10 +32,12 @@ module weft_omega_board (
         .rst_i       (rst_i),
         .rx_control_i(rx_control[8*e+:8]),
         .rx_data_i   (rx_data[64*e+:64]),
-        .rx_credit_o (rx_credit[16*e+:16]),
+        .rx_credit_o (rx_credit[8*e+:8]),
+        .rx_credit_n_o (rx_credit_n[8*e+:8]),
         .tx_control_o(tx_control[8*e+:8]),
         .tx_data_o   (tx_data[64*e+:64]),
-        .tx_credit_i (tx_credit[16*e+:16]),
+        .tx_credit_i (tx_credit[8*e+:8]),
+        .tx_credit_n_i (tx_credit_n[8*e+:8]),
         .service_i   (service_i[e]),
         .service_o   (service_o[e]),
         .mismatch_o  (mismatch_o[e]),
@@ -47,15 +50,18 @@ module weft_omega_board (
         localparam integer LINK = 4 * e + p % 4;
         assign rx_control[LANE] = rx_control_i[LINK];
         assign rx_data[8*LANE+:8] = rx_data_i[8*LINK+:8];
-        assign tx_credit[2*LANE+:2] = tx_credit_i[2*LINK+:2];
+        assign tx_credit[LANE] = tx_credit_i[LINK];
+        assign tx_credit_n[LANE] = tx_credit_n_i[LINK];
         assign tx_control_o[LINK] = tx_control[LANE];
         assign tx_data_o[8*LINK+:8] = tx_data[8*LANE+:8];
-        assign rx_credit_o[2*LINK+:2] = rx_credit[2*LANE+:2];
+        assign rx_credit_o[LINK] = rx_credit[LANE];
+        assign rx_credit_n_o[LINK] = rx_credit_n[LANE];
       end else begin : g_inner
         localparam integer FAR_LANE = 8 * p + e;
         assign rx_control[LANE] = tx_control[FAR_LANE];
         assign rx_data[8*LANE+:8] = tx_data[8*FAR_LANE+:8];
-        assign tx_credit[2*LANE+:2] = rx_credit[2*FAR_LANE+:2];
+        assign tx_credit[LANE] = rx_credit[FAR_LANE];
+        assign tx_credit_n[LANE] = rx_credit_n[FAR_LANE];
       end
     end
   end

@@ -40,6 +40,7 @@ module weft_omega_crossbar (
   reg [7:0] joined_q, refused_q;
   reg [23:0] source_q;  // each joined output's input
   wire [7:0] target_ready, source_valid, source_end;
+  wire [63:0] source_data, joined_mask;
 
   for (genvar p = 0; p < 8; p = p + 1) begin : g_port
     wire [2:0] source = source_q[3*p+:3];
@@ -47,7 +48,7 @@ module weft_omega_crossbar (
     assign target_ready[p] = out_ready_i[target_o[3*p+:3]];
     assign source_valid[p] = in_valid_i[source];
     assign source_end[p] = in_end_i[source];
-    assign out_data_o[8*p+:8] = output_joined_o[p] ? in_data_i[8*source+:8] : queue_data_i[8*p+:8];
+    assign source_data[8*p+:8] = in_data_i[8*source+:8];
 
     always @(posedge clk_i) begin
       if (routing_i[p]) target_o[3*p+:3] <= route_output_i;
@@ -56,10 +57,16 @@ module weft_omega_crossbar (
     end
   end
 
+  weft_spread spread (
+      .bits_i(output_joined_o),
+      .mask_o(joined_mask)
+  );
+
   assign unrouted_o  = ~(joined_q | waiting_o | refused_q);
   assign in_ready_o  = routing_i | refused_q | spilling_i | joined_q & target_ready;
   assign out_valid_o = output_joined_o & source_valid | queue_valid_i;
   assign out_end_o   = output_joined_o & source_end | queue_end_i;
+  assign out_data_o  = joined_mask & source_data | ~joined_mask & queue_data_i;
 
   wire [7:0] input_done = in_valid_i & in_end_i & in_ready_o;
   wire [7:0] output_done = source_valid & source_end & out_ready_i;

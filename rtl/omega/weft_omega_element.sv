@@ -2,18 +2,20 @@
 // A packet's first byte is the mask of outputs that it may take, and is consumed. Uncontended,
 // each later byte is on the output link two cycles after it was on the input link.
 // Every output but idle_o is a register. Port p has lane p of each vector. On an uncabled port,
-// tie rx_control_i high, and rx_data_i and tx_credit_i low.
+// tie rx_control_i high, and its other inputs low.
 module weft_omega_element (
     input wire clk_i,
     input wire rst_i,  // the element starts 65 cycles after this falls
 
     input  wire [ 7:0] rx_control_i,
     input  wire [63:0] rx_data_i,
-    output wire [15:0] rx_credit_o,
+    output wire [ 7:0] rx_credit_o,
+    output wire [ 7:0] rx_credit_n_o,
 
     output wire [ 7:0] tx_control_o,
     output wire [63:0] tx_data_o,
-    input  wire [15:0] tx_credit_i,
+    input  wire [ 7:0] tx_credit_i,
+    input  wire [ 7:0] tx_credit_n_i,
 
     input  wire service_i,
     output wire service_o,
@@ -37,8 +39,8 @@ module weft_omega_element (
 
   wire [7:0] in_valid, in_end, in_ready, out_valid, out_end, out_ready, queue_valid, queue_end;
   wire [63:0] in_data, out_data, queue_data, turns;
-  wire [7:0] rx_up, rx_idle, starved, crc_error, framing_error, input_expired;
-  wire [7:0] tx_up, tx_idle, has_credit, roomy, lost, dropped, output_expired;
+  wire [7:0] rx_up, starved, crc_error, framing_error, input_expired;
+  wire [7:0] tx_up, has_credit, roomy, lost, dropped, output_expired;
   wire [7:0] routing, claimed, blocked, unrouted, waiting, joined, contended, spilling;
   wire [7:0] join_input, join_output, disabled;
   wire [2:0] route_input, route_output, join_source;
@@ -47,11 +49,11 @@ module weft_omega_element (
   wire [15:0] timeout, counter;
   wire [4:0] counter_address;
   wire decided, routed, diagnostic, counter_read, counter_ready;
-  wire queue_idle, timer_idle, counters_idle, registers_idle;
+  wire rx_idle, tx_idle, queue_idle, timer_idle, counters_idle, registers_idle;
 
   // An output discards while it is down or disabled, and from a time-out until it has room again
   // or nothing left to send.
-  reg [7:0] discarding_q, timed_out_q, crc_error_q, framing_error_q;
+  reg [7:0] discarding_q, timed_out_q;
   wire [7:0] backed_up = (joined | contended) & ~roomy;
   wire [7:0] stalled = backed_up & tx_control_o;
   wire [7:0] discarding = ~tx_up | disabled | timed_out_q | {8{diagnostic}};
@@ -59,51 +61,54 @@ module weft_omega_element (
   always @(posedge clk_i) begin
     discarding_q <= discarding;
     timed_out_q <= (timed_out_q | output_expired) & backed_up;
-    crc_error_q <= crc_error;
-    framing_error_q <= framing_error;
   end
 
-  assign idle_o = &(rx_idle & tx_idle & unrouted & ~routing) && discarding_q == discarding &&
+  assign idle_o = &(unrouted & ~routing) && rx_idle && tx_idle && discarding_q == discarding &&
       queue_idle && timer_idle && counters_idle && registers_idle && !rst_q;
 
-  for (genvar p = 0; p < 8; p = p + 1) begin : g_port
-    weft_link_rx rx (
-        .clk_i          (clk_i),
-        .rst_i          (rst_q),
-        .link_control_i (rx_control_i[p]),
-        .link_data_i    (rx_data_i[8*p+:8]),
-        .link_credit_o  (rx_credit_o[2*p+:2]),
-        .valid_o        (in_valid[p]),
-        .end_o          (in_end[p]),
-        .data_o         (in_data[8*p+:8]),
-        .ready_i        (in_ready[p]),
-        .starved_o      (starved[p]),
-        .abort_i        (input_expired[p]),
-        .up_o           (rx_up[p]),
-        .crc_error_o    (crc_error[p]),
-        .framing_error_o(framing_error[p]),
-        .idle_o         (rx_idle[p])
-    );
-    weft_link_tx tx (
-        .clk_i           (clk_i),
-        .rst_i           (rst_q),
-        .valid_i         (out_valid[p]),
-        .end_i           (out_end[p]),
-        .data_i          (out_data[8*p+:8]),
-        .ready_o         (out_ready[p]),
-        // The queue cannot stall, so its packet is dropped if a resynchronisation took the credits.
-        .drop_i          (discarding_q[p] || !(joined[p] || has_credit[p])),
-        .link_control_o  (tx_control_o[p]),
-        .link_data_o     (tx_data_o[8*p+:8]),
-        .link_credit_i   (tx_credit_i[2*p+:2]),
-        .up_o            (tx_up[p]),
-        .has_credit_o    (has_credit[p]),
-        .has_16_credits_o(roomy[p]),
-        .lost_o          (lost[p]),
-        .dropped_o       (dropped[p]),
-        .idle_o          (tx_idle[p])
-    );
-  end
+  weft_link_rx #(
+      .LANES(8)
+  ) rx (
+      .clk_i          (clk_i),
+      .rst_i          (rst_q),
+      .link_control_i (rx_control_i),
+      .link_data_i    (rx_data_i),
+      .link_credit_o  (rx_credit_o),
+      .link_credit_n_o  (rx_credit_n_o),
+      .valid_o        (in_valid),
+      .end_o          (in_end),
+      .data_o         (in_data),
+      .ready_i        (in_ready),
+      .starved_o      (starved),
+      .abort_i        (input_expired),
+      .up_o           (rx_up),
+      .crc_error_o    (crc_error),
+      .framing_error_o(framing_error),
+      .idle_o         (rx_idle)
+  );
+
+  weft_link_tx #(
+      .LANES(8)
+  ) tx (
+      .clk_i           (clk_i),
+      .rst_i           (rst_q),
+      .valid_i         (out_valid),
+      .end_i           (out_end),
+      .data_i          (out_data),
+      .ready_o         (out_ready),
+      // The queue cannot stall, so its packet is dropped if a resynchronisation took the credits.
+      .drop_i          (discarding_q | ~(joined | has_credit)),
+      .link_control_o  (tx_control_o),
+      .link_data_o     (tx_data_o),
+      .link_credit_i   (tx_credit_i),
+      .link_credit_n_i   (tx_credit_n_i),
+      .up_o            (tx_up),
+      .has_credit_o    (has_credit),
+      .has_16_credits_o(roomy),
+      .lost_o          (lost),
+      .dropped_o       (dropped),
+      .idle_o          (tx_idle)
+  );
 
   weft_omega_router router (
       .clk_i     (clk_i),
@@ -197,7 +202,7 @@ module weft_omega_element (
       .packet_i       (decided && !diagnostic),
       .refused_i      (!routed),
       .packet_port_i  (route_input),
-      .errors_i       (crc_error_q | framing_error_q),
+      .errors_i       (crc_error | framing_error),
       .read_i         (counter_read),
       .address_i      (counter_address),
       .ready_o        (counter_ready),
@@ -220,7 +225,7 @@ module weft_omega_element (
       .queue_used_i     (queue_used),
       .stalled_i        (stalled),
       .links_i          ({tx_up, rx_up}),
-      .input_errors_i   ({framing_error_q, crc_error_q}),
+      .input_errors_i   ({framing_error, crc_error}),
       .output_errors_i  ({dropped, lost}),
       .timed_out_i      ({output_expired, input_expired}),
       .counter_read_o   (counter_read),

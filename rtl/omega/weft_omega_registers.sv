@@ -32,14 +32,14 @@ module weft_omega_registers (
 );
   reg [15:0] input_errors_q, output_errors_q, timed_out_q;
   reg ready_q;
-  reg [15:0] read_data;
+  reg [15:0] read_data_q;
 
   wire valid, write, port_idle;
   wire [9:0] full_address;
   wire [15:0] write_data;
   wire [5:0] address = full_address[5:0];
   wire exists = full_address[9:6] == 0;
-  wire writes = ready_q && write && exists;
+  wire writes = valid && write && exists && !ready_q;
 
   weft_service_port port (
       .clk_i       (clk_i),
@@ -51,35 +51,36 @@ module weft_omega_registers (
       .address_o   (full_address),
       .write_data_o(write_data),
       .ready_i     (ready_q || counter_ready_i),
-      .read_data_i (exists ? read_data : '0),
+      .read_data_i (ready_q ? read_data_q : counter_i),
       .idle_o      (port_idle)
   );
 
-  assign counter_read_o = valid && address >= weft_omega_pkg::COUNTERS;
+  assign counter_read_o = valid && exists && address >= weft_omega_pkg::COUNTERS;
   assign counter_address_o = address[4:0];
   assign idle_o = port_idle && !restart_o;
-
-  always @* begin
-    case (address)
-      weft_omega_pkg::IDENTITY: read_data = weft_omega_pkg::ELEMENT_IDENTITY;
-      weft_omega_pkg::CONTROL: read_data = {14'd0, mismatch_i, diagnostic_o};
-      weft_omega_pkg::QUEUE_LIMIT: read_data = 16'(queue_limit_o);
-      weft_omega_pkg::QUEUE_USED: read_data = 16'(queue_used_i);
-      weft_omega_pkg::TIMEOUT: read_data = timeout_o;
-      weft_omega_pkg::OUTPUTS: read_data = {stalled_i, disabled_o};
-      weft_omega_pkg::LINKS: read_data = links_i;
-      weft_omega_pkg::INPUT_ERRORS: read_data = input_errors_q;
-      weft_omega_pkg::OUTPUT_ERRORS: read_data = output_errors_q;
-      weft_omega_pkg::TIMED_OUT: read_data = timed_out_q;
-      default: read_data = address >= weft_omega_pkg::COUNTERS ? counter_i : '0;
-    endcase
-  end
 
   function automatic [15:0] cleared(input [5:0] register);
     cleared = writes && address == register ? write_data : '0;
   endfunction
 
   always @(posedge clk_i) begin
+    if (valid) begin
+      case (address)
+        weft_omega_pkg::IDENTITY: read_data_q <= weft_omega_pkg::ELEMENT_IDENTITY;
+        weft_omega_pkg::CONTROL: read_data_q <= {14'd0, mismatch_i, diagnostic_o};
+        weft_omega_pkg::QUEUE_LIMIT: read_data_q <= 16'(queue_limit_o);
+        weft_omega_pkg::QUEUE_USED: read_data_q <= 16'(queue_used_i);
+        weft_omega_pkg::TIMEOUT: read_data_q <= timeout_o;
+        weft_omega_pkg::OUTPUTS: read_data_q <= {stalled_i, disabled_o};
+        weft_omega_pkg::LINKS: read_data_q <= links_i;
+        weft_omega_pkg::INPUT_ERRORS: read_data_q <= input_errors_q;
+        weft_omega_pkg::OUTPUT_ERRORS: read_data_q <= output_errors_q;
+        weft_omega_pkg::TIMED_OUT: read_data_q <= timed_out_q;
+        default: read_data_q <= '0;
+      endcase
+      if (!exists) read_data_q <= '0;
+    end
+
     ready_q <= valid && !counter_read_o && !ready_q;
     restart_o <= writes && address == weft_omega_pkg::RESTART;
     input_errors_q <= input_errors_q & ~cleared(weft_omega_pkg::INPUT_ERRORS) | input_errors_i;

@@ -19,7 +19,7 @@ class DelayLine final : public Part {
  private:
   struct Sample {
     std::uint16_t forward = kIdleSymbol;
-    std::uint8_t credit = kCreditDown;
+    std::uint16_t credit = kCreditDown;
   };
 
   PortSlots slots_;

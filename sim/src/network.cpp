@@ -32,8 +32,11 @@ int thread_count(const Topology& topology, const SimOptions& options) {
   return std::max(1, std::min(options.threads, topology.elements() / kFewestElementsAThread));
 }
 
-std::uint16_t forward_bits(const LinkWires& wires) {
-  return (wires.control ? kIdleSymbol : 0U) | wires.data;
+std::uint16_t forward_bits(const LinkWires& wires) { return wires.control << 8U | wires.data; }
+std::uint16_t credit_bits(const LinkWires& wires) { return wires.credit << 8U | wires.credit_n; }
+
+void damage(std::uint16_t& value, const LinkFault& fault, std::uint16_t (*bits)(const LinkWires&)) {
+  value = ((value ^ bits(fault.flipped)) | bits(fault.stuck_high)) & ~bits(fault.stuck_low);
 }
 
 }  // namespace
@@ -103,12 +106,8 @@ struct Network::State {
     // A skipped part does not drive its outputs again, so the damage must be undone.
     const Wires sent = wires;
     for (const auto& [link, fault] : faults) {
-      std::uint16_t& forward = wires.forward[link_slots[link.value].receiver];
-      forward = ((forward ^ forward_bits(fault.flipped)) | forward_bits(fault.stuck_high)) &
-                ~forward_bits(fault.stuck_low);
-      std::uint8_t& credit = wires.credit[link_slots[link.value].sender];
-      credit = ((credit ^ fault.flipped.credit) | fault.stuck_high.credit) &
-               ~fault.stuck_low.credit & 3U;
+      damage(wires.forward[link_slots[link.value].receiver], fault, forward_bits);
+      damage(wires.credit[link_slots[link.value].sender], fault, credit_bits);
     }
     workers.run();
     wires = sent;
@@ -183,8 +182,9 @@ const ElementPins& Network::pins(ElementId element) const {
 LinkWires Network::wires(LinkId link) const {
   const LinkSlots slots = state_->link_slots.at(link.value);
   const std::uint16_t forward = state_->wires.forward[slots.sender];
-  return {static_cast<std::uint8_t>(forward), forward >= kIdleSymbol,
-          state_->wires.credit[slots.receiver]};
+  const std::uint16_t credit = state_->wires.credit[slots.receiver];
+  return {static_cast<std::uint8_t>(forward), forward >> 8U != 0, credit >> 8U != 0,
+          (credit & 1U) != 0};
 }
 
 std::vector<std::uint16_t> Network::service(const std::vector<ServiceAccess>& accesses,

@@ -30,14 +30,12 @@ class NodePart final : public Part {
     model.receive_ready_i = pins_.receive_ready;
     model.rx_control_i = forward >> 8U;
     model.rx_data_i = forward & 0xffU;
-    model.tx_credit_i = credit;
-    apply_inputs(model);
-    if (!pins_.reset) {
-      pins_.crc_errors += model.crc_error_o;
-      pins_.framing_errors += model.framing_error_o;
-    }
-    rising_edge(model);
+    model.tx_credit_i = credit >> 8U;
+    model.tx_credit_n_i = credit & 1U;
+    clock_model(model);
 
+    pins_.crc_errors += model.crc_error_o;
+    pins_.framing_errors += model.framing_error_o;
     idle_ = model.idle_o;
     pins_.send_ready = model.send_ready_o;
     pins_.receive_valid = model.receive_valid_o;
@@ -45,7 +43,7 @@ class NodePart final : public Part {
     pins_.receive_data = model.receive_data_o;
     pins_.link_up = model.tx_up_o & model.rx_up_o;
     next.forward[slots_.tx] = model.tx_control_o << 8U | model.tx_data_o;
-    next.credit[slots_.rx] = model.rx_credit_o;
+    next.credit[slots_.rx] = model.rx_credit_o << 8U | model.rx_credit_n_o;
     return true;
   }
 

@@ -11,15 +11,19 @@ using WireSlot = std::uint32_t;
 
 // A forward value is the control bit above the eight data bits.
 inline constexpr std::uint16_t kIdleSymbol = 0x100;
-inline constexpr std::uint8_t kCreditDown = 0b00;
-inline constexpr std::uint8_t kCreditNone = 0b01;
+
+// A credit value has the credit wire in bit 8 and its opposite in bit 0, so that eight shifted
+// values make both of an element's vectors.
+inline constexpr std::uint16_t kCreditDown = 0x000;
+inline constexpr std::uint16_t kCreditNone = 0x001;
+inline constexpr std::uint16_t kCreditBoth = 0x101;
 
 // Uncabled ports read the first slot, which nothing writes.
 inline constexpr WireSlot kUncabled = 0;
 
 struct Wires {
   std::vector<std::uint16_t> forward;
-  std::vector<std::uint8_t> credit;
+  std::vector<std::uint16_t> credit;
 };
 
 // Where one port's two links are.
@@ -54,15 +58,10 @@ class SkipRule {
   bool was_still_ = false;
 };
 
+// One cycle of a model that weft_sim_clock drives.
 template <typename Model>
-void rising_edge(Model& model) {
-  model.clk_i = 1;
-  model.eval();
-}
-
-template <typename Model>
-void apply_inputs(Model& model) {
-  model.clk_i = 0;
+void clock_model(Model& model) {
+  model.tick_i ^= 1U;
   model.eval();
 }
 

@@ -2,9 +2,8 @@
 
 #include <ElementModel.h>
 #include <LinkModel.h>
+#include <OpenElementModel.h>
 #include <OpenLinkModel.h>
-#include <OpenPairModel.h>
-#include <PairModel.h>
 #include <fmt/core.h>
 #include <verilated_fst_c.h>
 #include <verilated_syms.h>
@@ -17,7 +16,9 @@
 namespace weft {
 namespace {
 
-std::string name_of(ElementId element) { return fmt::format("element{}", element.value); }
+std::string name_of(ElementId element, Copy copy) {
+  return fmt::format("{}{}", copy == Copy::kMaster ? "element" : "shadow", element.value);
+}
 
 }  // namespace
 
@@ -41,22 +42,30 @@ template <typename Model>
 std::unique_ptr<Model> PartFactory::build(const std::string& name) {
   Verilated::threadContextp(context_.get());
   auto model = std::make_unique<Model>(context_.get(), name.c_str());
-  if constexpr (std::is_same_v<Model, OpenPairModel> || std::is_same_v<Model, OpenLinkModel>) {
+  if constexpr (std::is_same_v<Model, OpenElementModel> || std::is_same_v<Model, OpenLinkModel>) {
     if (wave_) model->trace(wave_.get(), /*levels=*/99);
   }
+  model->eval();
   return model;
+}
+
+template <typename Model>
+std::unique_ptr<Part> PartFactory::element_of(ElementId id, const ElementSlots& slots,
+                                              ElementPins& pins) {
+  ElementModels<Model> models{build<Model>(name_of(id, Copy::kMaster))};
+  if (options_.shadows) {
+    models.shadow = build<Model>(name_of(id, Copy::kShadow));
+    models.check = build<ShadowCheckModel>("");
+  }
+  // A flipped bit can wake a part that has said it is idle.
+  const SkipRule rule{options_.skip_idle && !injectable(id)};
+  return std::make_unique<ElementPart<Model>>(std::move(models), slots, pins, rule);
 }
 
 std::unique_ptr<Part> PartFactory::element(ElementId id, const ElementSlots& slots,
                                            ElementPins& pins) {
-  // A flipped bit can wake a part that has said it is idle.
-  const SkipRule rule{options_.skip_idle && !injectable(id)};
-  const auto part = [&]<typename Model>(std::unique_ptr<Model> model) -> std::unique_ptr<Part> {
-    return std::make_unique<ElementPart<Model>>(std::move(model), slots, pins, rule);
-  };
-  if (wave_ || injectable(id)) return part(build<OpenPairModel>(name_of(id)));
-  if (options_.shadows) return part(build<PairModel>(name_of(id)));
-  return part(build<ElementModel>(name_of(id)));
+  return wave_ || injectable(id) ? element_of<OpenElementModel>(id, slots, pins)
+                                 : element_of<ElementModel>(id, slots, pins);
 }
 
 std::unique_ptr<Part> PartFactory::node(NodeId id, PortSlots slots, NodePins& pins) {
@@ -88,12 +97,13 @@ void PartFactory::flip(ElementId element, const StateBit& bit) {
   if (!injectable(element)) {
     throw InputError{fmt::format("element {} was not made injectable", element.value)};
   }
-  const std::string path = fmt::format("{}.weft_omega_pair.{}", name_of(element), bit.signal);
+  const std::string path = 
+      fmt::format("{}.weft_sim_element.element.{}", name_of(element, bit.copy), bit.signal);
   const std::size_t dot = path.rfind('.');
   const VerilatedScope* scope = context_->scopeFind(path.substr(0, dot).c_str());
   const VerilatedVar* signal = scope ? scope->varFind(path.substr(dot + 1).c_str()) : nullptr;
   if (!signal || signal->isParam()) {
-    throw InputError{fmt::format("a pair has no signal {}", bit.signal)};
+    throw InputError{fmt::format("an element has no signal {}", bit.signal)};
   }
 
   const int words = signal->udims() == 0 ? 1 : signal->elements(1);

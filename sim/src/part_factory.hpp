@@ -35,6 +35,9 @@ class PartFactory {
   template <typename Model>
   std::unique_ptr<Model> build(const std::string& name);
 
+  template <typename Model>
+  std::unique_ptr<Part> element_of(ElementId id, const ElementSlots& slots, ElementPins& pins);
+
   SimOptions options_;
   std::vector<ElementId> injectable_;
   std::unique_ptr<VerilatedContext> context_;

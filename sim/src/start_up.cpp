@@ -30,7 +30,7 @@ void write_all(Network& network, ElementRegister address, ValueFor value_for) {
 
 void start_up(Network& network, const Routes& routes, int queue_bytes) {
   constexpr Cycles kReset{8};
-  constexpr Cycles kElementStart{65};
+  constexpr Cycles kElementStart{66};
   set_resets(network, true);
   clock_for(network, kReset);
   set_resets(network, false);

@@ -22,9 +22,12 @@ struct Instruments {
   std::function<void(const Network&)> probe{};
 };
 
+enum class Copy { kMaster, kShadow };
+
 // One bit of one register or memory in a shadowed pair.
 struct StateBit {
-  std::string signal;  // such as "shadow.queue.banks.g_bank[3].memory_q"
+  Copy copy = Copy::kMaster;
+  std::string signal;  // such as "queue.banks.g_bank[3].memory_q"
   int word = 0;
   int bit = 0;
 };

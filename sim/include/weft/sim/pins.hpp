@@ -36,7 +36,8 @@ struct ElementPins {
 struct LinkWires {
   std::uint8_t data = 0;
   bool control = false;
-  std::uint8_t credit = 0;
+  bool credit = false;
+  bool credit_n = false;
   friend bool operator==(const LinkWires&, const LinkWires&) = default;
 };
 
