@@ -5,6 +5,8 @@ set(WEFT_RTL
     omega/weft_omega_pkg.sv
     common/weft_crc16.sv
     common/weft_fifo.sv
+    common/weft_mux4.sv
+    common/weft_mux8.sv
     common/weft_rotator.sv
     common/weft_round_robin.sv
     common/weft_service_port.sv
@@ -15,6 +17,7 @@ set(WEFT_RTL
     link/weft_link_tx.sv
     omega/weft_omega_banks.sv
     omega/weft_omega_board.sv
+    omega/weft_omega_chooser.sv
     omega/weft_omega_chunk_pool.sv
     omega/weft_omega_counters.sv
     omega/weft_omega_crossbar.sv

@@ -1,4 +1,4 @@
-// Independent FIFOs, one a lane, each of 2**DEPTH_BITS - 1 words with a flag, in one block RAM.
+// Independent FIFOs, one a lane, each of 2**DEPTH_BITS words with a flag, in one block RAM.
 // A word pushed into an empty FIFO is at the head in the next cycle; one word a cycle each way.
 // No output depends combinationally on an input.
 module weft_fifo #(
@@ -12,7 +12,7 @@ module weft_fifo #(
     input  wire [      LANES-1:0] valid_i,
     input  wire [      LANES-1:0] flag_i,
     input  wire [LANES*WIDTH-1:0] data_i,
-    output reg  [      LANES-1:0] ready_o,
+    output wire [      LANES-1:0] ready_o,
 
     output reg  [      LANES-1:0] valid_o,
     output wire [      LANES-1:0] flag_o,
@@ -33,11 +33,14 @@ module weft_fifo #(
   // The head is the word last fetched from memory, or one that found the memory empty.
   reg [LANES*WIDTH-1:0] fetched_q, bypass_q;
   reg [LANES-1:0] fetched_flag_q, bypass_flag_q, bypassed_q;
-  reg [LANES-1:0] stored_q;  // the memory holds words
+  reg [LANES-1:0] filling_q;  // tells a full memory from an empty one
 
+  wire [LANES-1:0] same_address;
+  wire [LANES-1:0] stored = ~same_address | filling_q;
   wire [LANES-1:0] advance = ready_i | ~valid_o;
-  wire [LANES-1:0] fetch = advance & stored_q;
-  wire [LANES-1:0] store = valid_i & ready_o & (stored_q | ~advance);
+  wire [LANES-1:0] fetch = advance & stored;
+  wire [LANES-1:0] push = valid_i & ready_o;
+  wire [LANES-1:0] store = push & (stored | ~advance);
   wire [LANES*WIDTH-1:0] bypassed;
 
   weft_spread #(
@@ -48,39 +51,36 @@ module weft_fifo #(
       .mask_o(bypassed)
   );
 
+  assign ready_o = ~(same_address & filling_q);
   assign flag_o = bypassed_q & bypass_flag_q | ~bypassed_q & fetched_flag_q;
   assign data_o = bypassed & bypass_q | ~bypassed & fetched_q;
 
   always @(posedge clk_i) begin
-    valid_o <= rst_i ? '0 : ~advance | stored_q | valid_i;
-    bypassed_q <= advance & ~stored_q | ~advance & bypassed_q;
+    valid_o <= rst_i ? '0 : ~advance | stored | valid_i;
+    filling_q <= rst_i ? '0 : (filling_q | store) & ~fetch;
+    bypassed_q <= advance & ~stored | ~advance & bypassed_q;
     bypass_flag_q <= advance & flag_i | ~advance & bypass_flag_q;
   end
 
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
-    // The two addresses are equal only when there is nothing to fetch.
+    // A memory whose two addresses are equal is empty or full, so it does not do both.
     (* no_rw_check *) reg [WIDTH:0] memory_q[0:2**DEPTH_BITS-1];
     reg [DEPTH_BITS-1:0] write_q, read_q;
 
+    assign same_address[l] = write_q == read_q;
+
     always @(posedge clk_i) begin
       if (advance[l]) bypass_q[WIDTH*l+:WIDTH] <= data_i[WIDTH*l+:WIDTH];
-      if (store[l]) begin
-        memory_q[write_q] <= {flag_i[l], data_i[WIDTH*l+:WIDTH]};
-        write_q <= after(write_q);
-        stored_q[l] <= 1'b1;
-        ready_o[l] <= after(after(write_q)) != read_q;
-      end
+      // A bypassed word is written too, which keeps ready_i away from the memory's enable.
+      if (push[l]) memory_q[write_q] <= {flag_i[l], data_i[WIDTH*l+:WIDTH]};
+      if (store[l]) write_q <= after(write_q);
       if (fetch[l]) begin
         {fetched_flag_q[l], fetched_q[WIDTH*l+:WIDTH]} <= memory_q[read_q];
         read_q <= after(read_q);
-        stored_q[l] <= store[l] || after(read_q) != write_q;
-        ready_o[l] <= 1'b1;
       end
       if (rst_i) begin
         write_q <= FIRST;
         read_q <= FIRST;
-        stored_q[l] <= 1'b0;
-        ready_o[l] <= 1'b1;
       end
     end
   end

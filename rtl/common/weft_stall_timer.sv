@@ -25,7 +25,7 @@ module weft_stall_timer #(
     if (due || rst_i) elapsed_q <= 16'd1;
 
     suspect_q <= waiting_i & (tick_q ? '1 : suspect_q);
-    expired_o <= tick_q ? suspect_q & waiting_i : '0;
+    expired_o <= tick_q ? suspect_q : '0;
     if (rst_i) begin
       running_q <= 1'b0;
       tick_q <= 1'b0;

@@ -10,6 +10,9 @@
 package weft_link_pkg;
   // Any two symbols differ in at least four bits.
   localparam [7:0] IDLE = 8'h00;
-  localparam [7:0] END = 8'h3c;  // the two CRC bytes follow at once
-  localparam [7:0] RESYNC = 8'hc3;
+  localparam [7:0] END = 8'h0f;  // the two CRC bytes follow at once
+  localparam [7:0] RESYNC = 8'hf0;
+
+  // Inverted in a bad packet's last byte, so that later links can tell it from their own errors.
+  localparam [7:0] MARK = 8'h0f;
 endpackage

@@ -4,7 +4,7 @@
 // Each signal has a bit or a byte for each lane, so Verilator steps all lanes in one operation.
 module weft_link_rx #(
     parameter integer LANES = 1,
-    parameter integer DEPTH_BITS = 6  // holds 2**DEPTH_BITS - 1 items; 5 or more behind an element
+    parameter integer DEPTH_BITS = 6  // grants 2**DEPTH_BITS - 1 items; 5 or more behind an element
 ) (
     input wire clk_i,
     input wire rst_i,
@@ -105,8 +105,7 @@ module weft_link_rx #(
     is_idle = link_control_i & equal(link_data_i, weft_link_pkg::IDLE);
     is_end = link_control_i & equal(link_data_i, weft_link_pkg::END);
     is_resync = link_control_i & equal(link_data_i, weft_link_pkg::RESYNC);
-    // An inverted last byte means that an earlier link has taken the blame.
-    marked = crc_low_q & equal(crc ^ link_data_i, 8'hff);
+    marked = crc_low_q & equal(crc ^ link_data_i, weft_link_pkg::MARK);
     misplaced = link_control_i & ~is_resync & (trailer | ~(is_idle | is_end));
     bad_crc = running_q & trailer & is_byte & ~crc_matches & ~marked;
     bad_frame = running_q & (misplaced | crc_low_q & ~room) | push_byte & (~room | longest_q);

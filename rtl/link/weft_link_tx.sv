@@ -16,6 +16,7 @@ module weft_link_tx #(
     input  wire [8*LANES-1:0] data_i,
     output wire [  LANES-1:0] ready_o,
     input  wire [  LANES-1:0] drop_i,   // throw away what is offered, and the rest of its packet
+    input  wire [  LANES-1:0] hurry_i,  // the item cannot wait: drop it if there is no credit
 
     output reg  [  LANES-1:0] link_control_o,
     output reg  [8*LANES-1:0] link_data_o,
@@ -23,7 +24,6 @@ module weft_link_tx #(
     input  wire [  LANES-1:0] link_credit_n_i,
 
     output reg  [LANES-1:0] up_o,
-    output reg  [LANES-1:0] has_credit_o,
     output wire [LANES-1:0] has_16_credits_o,
     output reg  [LANES-1:0] lost_o,            // the credit wires took the link down
     output reg  [LANES-1:0] dropped_o,         // the end of a packet was thrown away
@@ -35,6 +35,7 @@ module weft_link_tx #(
 
   // A link that is neither resynchronising nor up has been answered, and awaits its receiver.
   reg [LANES-1:0] resyncing_q, was_resyncing_q;
+  reg [LANES-1:0] has_credit_q;
   reg [LANES-1:0] open_q;  // part of a packet is sent, and its end item is still to come
   reg [LANES-1:0] dropping_q;
   reg [LANES-1:0] crc_high_q, crc_low_q;  // the trailer byte that goes out next
@@ -46,11 +47,11 @@ module weft_link_tx #(
 
   wire [LANES-1:0] trailer = crc_high_q | crc_low_q;
   wire [LANES-1:0] drop = drop_i | dropping_q;
-  wire [LANES-1:0] spend = has_credit_o & ~trailer & ~drop & (valid_i | end_i);
-  wire [LANES-1:0] ends = valid_i & end_i & ready_o;
+  wire [LANES-1:0] spend = has_credit_q & ~trailer & ~drop & (valid_i | end_i);
+  wire [LANES-1:0] ends = valid_i & end_i & (ready_o | hurry_i);
   wire [LANES-1:0] granted = link_credit_i & can_count;
 
-  assign ready_o = drop | trailer & open_q | ~trailer & has_credit_o;
+  assign ready_o = drop | trailer & open_q | ~trailer & has_credit_q;
   assign idle_o = (~link_control_o | trailer | lost_o | dropped_o |
                    resyncing_q ^ was_resyncing_q | ~(resyncing_q | up_o)) == 0;
 
@@ -69,38 +70,38 @@ module weft_link_tx #(
   end
 
   always @(posedge clk_i) begin : control
-    reg [LANES-1:0] receiver_up, restart, cut;
+    reg [LANES-1:0] receiver_up, restart, cut, refused;
 
     receiver_up = link_credit_i ^ link_credit_n_i;
+    refused = drop_i | hurry_i & valid_i & ~has_credit_q;
     // Only a resynchronisation can close a packet that is dropped half sent.
-    restart = up_o & (~receiver_up | drop_i & open_q);
+    restart = up_o & (~receiver_up | refused & open_q);
     resyncing_q <= resyncing_q & ~(link_credit_i & link_credit_n_i) | restart |
         ~(link_credit_i | link_credit_n_i);
     was_resyncing_q <= resyncing_q;
     up_o <= receiver_up & ~resyncing_q & ~restart;
-    has_credit_o <= up_o & ~restart & (link_credit_i | can_spare | has_credit_o & ~spend);
+    has_credit_q <= up_o & ~restart & (link_credit_i | can_spare | has_credit_q & ~spend);
     lost_o <= up_o & ~receiver_up;
 
     // A packet cut short on the link is dropped to its end. So is one whose promised end is late.
-    cut = open_q & (~up_o | drop_i | crc_low_q) | drop_i & valid_i;
+    cut = open_q & (~up_o | crc_low_q) | refused & (open_q | valid_i);
     open_q <= (open_q | spend) & ~ends & ~cut;
     dropping_q <= (dropping_q | cut) & ~ends;
-    dropped_o <= ends & drop;
+    dropped_o <= ends & (drop | refused);
     bad_q <= ends & marks | ~ends & bad_q;
 
     crc_high_q <= spend & end_i;
     crc_low_q <= crc_high_q;
     body_q <= spend & ~end_i;
 
-    link_control_o <= ~(spend & ~end_i | trailer) | resyncing_q;
-    link_data_o <= ~resync_mask & (byte_mask & data_i | trailer_mask & (crc ^ mark_mask) |
-                                   end_mask & {LANES{weft_link_pkg::END}}) |
-        resync_mask & {LANES{weft_link_pkg::RESYNC}};
+    link_control_o <= ~(spend & ~end_i | trailer & ~resyncing_q);
+    link_data_o <= byte_mask & data_i | trailer_mask & (crc ^ mark_mask & {LANES{weft_link_pkg::MARK}}) |
+        end_mask & {LANES{weft_link_pkg::END}} | resync_mask & {LANES{weft_link_pkg::RESYNC}};
 
     if (rst_i) begin
       resyncing_q <= '1;
       up_o <= '0;
-      has_credit_o <= '0;
+      has_credit_q <= '0;
       open_q <= '0;
       dropping_q <= '0;
     end
@@ -117,13 +118,12 @@ module weft_link_tx #(
       .high_o (crc)
   );
 
-  // A bad packet has its last byte inverted, so that later links can tell it from their own errors.
   wire [LANES-1:0] mark = crc_low_q & (open_q & ~(valid_i & end_i & ~marks) | ~open_q & bad_q);
 
   weft_spread #(LANES) spread_body (.bits_i(body_q), .mask_o(body_mask));
   weft_spread #(LANES) spread_byte (.bits_i(spend & ~end_i), .mask_o(byte_mask));
   weft_spread #(LANES) spread_end (.bits_i(spend & end_i), .mask_o(end_mask));
-  weft_spread #(LANES) spread_trailer (.bits_i(trailer), .mask_o(trailer_mask));
+  weft_spread #(LANES) spread_trailer (.bits_i(trailer & ~resyncing_q), .mask_o(trailer_mask));
   weft_spread #(LANES) spread_mark (.bits_i(mark), .mask_o(mark_mask));
   weft_spread #(LANES) spread_resync (.bits_i(resyncing_q), .mask_o(resync_mask));
 endmodule

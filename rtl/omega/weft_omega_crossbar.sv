@@ -22,6 +22,7 @@ module weft_omega_crossbar (
     input wire       routed_i,
     input wire [2:0] route_output_i,
     input wire [7:0] claimed_i,
+    input wire       claims_i,
 
     // The central queue.
     input wire [ 7:0] spilling_i,     // inputs that it is reading
@@ -48,7 +49,12 @@ module weft_omega_crossbar (
     assign target_ready[p] = out_ready_i[target_o[3*p+:3]];
     assign source_valid[p] = in_valid_i[source];
     assign source_end[p] = in_end_i[source];
-    assign source_data[8*p+:8] = in_data_i[8*source+:8];
+
+    weft_mux8 crosspoints (
+        .lanes_i (in_data_i),
+        .select_i(source),
+        .lane_o  (source_data[8*p+:8])
+    );
 
     always @(posedge clk_i) begin
       if (routing_i[p]) target_o[3*p+:3] <= route_output_i;
@@ -71,11 +77,10 @@ module weft_omega_crossbar (
   wire [7:0] input_done = in_valid_i & in_end_i & in_ready_o;
   wire [7:0] output_done = source_valid & source_end & out_ready_i;
   wire [7:0] starting = routing_i & in_valid_i & ~in_end_i;
-  wire claims = |claimed_i;
 
   always @(posedge clk_i) begin
-    joined_q <= joined_q & ~input_done | join_input_i | (claims ? routing_i : '0);
-    waiting_o <= waiting_o & ~input_done & ~join_input_i | (routed_i && !claims ? routing_i : '0);
+    joined_q <= joined_q & ~input_done | join_input_i | (claims_i ? routing_i : '0);
+    waiting_o <= waiting_o & ~input_done & ~join_input_i | (routed_i && !claims_i ? routing_i : '0);
     refused_q <= refused_q & ~input_done | (routed_i ? '0 : starting);
     output_joined_o <= output_joined_o & ~output_done | join_output_i | claimed_i;
     if (rst_i) begin

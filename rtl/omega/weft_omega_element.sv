@@ -38,17 +38,17 @@ module weft_omega_element (
   end
 
   wire [7:0] in_valid, in_end, in_ready, out_valid, out_end, out_ready, queue_valid, queue_end;
-  wire [63:0] in_data, out_data, queue_data, turns;
+  wire [63:0] in_data, out_data, queue_data;
   wire [7:0] rx_up, starved, crc_error, framing_error, input_expired;
-  wire [7:0] tx_up, has_credit, roomy, lost, dropped, output_expired;
+  wire [7:0] tx_up, roomy, lost, dropped, output_expired;
   wire [7:0] routing, claimed, blocked, unrouted, waiting, joined, contended, spilling;
-  wire [7:0] join_input, join_output, disabled;
-  wire [2:0] route_input, route_output, join_source;
+  wire [7:0] join_input, join_output, disabled, forbid_outputs;
+  wire [2:0] route_input, route_output, join_source, forbid_input;
   wire [23:0] target;
   wire [8:0] queue_limit, queue_used;
   wire [15:0] timeout, counter;
   wire [4:0] counter_address;
-  wire decided, routed, diagnostic, counter_read, counter_ready;
+  wire forbid, decided, routed, claims, diagnostic, counter_read, counter_ready;
   wire rx_idle, tx_idle, queue_idle, timer_idle, counters_idle, registers_idle;
 
   // An output discards while it is down or disabled, and from a time-out until it has room again
@@ -96,14 +96,14 @@ module weft_omega_element (
       .end_i           (out_end),
       .data_i          (out_data),
       .ready_o         (out_ready),
-      // The queue cannot stall, so its packet is dropped if a resynchronisation took the credits.
-      .drop_i          (discarding_q | ~(joined | has_credit)),
+      .drop_i          (discarding_q),
+      // The queue checks for room before a chunk, but a resynchronisation can take it away.
+      .hurry_i         (~joined),
       .link_control_o  (tx_control_o),
       .link_data_o     (tx_data_o),
       .link_credit_i   (tx_credit_i),
       .link_credit_n_i   (tx_credit_n_i),
       .up_o            (tx_up),
-      .has_credit_o    (has_credit),
       .has_16_credits_o(roomy),
       .lost_o          (lost),
       .dropped_o       (dropped),
@@ -115,10 +115,13 @@ module weft_omega_element (
       .rst_i     (rst_q),
       .unrouted_i(unrouted),
       .arriving_i(~rx_control_i),
+      .arriving_data_i(rx_data_i),
       .valid_i   (in_valid),
       .end_i     (in_end),
       .data_i    (in_data),
-      .turns_i   (turns),
+      .forbid_i(forbid),
+      .forbid_input_i(forbid_input),
+      .forbid_outputs_i(forbid_outputs),
       .usable_i  (~discarding_q),
       .free_i    (~(joined | contended)),
       .routing_o (routing),
@@ -127,6 +130,7 @@ module weft_omega_element (
       .routed_o  (routed),
       .output_o  (route_output),
       .claimed_o (claimed),
+      .claims_o  (claims),
       .blocked_o (blocked)
   );
 
@@ -146,6 +150,7 @@ module weft_omega_element (
       .routed_i       (routed),
       .route_output_i (route_output),
       .claimed_i      (claimed),
+      .claims_i       (claims),
       .spilling_i     (spilling),
       .queue_valid_i  (queue_valid),
       .queue_end_i    (queue_end),
@@ -220,7 +225,10 @@ module weft_omega_element (
       .queue_limit_o    (queue_limit),
       .timeout_o        (timeout),
       .disabled_o       (disabled),
-      .turns_o          (turns),
+      .clear_address_i(start_q[2:0]),
+      .forbid_o(forbid),
+      .forbid_input_o(forbid_input),
+      .forbid_outputs_o(forbid_outputs),
       .mismatch_i       (mismatch_i),
       .queue_used_i     (queue_used),
       .stalled_i        (stalled),

@@ -11,7 +11,7 @@ package weft_omega_pkg;
   localparam [5:0] INPUT_ERRORS = 6'h08;
   localparam [5:0] OUTPUT_ERRORS = 6'h09;
   localparam [5:0] TIMED_OUT = 6'h0a;
-  localparam [5:0] TURNS = 6'h10;  // eight
+  localparam [5:0] FORBIDDEN_TURNS = 6'h10;  // eight
   localparam [5:0] COUNTERS = 6'h20;  // eight each: routed, refused, link errors
 
   localparam [15:0] ELEMENT_IDENTITY = 16'he101;  // an element, register map 1

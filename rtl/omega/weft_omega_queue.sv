@@ -2,7 +2,7 @@
 // A packet whose output is busy flows in here, which frees its input for the next packet.
 // Each port has a turn every eight cycles, on which it can start to write a chunk and to read one.
 // The turns stop while no output is contended, so an idle queue's state is still.
-// Combinational from the inputs' valid_i and end_i to the join outputs.
+// Only idle_o depends combinationally on an input.
 module weft_omega_queue (
     input wire       clk_i,
     input wire       rst_i,
@@ -37,24 +37,21 @@ module weft_omega_queue (
   reg [2:0] turn_after_next_q, next_turn_q, turn_q, last_turn_q;
   reg [7:0] turn_mask_q;
 
-  reg [7:0] writing_q;  // inputs
   reg write_q, give_q;
   reg [7:0] given_chunk_q;
   reg [35:0] write_lists_q;  // the list of each write, as far as bank 5
 
-  wire room, read, finished_ends, finished_late;
+  wire room, read, joins_own_port, finished_ends, finished_late;
   wire [7:0] write_chunk, finishing_chunk, finished_chunk, read_offset;
   wire [7:0] filled_now, filled_next, filled_later;
   wire [5:0] read_list;
   wire [9:0] head;
-  /* verilator lint_off UNUSEDSIGNAL */  // only the last two banks matter to the lists
   wire [7:0] banks_writing;
-  /* verilator lint_on UNUSEDSIGNAL */
 
   wire [7:0] spilled = spilling_o & valid_i;
   wire [7:0] spilled_end = spilled & end_i;
   wire [7:0] turn = run_q ? turn_mask_q : '0;
-  wire [7:0] starting = room ? turn & waiting_i & valid_i & ~spilled_end : '0;
+  wire [7:0] starting = room && !joins_own_port ? turn & waiting_i & valid_i & ~spilled_end : '0;
   wire [2:0] target = target_i[3*turn_q+:3];
 
   assign idle_o = !run_q && blocked_i == 0;
@@ -68,7 +65,6 @@ module weft_omega_queue (
       write_lists_q <= {write_lists_q[29:0], target, turn_q - target};
       given_chunk_q <= head[7:0];
     end
-    writing_q <= writing_q & ~turn | starting;
     spilling_o <= spilling_o & ~turn & ~spilled_end | starting;
     write_q <= |starting;
     give_q <= read;
@@ -77,7 +73,6 @@ module weft_omega_queue (
       run_q <= 1'b0;
       {last_turn_q, turn_q, next_turn_q, turn_after_next_q} <= {3'd3, 3'd2, 3'd1, 3'd0};
       turn_mask_q <= 8'd1 << 2;
-      writing_q <= '0;
       spilling_o <= '0;
     end
   end
@@ -88,7 +83,7 @@ module weft_omega_queue (
       .limit_i(limit_i),
       .used_o (used_o),
       .room_o (room),
-      .take_i (|starting),
+      .take_i (write_q),
       .chunk_o(write_chunk),
       .give_i (give_q),
       .chunk_i(given_chunk_q)
@@ -142,10 +137,10 @@ module weft_omega_queue (
       .survey_output_i(turn_after_next_q),
       .choose_output_i(next_turn_q),
       .act_output_i   (turn_q),
+      .acting_i       (turn),
       .waiting_i      (waiting_i),
       .target_i       (target_i),
-      .writing_i      (writing_q),
-      .starting_i     (starting),
+      .writing_i      ({banks_writing[6:0], banks_writing[7]}),
       .wanted_i       (blocked_i | 8'(write_q) << write_lists_q[5:3]),
       .joined_i       (joined_i),
       .roomy_i        (roomy_i),
@@ -160,6 +155,7 @@ module weft_omega_queue (
       .join_input_o   (join_input_o),
       .join_output_o  (join_output_o),
       .join_source_o  (join_source_o),
+      .joins_own_port_o(joins_own_port),
       .contended_o    (contended_o)
   );
 endmodule

@@ -11,7 +11,11 @@ module weft_omega_registers (
     output reg [ 8:0] queue_limit_o,
     output reg [15:0] timeout_o,
     output reg [ 7:0] disabled_o,
-    output reg [63:0] turns_o,
+
+    input  wire [2:0] clear_address_i,  // must take every value during rst_i
+    output wire       forbid_o,
+    output wire [2:0] forbid_input_o,
+    output wire [7:0] forbid_outputs_o,
 
     input wire        mismatch_i,
     input wire [ 8:0] queue_used_i,
@@ -50,13 +54,16 @@ module weft_omega_registers (
       .write_o     (write),
       .address_o   (full_address),
       .write_data_o(write_data),
-      .ready_i     (ready_q || counter_ready_i),
-      .read_data_i (ready_q ? read_data_q : counter_i),
+      .ready_i     (ready_q),
+      .read_data_i (read_data_q),
       .idle_o      (port_idle)
   );
 
-  assign counter_read_o = valid && exists && address >= weft_omega_pkg::COUNTERS;
+  assign counter_read_o = valid && exists && !ready_q && address >= weft_omega_pkg::COUNTERS;
   assign counter_address_o = address[4:0];
+  assign forbid_o = rst_i || writes && address >> 3 == weft_omega_pkg::FORBIDDEN_TURNS >> 3;
+  assign forbid_input_o = rst_i ? clear_address_i : address[2:0];
+  assign forbid_outputs_o = write_data[7:0];  // zero in reset
   assign idle_o = port_idle && !restart_o;
 
   function automatic [15:0] cleared(input [5:0] register);
@@ -76,12 +83,12 @@ module weft_omega_registers (
         weft_omega_pkg::INPUT_ERRORS: read_data_q <= input_errors_q;
         weft_omega_pkg::OUTPUT_ERRORS: read_data_q <= output_errors_q;
         weft_omega_pkg::TIMED_OUT: read_data_q <= timed_out_q;
-        default: read_data_q <= '0;
+        default: read_data_q <= counter_read_o ? counter_i : '0;
       endcase
       if (!exists) read_data_q <= '0;
     end
 
-    ready_q <= valid && !counter_read_o && !ready_q;
+    ready_q <= valid && !ready_q && (counter_ready_i || !counter_read_o);
     restart_o <= writes && address == weft_omega_pkg::RESTART;
     input_errors_q <= input_errors_q & ~cleared(weft_omega_pkg::INPUT_ERRORS) | input_errors_i;
     output_errors_q <= output_errors_q & ~cleared(weft_omega_pkg::OUTPUT_ERRORS) | output_errors_i;
@@ -89,12 +96,9 @@ module weft_omega_registers (
 
     if (writes) begin
       if (address == weft_omega_pkg::CONTROL) diagnostic_o <= write_data[0];
-      if (address == weft_omega_pkg::QUEUE_LIMIT) queue_limit_o <= write_data[8:0];
+      if (address == weft_omega_pkg::QUEUE_LIMIT) queue_limit_o <= write_data[8] ? 9'd256 : {1'b0, write_data[7:0]};
       if (address == weft_omega_pkg::TIMEOUT) timeout_o <= write_data;
       if (address == weft_omega_pkg::OUTPUTS) disabled_o <= write_data[7:0];
-      for (integer p = 0; p < 8; p = p + 1) begin
-        if (address == weft_omega_pkg::TURNS + 6'(p)) turns_o[8*p+:8] <= write_data[7:0];
-      end
     end
 
     if (rst_i) begin
@@ -104,7 +108,6 @@ module weft_omega_registers (
       queue_limit_o <= 9'd256;
       timeout_o <= '1;
       disabled_o <= '0;
-      turns_o <= '1;
       input_errors_q <= '0;
       output_errors_q <= '0;
       timed_out_q <= '0;

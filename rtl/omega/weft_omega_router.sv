@@ -1,17 +1,22 @@
 // Reads each packet's route byte and decides where it goes: one packet a cycle, inputs in turn.
 // An input is chosen while its route byte is still on the link, and routed in the next cycle.
-// The outputs depend combinationally on the heads of the inputs and on free_i, usable_i and turns_i.
+// The outputs depend combinationally on the heads of the inputs and on free_i and usable_i.
 module weft_omega_router (
     input wire clk_i,
     input wire rst_i,
 
     input wire [ 7:0] unrouted_i,  // inputs between packets
     input wire [ 7:0] arriving_i,  // inputs with a byte on the link
+    input wire [63:0] arriving_data_i,
     input wire [ 7:0] valid_i,     // the heads of the input FIFOs
     input wire [ 7:0] end_i,
     input wire [63:0] data_i,
 
-    input wire [63:0] turns_i,   // for each input, the outputs that it may use
+    // Sets the outputs that one input may not use. Reset must visit every input with none.
+    input wire       forbid_i,
+    input wire [2:0] forbid_input_i,
+    input wire [7:0] forbid_outputs_i,
+
     input wire [ 7:0] usable_i,  // outputs that are up and enabled
     input wire [ 7:0] free_i,    // outputs that nothing holds or waits for
 
@@ -21,17 +26,27 @@ module weft_omega_router (
     output wire       decided_o,
     output wire       routed_o,   // otherwise the packet is refused
     output wire [2:0] output_o,
-    output wire [7:0] claimed_o,  // the output, one-hot, if it is free
+    output wire [7:0] claimed_o,  // that output, one-hot, if it is free
+    output wire       claims_o,   // it is
     output wire [7:0] blocked_o   // a cycle later: the output, one-hot, if it was not
 );
-  reg [7:0] later_inputs_q, later_outputs_q;
-  reg [7:0] options_q, chosen_q, after_chosen_q;
+  reg [7:0] later_inputs_q;
+  reg [63:0] heads_q;  // of unrouted inputs: a copy that is ready sooner than the FIFOs' memory
+  (* ram_style = "block" *) reg [7:0] forbidden_q[0:7];
+  reg [7:0] forbidden_now_q;
+  reg [9:0] luck_q;
+  reg [2:0] fallback_q;
   reg waits_q;
 
   wire [7:0] candidates = unrouted_i & ~routing_o & (valid_i | arriving_i);
   wire [7:0] next_input, after_next_input;
   wire [2:0] next_index;
+  wire [63:0] valid_mask;
 
+  weft_spread spread (
+      .bits_i(valid_i),
+      .mask_o(valid_mask)
+  );
   weft_round_robin pick_input (
       .request_i(candidates),
       .later_i  (later_inputs_q),
@@ -42,47 +57,50 @@ module weft_omega_router (
 
   // An end item in place of a route byte is a packet whose route ran out.
   wire has_route = |(routing_o & valid_i & ~end_i);
-  wire [7:0] options = data_i[8*input_o+:8] & turns_i[8*input_o+:8] & usable_i & {8{has_route}};
-  wire [7:0] free_options = options & free_i;
-  wire [7:0] fallback, after_claimed, after_fallback;
-  wire [2:0] claimed_index, fallback_index;
+  wire [7:0] route;
+  wire [7:0] options = route & ~forbidden_now_q & usable_i;
+  wire [2:0] free_choice, fallback;
 
-  weft_round_robin pick_free (
-      .request_i(free_options),
-      .later_i  (later_outputs_q),
-      .grant_o  (claimed_o),
-      .index_o  (claimed_index),
-      .later_o  (after_claimed)
+  weft_mux8 read_route (
+      .lanes_i (heads_q),
+      .select_i(input_o),
+      .lane_o  (route)
   );
-  weft_round_robin pick_busy (
-      .request_i(options),
-      .later_i  (later_outputs_q),
-      .grant_o  (fallback),
-      .index_o  (fallback_index),
-      .later_o  (after_fallback)
+  weft_omega_chooser choose_free (
+      .options_i(options & free_i),
+      .luck_i   (luck_q[2:0]),
+      .choice_o (free_choice)
+  );
+  weft_omega_chooser choose_busy (
+      .options_i(options),
+      .luck_i   (luck_q[2:0]),
+      .choice_o (fallback)
   );
 
   assign decided_o = |(routing_o & valid_i);
-  assign routed_o  = |options;
-  assign output_o  = |free_options ? claimed_index : fallback_index;
-  assign blocked_o = waits_q ? chosen_q : '0;
+  assign routed_o  = has_route && |options;
+  assign claims_o  = has_route && |(options & free_i);
+  assign output_o  = |(options & free_i) ? free_choice : fallback;
+  assign claimed_o = 8'(claims_o) << free_choice;
+  assign blocked_o = 8'(waits_q) << fallback_q;
 
   always @(posedge clk_i) begin
     routing_o <= next_input;
     input_o   <= next_index;
     if (|candidates) later_inputs_q <= after_next_input;
 
-    options_q <= options;
-    waits_q <= free_options == 0;
-    chosen_q <= |free_options ? claimed_o : fallback;
-    after_chosen_q <= |free_options ? after_claimed : after_fallback;
-    // Only a real choice moves the position, or fixed routes would bias the adaptive ones.
-    if (|(options_q & ~chosen_q)) later_outputs_q <= after_chosen_q;
+    heads_q <= valid_mask & data_i | ~valid_mask & arriving_data_i;
+    forbidden_now_q <= forbidden_q[next_index];
+    if (forbid_i) forbidden_q[forbid_input_i] <= forbid_outputs_i;
+
+    waits_q <= routed_o && !claims_o;
+    fallback_q <= fallback;
+    if (decided_o) luck_q <= weft_lfsr_pkg::step(luck_q, weft_lfsr_pkg::TAPS[89:80]);
 
     if (rst_i) begin
       routing_o <= '0;
       later_inputs_q <= '0;
-      later_outputs_q <= '0;
+      luck_q <= weft_lfsr_pkg::FIRST;
     end
   end
 endmodule

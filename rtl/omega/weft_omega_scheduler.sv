@@ -12,11 +12,11 @@ module weft_omega_scheduler (
     input wire [2:0] survey_output_i,
     input wire [2:0] choose_output_i,
     input wire [2:0] act_output_i,
+    input wire [7:0] acting_i,         // the same, one-hot; zero while time stands still
 
     input wire [ 7:0] waiting_i,
     input wire [23:0] target_i,
-    input wire [ 7:0] writing_i,   // inputs with a chunk that is not yet on its list
-    input wire [ 7:0] starting_i,  // inputs that begin another
+    input wire [ 7:0] writing_i,   // from the acting output: offsets with a chunk not yet listed
     input wire [ 7:0] wanted_i,    // outputs that gain a waiting input, or such a chunk
     input wire [ 7:0] joined_i,    // outputs
     input wire [ 7:0] roomy_i,     // outputs that can take a chunk without a stall
@@ -33,6 +33,7 @@ module weft_omega_scheduler (
     output wire [7:0] join_input_o,
     output wire [7:0] join_output_o,
     output wire [2:0] join_source_o,
+    output wire       joins_own_port_o,
     output wire [7:0] contended_o
 );
   // Lane r of these is for the output whose turn comes in r cycles.
@@ -45,17 +46,18 @@ module weft_omega_scheduler (
   assign contended_o = wanted_q | held_q;
 
   // Survey.
-  wire [7:0] waiters, ready_waiters;
+  wire [7:0] waiters, waiting_offsets;
   for (genvar p = 0; p < 8; p = p + 1) begin : g_input
     assign waiters[p] = waiting_i[p] && target_i[3*p+:3] == survey_output_i;
   end
   weft_rotator #(
       .WIDTH(1)
   ) to_offsets (
-      .lanes_i (waiters & ~writing_i),
+      .lanes_i (waiters),
       .amount_i(survey_output_i),
-      .lanes_o (ready_waiters)
+      .lanes_o (waiting_offsets)
   );
+  wire [7:0] ready_waiters = waiting_offsets & ~{writing_i[5:0], writing_i[7:6]};
   wire [7:0] served_last = ~later_q[23:16] & {1'b1, later_q[23:17]};
   reg [7:0] candidates_q;
   reg [1:0] needed_q;
@@ -78,14 +80,14 @@ module weft_omega_scheduler (
 
   // Act.
   reg [7:0] was_filled_q;
-  wire [7:0] acting = 8'(run_i) << act_output_i;
-  wire [7:0] source = 8'd1 << join_source_o;
-  wire joins = run_i && may_join_q && !(|(offset_o & filled_now_i)) && !(|(source & (writing_i | starting_i)));
+  wire [7:0] joinable = offset_o & ~(filled_now_i | writing_i) & {8{run_i && may_join_q}};
+  wire joins = |joinable;
 
+  assign joins_own_port_o = joinable[0];
   assign read_o = run_i && may_read_q && |(offset_o & was_filled_q);
   assign join_source_o = act_output_i + offset_index_q;
-  assign join_input_o = joins ? source : '0;
-  assign join_output_o = joins ? acting : '0;
+  assign join_input_o = 8'(joins) << join_source_o;
+  assign join_output_o = joins ? acting_i : '0;
 
   always @(posedge clk_i) begin
     if (run_i) begin
@@ -96,15 +98,15 @@ module weft_omega_scheduler (
       offset_index_q <= choice_index;
       after_offset_q <= after_choice;
       was_filled_q <= filled_next_i;
-      may_join_q <= !joined_i[choose_output_i] && |candidates_q;
+      may_join_q <= !joined_i[choose_output_i];
       may_read_q <= !joined_i[choose_output_i] && roomy_i[choose_output_i] && !in_trailer_q[1];
 
       later_q <= {read_o || joins ? after_offset_q : later_q[7:0], later_q[63:8]};
       in_packet_q <= {read_o ? !chunk_ends_i : in_packet_q[0] && !joins, in_packet_q[7:1]};
       in_trailer_q <= {read_o && chunk_late_i, in_trailer_q[7:2]};
     end
-    wanted_q <= wanted_q & ~(8'(run_i) << survey_output_i) | wanted_i;
-    held_q <= held_q & ~(needed_q[1] ? '0 : acting) | wanted_q;
+    wanted_q <= wanted_q & ~{acting_i[1:0], acting_i[7:2]} | wanted_i;
+    held_q <= held_q & ~(needed_q[1] ? '0 : acting_i) | wanted_q;
 
     if (rst_i) begin
       later_q <= '0;

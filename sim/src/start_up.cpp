@@ -42,8 +42,8 @@ void start_up(Network& network, const Routes& routes, int queue_bytes) {
   // An overloaded network stalls a packet for as long as the overload lasts, and must not drop it.
   write_all(network, ElementRegister::kTimeout, [](ElementId) { return 0; });
   for (int port = 0; port < kElementPorts; ++port) {
-    write_all(network, of_port(ElementRegister::kTurns, PortId{port}), [&](ElementId element) {
-      return routes.permitted_turns({element, PortId{port}});
+    write_all(network, of_port(ElementRegister::kForbiddenTurns, PortId{port}), [&](ElementId element) {
+      return 0xffU ^ routes.permitted_turns({element, PortId{port}});
     });
   }
 

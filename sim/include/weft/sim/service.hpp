@@ -22,7 +22,7 @@ enum class ElementRegister : std::uint16_t {
   kTimedOut = 0x0a,
 
   // There is one of each of these for each port: see of_port().
-  kTurns = 0x10,
+  kForbiddenTurns = 0x10,
   kRoutedCount = 0x20,
   kRefusedCount = 0x28,
   kLinkErrorCount = 0x30,
