@@ -25,6 +25,10 @@ add_subdirectory(sim)
 add_subdirectory(tb)
 add_subdirectory(cli)
 
+add_subdirectory(bench)
+add_subdirectory(synth)
+include(cmake/lint.cmake)
+
 # Simulation alone does not need GoogleTest.
 find_package(GTest)
 if(GTest_FOUND)

@@ -1,3 +1,4 @@
 include(GoogleTest)
 
 add_subdirectory(topology)
+add_subdirectory(cli)

@@ -14,7 +14,8 @@ module weft_crc16 #(
   // The masks keep each shift inside its lane.
   wire [8*LANES-1:0] sum = high_o ^ data_i;
   wire [8*LANES-1:0] feedback = sum ^ (sum >> 4 & {LANES{8'h0f}});
-  wire [8*LANES-1:0] high = low_q ^ (feedback << 4 & {LANES{8'hf0}}) ^ (feedback >> 3 & {LANES{8'h1f}});
+  wire [8*LANES-1:0] taps = (feedback << 4 & {LANES{8'hf0}}) ^ (feedback >> 3 & {LANES{8'h1f}});
+  wire [8*LANES-1:0] high = low_q ^ taps;
   wire [8*LANES-1:0] low = feedback ^ (feedback << 5 & {LANES{8'he0}});
 
   always @(posedge clk_i) begin

@@ -52,8 +52,8 @@ module weft_fifo #(
   );
 
   assign ready_o = ~(same_address & filling_q);
-  assign flag_o = bypassed_q & bypass_flag_q | ~bypassed_q & fetched_flag_q;
-  assign data_o = bypassed & bypass_q | ~bypassed & fetched_q;
+  assign flag_o  = bypassed_q & bypass_flag_q | ~bypassed_q & fetched_flag_q;
+  assign data_o  = bypassed & bypass_q | ~bypassed & fetched_q;
 
   always @(posedge clk_i) begin
     valid_o <= rst_i ? '0 : ~advance | stored | valid_i;
@@ -80,7 +80,7 @@ module weft_fifo #(
       end
       if (rst_i) begin
         write_q <= FIRST;
-        read_q <= FIRST;
+        read_q  <= FIRST;
       end
     end
   end

@@ -9,8 +9,8 @@ module weft_rotator #(
     output wire [8*WIDTH-1:0] lanes_o
 );
   function automatic [8*WIDTH-1:0] rotate(input [8*WIDTH-1:0] lanes, input integer by);
-    rotate = LEFT ? lanes << by * WIDTH | lanes >> (8 - by) * WIDTH
-                  : lanes >> by * WIDTH | lanes << (8 - by) * WIDTH;
+    rotate = LEFT ? lanes << by * WIDTH | lanes >> (8 - by) * WIDTH :
+        lanes >> by * WIDTH | lanes << (8 - by) * WIDTH;
   endfunction
 
   wire [8*WIDTH-1:0] by_one = amount_i[0] ? rotate(lanes_i, 1) : lanes_i;

@@ -2,7 +2,8 @@
 // The streams are those of weft_link_tx and weft_link_rx, without the early end.
 // No output depends combinationally on an input.
 module weft_link #(
-    parameter integer DEPTH_BITS = 6  // buffers 2**DEPTH_BITS - 1 items; 5 or more behind an element
+    parameter
+        integer DEPTH_BITS = 6  // buffers 2**DEPTH_BITS - 1 items; 5 or more behind an element
 ) (
     input wire clk_i,
     input wire rst_i,
@@ -50,7 +51,7 @@ module weft_link #(
       .link_control_o  (tx_control_o),
       .link_data_o     (tx_data_o),
       .link_credit_i   (tx_credit_i),
-      .link_credit_n_i   (tx_credit_n_i),
+      .link_credit_n_i (tx_credit_n_i),
       .up_o            (tx_up_o),
       .has_16_credits_o(),
       .lost_o          (),
@@ -65,7 +66,7 @@ module weft_link #(
       .link_control_i (rx_control_i),
       .link_data_i    (rx_data_i),
       .link_credit_o  (rx_credit_o),
-      .link_credit_n_o  (rx_credit_n_o),
+      .link_credit_n_o(rx_credit_n_o),
       .valid_o        (receive_valid_o),
       .end_o          (end_or_promise),
       .data_o         (receive_data_o),

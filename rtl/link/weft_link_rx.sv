@@ -30,6 +30,7 @@ module weft_link_rx #(
 );
   localparam [9:0] CREDIT_TAPS = weft_lfsr_pkg::TAPS[10*(DEPTH_BITS-2)+:10];
   localparam [9:0] LENGTH_TAPS = weft_lfsr_pkg::TAPS[89:80];
+  localparam [8*LANES-1:0] BIT_0 = {LANES{8'h01}};
 
   // The lanes whose byte is this value.
   function automatic [LANES-1:0] equal(input [8*LANES-1:0] bytes, input [7:0] value);
@@ -91,7 +92,7 @@ module weft_link_rx #(
       .rst_i  (rst_i),
       .valid_i(push_byte | push_end),
       .flag_i (push_end),
-      .data_i (link_data_i & ~(ending & {LANES{8'h01}}) | verdict & {LANES{8'h01}}),
+      .data_i (link_data_i & ~(ending & BIT_0) | verdict & BIT_0),
       .ready_o(room),
       .valid_o(valid_o),
       .flag_o (head_is_end),

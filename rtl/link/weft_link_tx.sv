@@ -76,8 +76,8 @@ module weft_link_tx #(
     refused = drop_i | hurry_i & valid_i & ~has_credit_q;
     // Only a resynchronisation can close a packet that is dropped half sent.
     restart = up_o & (~receiver_up | refused & open_q);
-    resyncing_q <= resyncing_q & ~(link_credit_i & link_credit_n_i) | restart |
-        ~(link_credit_i | link_credit_n_i);
+    resyncing_q <= resyncing_q & ~(link_credit_i & link_credit_n_i) |
+        restart | ~(link_credit_i | link_credit_n_i);
     was_resyncing_q <= resyncing_q;
     up_o <= receiver_up & ~resyncing_q & ~restart;
     has_credit_q <= up_o & ~restart & (link_credit_i | can_spare | has_credit_q & ~spend);
@@ -95,7 +95,8 @@ module weft_link_tx #(
     body_q <= spend & ~end_i;
 
     link_control_o <= ~(spend & ~end_i | trailer & ~resyncing_q);
-    link_data_o <= byte_mask & data_i | trailer_mask & (crc ^ mark_mask & {LANES{weft_link_pkg::MARK}}) |
+    link_data_o <= byte_mask & data_i |
+        trailer_mask & (crc ^ mark_mask & {LANES{weft_link_pkg::MARK}}) |
         end_mask & {LANES{weft_link_pkg::END}} | resync_mask & {LANES{weft_link_pkg::RESYNC}};
 
     if (rst_i) begin
@@ -120,10 +121,40 @@ module weft_link_tx #(
 
   wire [LANES-1:0] mark = crc_low_q & (open_q & ~(valid_i & end_i & ~marks) | ~open_q & bad_q);
 
-  weft_spread #(LANES) spread_body (.bits_i(body_q), .mask_o(body_mask));
-  weft_spread #(LANES) spread_byte (.bits_i(spend & ~end_i), .mask_o(byte_mask));
-  weft_spread #(LANES) spread_end (.bits_i(spend & end_i), .mask_o(end_mask));
-  weft_spread #(LANES) spread_trailer (.bits_i(trailer & ~resyncing_q), .mask_o(trailer_mask));
-  weft_spread #(LANES) spread_mark (.bits_i(mark), .mask_o(mark_mask));
-  weft_spread #(LANES) spread_resync (.bits_i(resyncing_q), .mask_o(resync_mask));
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_body (
+      .bits_i(body_q),
+      .mask_o(body_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_byte (
+      .bits_i(spend & ~end_i),
+      .mask_o(byte_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_end (
+      .bits_i(spend & end_i),
+      .mask_o(end_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_trailer (
+      .bits_i(trailer & ~resyncing_q),
+      .mask_o(trailer_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_mark (
+      .bits_i(mark),
+      .mask_o(mark_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_resync (
+      .bits_i(resyncing_q),
+      .mask_o(resync_mask)
+  );
 endmodule

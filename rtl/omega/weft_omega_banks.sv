@@ -60,21 +60,61 @@ module weft_omega_banks (
 
   for (genvar k = 0; k < 8; k = k + 1) begin : g_bank
     // No chunk is read for use while it is being written.
-    (* no_rw_check *) reg [9:0] memory_q[0:255];
+    (* no_rw_check *)reg [9:0] memory_q[0:255];
     reg [9:0] item_q;
 
     assign {read_valid[k], read_end[k], read_data[8*k+:8]} = item_q;
 
     always @(posedge clk_i) begin
       if (run_i) item_q <= memory_q[read_chunks[8*k+:8]];
-      if (writing_o[k]) memory_q[write_chunks[8*k+:8]] <= {write_valid[k], write_end[k], write_data[8*k+:8]};
+      if (writing_o[k])
+        memory_q[write_chunks[8*k+:8]] <= {write_valid[k], write_end[k], write_data[8*k+:8]};
     end
   end
 
-  weft_rotator #(.WIDTH(1)) valid_in (.lanes_i(valid_i), .amount_i(slot_i), .lanes_o(write_valid));
-  weft_rotator #(.WIDTH(1)) end_in (.lanes_i(end_i), .amount_i(slot_i), .lanes_o(write_end));
-  weft_rotator #(.WIDTH(8)) data_in (.lanes_i(data_i), .amount_i(slot_i), .lanes_o(write_data));
-  weft_rotator #(.WIDTH(1), .LEFT(1'b1)) valid_out (.lanes_i(read_valid & reading_q), .amount_i(slot_i), .lanes_o(valid_o));
-  weft_rotator #(.WIDTH(1), .LEFT(1'b1)) end_out (.lanes_i(read_end & reading_q), .amount_i(slot_i), .lanes_o(end_o));
-  weft_rotator #(.WIDTH(8), .LEFT(1'b1)) data_out (.lanes_i(read_data), .amount_i(slot_i), .lanes_o(data_o));
+  weft_rotator #(
+      .WIDTH(1)
+  ) valid_in (
+      .lanes_i (valid_i),
+      .amount_i(slot_i),
+      .lanes_o (write_valid)
+  );
+  weft_rotator #(
+      .WIDTH(1)
+  ) end_in (
+      .lanes_i (end_i),
+      .amount_i(slot_i),
+      .lanes_o (write_end)
+  );
+  weft_rotator #(
+      .WIDTH(8)
+  ) data_in (
+      .lanes_i (data_i),
+      .amount_i(slot_i),
+      .lanes_o (write_data)
+  );
+  weft_rotator #(
+      .WIDTH(1),
+      .LEFT (1'b1)
+  ) valid_out (
+      .lanes_i (read_valid & reading_q),
+      .amount_i(slot_i),
+      .lanes_o (valid_o)
+  );
+  weft_rotator #(
+      .WIDTH(1),
+      .LEFT (1'b1)
+  ) end_out (
+      .lanes_i (read_end & reading_q),
+      .amount_i(slot_i),
+      .lanes_o (end_o)
+  );
+  weft_rotator #(
+      .WIDTH(8),
+      .LEFT (1'b1)
+  ) data_out (
+      .lanes_i (read_data),
+      .amount_i(slot_i),
+      .lanes_o (data_o)
+  );
 endmodule

@@ -28,20 +28,20 @@ module weft_omega_board (
 
   for (genvar e = 0; e < 8; e = e + 1) begin : g_element
     weft_omega_pair pair (
-        .clk_i       (clk_i),
-        .rst_i       (rst_i),
-        .rx_control_i(rx_control[8*e+:8]),
-        .rx_data_i   (rx_data[64*e+:64]),
-        .rx_credit_o (rx_credit[8*e+:8]),
-        .rx_credit_n_o (rx_credit_n[8*e+:8]),
-        .tx_control_o(tx_control[8*e+:8]),
-        .tx_data_o   (tx_data[64*e+:64]),
-        .tx_credit_i (tx_credit[8*e+:8]),
-        .tx_credit_n_i (tx_credit_n[8*e+:8]),
-        .service_i   (service_i[e]),
-        .service_o   (service_o[e]),
-        .mismatch_o  (mismatch_o[e]),
-        .idle_o      (idle_o[e])
+        .clk_i        (clk_i),
+        .rst_i        (rst_i),
+        .rx_control_i (rx_control[8*e+:8]),
+        .rx_data_i    (rx_data[64*e+:64]),
+        .rx_credit_o  (rx_credit[8*e+:8]),
+        .rx_credit_n_o(rx_credit_n[8*e+:8]),
+        .tx_control_o (tx_control[8*e+:8]),
+        .tx_data_o    (tx_data[64*e+:64]),
+        .tx_credit_i  (tx_credit[8*e+:8]),
+        .tx_credit_n_i(tx_credit_n[8*e+:8]),
+        .service_i    (service_i[e]),
+        .service_o    (service_o[e]),
+        .mismatch_o   (mismatch_o[e]),
+        .idle_o       (idle_o[e])
     );
 
     for (genvar p = 0; p < 8; p = p + 1) begin : g_port

@@ -5,7 +5,7 @@
 module weft_omega_counters (
     input wire       clk_i,
     input wire       rst_i,
-    input wire [4:0] clear_address_i,  // must take every value during rst_i
+    input wire [4:0] clear_address_i, // must take every value during rst_i
 
     input wire       packet_i,       // not for one input in consecutive cycles
     input wire       refused_i,
@@ -31,7 +31,8 @@ module weft_omega_counters (
 
   wire scanning = |pending_q && !packet_q;
   wire error = scanning && pending_q[scan_q];
-  wire [4:0] address = packet_q ? {1'b0, packet_address_q} : scanning ? {ERRORS, scan_q} : address_i;
+  wire [4:0]
+      address = packet_q ? {1'b0, packet_address_q} : scanning ? {ERRORS, scan_q} : address_i;
 
   assign idle_o = !packet_q && !adding_q && pending_q == 0;
 
@@ -42,8 +43,8 @@ module weft_omega_counters (
     if (scanning) scan_q <= scan_q + 1'b1;
 
     if (packet_q || scanning || read_i) count_o <= counts_q[address];
-    adding_q <= packet_q || error;
-    ready_o <= read_i && !ready_o && !packet_q && !scanning && !adding_q;
+    adding_q  <= packet_q || error;
+    ready_o   <= read_i && !ready_o && !packet_q && !scanning && !adding_q;
     address_q <= rst_i ? clear_address_i : address;
     if (adding_q || rst_i) counts_q[address_q] <= rst_i ? '0 : count_o + 1'b1;
 

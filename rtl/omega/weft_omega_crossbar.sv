@@ -48,7 +48,7 @@ module weft_omega_crossbar (
 
     assign target_ready[p] = out_ready_i[target_o[3*p+:3]];
     assign source_valid[p] = in_valid_i[source];
-    assign source_end[p] = in_end_i[source];
+    assign source_end[p]   = in_end_i[source];
 
     weft_mux8 crosspoints (
         .lanes_i (in_data_i),

@@ -60,7 +60,7 @@ module weft_omega_element (
 
   always @(posedge clk_i) begin
     discarding_q <= discarding;
-    timed_out_q <= (timed_out_q | output_expired) & backed_up;
+    timed_out_q  <= (timed_out_q | output_expired) & backed_up;
   end
 
   assign idle_o = &(unrouted & ~routing) && rx_idle && tx_idle && discarding_q == discarding &&
@@ -74,7 +74,7 @@ module weft_omega_element (
       .link_control_i (rx_control_i),
       .link_data_i    (rx_data_i),
       .link_credit_o  (rx_credit_o),
-      .link_credit_n_o  (rx_credit_n_o),
+      .link_credit_n_o(rx_credit_n_o),
       .valid_o        (in_valid),
       .end_o          (in_end),
       .data_o         (in_data),
@@ -102,7 +102,7 @@ module weft_omega_element (
       .link_control_o  (tx_control_o),
       .link_data_o     (tx_data_o),
       .link_credit_i   (tx_credit_i),
-      .link_credit_n_i   (tx_credit_n_i),
+      .link_credit_n_i (tx_credit_n_i),
       .up_o            (tx_up),
       .has_16_credits_o(roomy),
       .lost_o          (lost),
@@ -111,27 +111,27 @@ module weft_omega_element (
   );
 
   weft_omega_router router (
-      .clk_i     (clk_i),
-      .rst_i     (rst_q),
-      .unrouted_i(unrouted),
-      .arriving_i(~rx_control_i),
-      .arriving_data_i(rx_data_i),
-      .valid_i   (in_valid),
-      .end_i     (in_end),
-      .data_i    (in_data),
-      .forbid_i(forbid),
-      .forbid_input_i(forbid_input),
+      .clk_i           (clk_i),
+      .rst_i           (rst_q),
+      .unrouted_i      (unrouted),
+      .arriving_i      (~rx_control_i),
+      .arriving_data_i (rx_data_i),
+      .valid_i         (in_valid),
+      .end_i           (in_end),
+      .data_i          (in_data),
+      .forbid_i        (forbid),
+      .forbid_input_i  (forbid_input),
       .forbid_outputs_i(forbid_outputs),
-      .usable_i  (~discarding_q),
-      .free_i    (~(joined | contended)),
-      .routing_o (routing),
-      .input_o   (route_input),
-      .decided_o (decided),
-      .routed_o  (routed),
-      .output_o  (route_output),
-      .claimed_o (claimed),
-      .claims_o  (claims),
-      .blocked_o (blocked)
+      .usable_i        (~discarding_q),
+      .free_i          (~(joined | contended)),
+      .routing_o       (routing),
+      .input_o         (route_input),
+      .decided_o       (decided),
+      .routed_o        (routed),
+      .output_o        (route_output),
+      .claimed_o       (claimed),
+      .claims_o        (claims),
+      .blocked_o       (blocked)
   );
 
   weft_omega_crossbar crossbar (
@@ -225,10 +225,10 @@ module weft_omega_element (
       .queue_limit_o    (queue_limit),
       .timeout_o        (timeout),
       .disabled_o       (disabled),
-      .clear_address_i(start_q[2:0]),
-      .forbid_o(forbid),
-      .forbid_input_o(forbid_input),
-      .forbid_outputs_o(forbid_outputs),
+      .clear_address_i  (start_q[2:0]),
+      .forbid_o         (forbid),
+      .forbid_input_o   (forbid_input),
+      .forbid_outputs_o (forbid_outputs),
       .mismatch_i       (mismatch_i),
       .queue_used_i     (queue_used),
       .stalled_i        (stalled),

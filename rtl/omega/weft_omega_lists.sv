@@ -85,7 +85,9 @@ module weft_omega_lists (
       else first_q[append_list_q] <= append_entry_i;
     end
     if (removed_q[1] || rst_i) begin
-      cursor_q[rst_i ? clear_address_i : remove_lists_q[17:12]] <= {emptied_q[1] || rst_i, following_q};
+      cursor_q[rst_i?clear_address_i : remove_lists_q[17:12]] <= {
+        emptied_q[1] || rst_i, following_q
+      };
     end
 
     if (rst_i) begin

@@ -22,7 +22,7 @@ module weft_omega_pair (
     output wire mismatch_o,
     output wire idle_o
 );
-  wire [7:0] shadow_control;
+  wire [ 7:0] shadow_control;
   wire [63:0] shadow_data;
   wire [ 7:0] shadow_credit;
   wire [ 7:0] shadow_credit_n;
@@ -31,60 +31,60 @@ module weft_omega_pair (
   assign idle_o = master_idle && shadow_idle && check_idle;
 
   weft_omega_shadow_check check (
-      .clk_i           (clk_i),
-      .rst_i           (rst_i),
-      .master_control_i(tx_control_o),
-      .master_data_i   (tx_data_o),
-      .master_credit_i (rx_credit_o),
-      .master_credit_n_i (rx_credit_n_o),
-      .master_service_i(service_o),
-      .master_restart_i(master_restart),
-      .shadow_control_i(shadow_control),
-      .shadow_data_i   (shadow_data),
-      .shadow_credit_i (shadow_credit),
-      .shadow_credit_n_i (shadow_credit_n),
-      .shadow_service_i(shadow_service),
-      .shadow_restart_i(shadow_restart),
-      .rst_o           (rst),
-      .mismatch_o      (mismatch_o),
-      .idle_o          (check_idle)
+      .clk_i            (clk_i),
+      .rst_i            (rst_i),
+      .master_control_i (tx_control_o),
+      .master_data_i    (tx_data_o),
+      .master_credit_i  (rx_credit_o),
+      .master_credit_n_i(rx_credit_n_o),
+      .master_service_i (service_o),
+      .master_restart_i (master_restart),
+      .shadow_control_i (shadow_control),
+      .shadow_data_i    (shadow_data),
+      .shadow_credit_i  (shadow_credit),
+      .shadow_credit_n_i(shadow_credit_n),
+      .shadow_service_i (shadow_service),
+      .shadow_restart_i (shadow_restart),
+      .rst_o            (rst),
+      .mismatch_o       (mismatch_o),
+      .idle_o           (check_idle)
   );
 
   // Flattened, the copies would be merged into one.
   (* keep_hierarchy *)
   weft_omega_element master (
-      .clk_i       (clk_i),
-      .rst_i       (rst),
-      .rx_control_i(rx_control_i),
-      .rx_data_i   (rx_data_i),
-      .rx_credit_o (rx_credit_o),
-      .rx_credit_n_o (rx_credit_n_o),
-      .tx_control_o(tx_control_o),
-      .tx_data_o   (tx_data_o),
-      .tx_credit_i (tx_credit_i),
-      .tx_credit_n_i (tx_credit_n_i),
-      .service_i   (service_i),
-      .service_o   (service_o),
-      .mismatch_i  (mismatch_o),
-      .restart_o   (master_restart),
-      .idle_o      (master_idle)
+      .clk_i        (clk_i),
+      .rst_i        (rst),
+      .rx_control_i (rx_control_i),
+      .rx_data_i    (rx_data_i),
+      .rx_credit_o  (rx_credit_o),
+      .rx_credit_n_o(rx_credit_n_o),
+      .tx_control_o (tx_control_o),
+      .tx_data_o    (tx_data_o),
+      .tx_credit_i  (tx_credit_i),
+      .tx_credit_n_i(tx_credit_n_i),
+      .service_i    (service_i),
+      .service_o    (service_o),
+      .mismatch_i   (mismatch_o),
+      .restart_o    (master_restart),
+      .idle_o       (master_idle)
   );
   (* keep_hierarchy *)
   weft_omega_element shadow (
-      .clk_i       (clk_i),
-      .rst_i       (rst),
-      .rx_control_i(rx_control_i),
-      .rx_data_i   (rx_data_i),
-      .rx_credit_o (shadow_credit),
-      .rx_credit_n_o (shadow_credit_n),
-      .tx_control_o(shadow_control),
-      .tx_data_o   (shadow_data),
-      .tx_credit_i (tx_credit_i),
-      .tx_credit_n_i (tx_credit_n_i),
-      .service_i   (service_i),
-      .service_o   (shadow_service),
-      .mismatch_i  (mismatch_o),
-      .restart_o   (shadow_restart),
-      .idle_o      (shadow_idle)
+      .clk_i        (clk_i),
+      .rst_i        (rst),
+      .rx_control_i (rx_control_i),
+      .rx_data_i    (rx_data_i),
+      .rx_credit_o  (shadow_credit),
+      .rx_credit_n_o(shadow_credit_n),
+      .tx_control_o (shadow_control),
+      .tx_data_o    (shadow_data),
+      .tx_credit_i  (tx_credit_i),
+      .tx_credit_n_i(tx_credit_n_i),
+      .service_i    (service_i),
+      .service_o    (shadow_service),
+      .mismatch_i   (mismatch_o),
+      .restart_o    (shadow_restart),
+      .idle_o       (shadow_idle)
   );
 endmodule

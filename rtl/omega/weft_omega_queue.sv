@@ -6,7 +6,7 @@
 module weft_omega_queue (
     input wire       clk_i,
     input wire       rst_i,
-    input wire [5:0] clear_address_i,  // must take every value during rst_i
+    input wire [5:0] clear_address_i, // must take every value during rst_i
 
     input  wire [8:0] limit_i,  // usable chunks
     output wire [8:0] used_o,
@@ -16,7 +16,7 @@ module weft_omega_queue (
     input  wire [63:0] data_i,
     input  wire [ 7:0] waiting_i,
     input  wire [23:0] target_i,
-    output reg  [ 7:0] spilling_o,  // inputs whose items are being taken
+    output reg  [ 7:0] spilling_o, // inputs whose items are being taken
 
     // These items cannot be stalled.
     output wire [ 7:0] valid_o,
@@ -38,7 +38,7 @@ module weft_omega_queue (
   reg [7:0] turn_mask_q;
 
   reg write_q, give_q;
-  reg [7:0] given_chunk_q;
+  reg [ 7:0] given_chunk_q;
   reg [35:0] write_lists_q;  // the list of each write, as far as bank 5
 
   wire room, read, joins_own_port, finished_ends, finished_late;
@@ -131,31 +131,31 @@ module weft_omega_queue (
   );
 
   weft_omega_scheduler scheduler (
-      .clk_i          (clk_i),
-      .rst_i          (rst_i),
-      .run_i          (run_q),
-      .survey_output_i(turn_after_next_q),
-      .choose_output_i(next_turn_q),
-      .act_output_i   (turn_q),
-      .acting_i       (turn),
-      .waiting_i      (waiting_i),
-      .target_i       (target_i),
-      .writing_i      ({banks_writing[6:0], banks_writing[7]}),
-      .wanted_i       (blocked_i | 8'(write_q) << write_lists_q[5:3]),
-      .joined_i       (joined_i),
-      .roomy_i        (roomy_i),
-      .filled_now_i   (filled_now),
-      .filled_next_i  (filled_next),
-      .filled_later_i (filled_later),
-      .list_o         (read_list),
-      .offset_o       (read_offset),
-      .read_o         (read),
-      .chunk_ends_i   (head[8]),
-      .chunk_late_i   (head[9]),
-      .join_input_o   (join_input_o),
-      .join_output_o  (join_output_o),
-      .join_source_o  (join_source_o),
+      .clk_i           (clk_i),
+      .rst_i           (rst_i),
+      .run_i           (run_q),
+      .survey_output_i (turn_after_next_q),
+      .choose_output_i (next_turn_q),
+      .act_output_i    (turn_q),
+      .acting_i        (turn),
+      .waiting_i       (waiting_i),
+      .target_i        (target_i),
+      .writing_i       ({banks_writing[6:0], banks_writing[7]}),
+      .wanted_i        (blocked_i | 8'(write_q) << write_lists_q[5:3]),
+      .joined_i        (joined_i),
+      .roomy_i         (roomy_i),
+      .filled_now_i    (filled_now),
+      .filled_next_i   (filled_next),
+      .filled_later_i  (filled_later),
+      .list_o          (read_list),
+      .offset_o        (read_offset),
+      .read_o          (read),
+      .chunk_ends_i    (head[8]),
+      .chunk_late_i    (head[9]),
+      .join_input_o    (join_input_o),
+      .join_output_o   (join_output_o),
+      .join_source_o   (join_source_o),
       .joins_own_port_o(joins_own_port),
-      .contended_o    (contended_o)
+      .contended_o     (contended_o)
   );
 endmodule

@@ -17,8 +17,8 @@ module weft_omega_router (
     input wire [2:0] forbid_input_i,
     input wire [7:0] forbid_outputs_i,
 
-    input wire [ 7:0] usable_i,  // outputs that are up and enabled
-    input wire [ 7:0] free_i,    // outputs that nothing holds or waits for
+    input wire [7:0] usable_i,  // outputs that are up and enabled
+    input wire [7:0] free_i,    // outputs that nothing holds or waits for
 
     // This cycle's decision. It takes the item at the head of the input.
     output reg  [7:0] routing_o,  // the input, one-hot
@@ -40,7 +40,7 @@ module weft_omega_router (
 
   wire [7:0] candidates = unrouted_i & ~routing_o & (valid_i | arriving_i);
   wire [7:0] next_input, after_next_input;
-  wire [2:0] next_index;
+  wire [ 2:0] next_index;
   wire [63:0] valid_mask;
 
   weft_spread spread (

@@ -16,10 +16,10 @@ module weft_omega_scheduler (
 
     input wire [ 7:0] waiting_i,
     input wire [23:0] target_i,
-    input wire [ 7:0] writing_i,   // from the acting output: offsets with a chunk not yet listed
-    input wire [ 7:0] wanted_i,    // outputs that gain a waiting input, or such a chunk
-    input wire [ 7:0] joined_i,    // outputs
-    input wire [ 7:0] roomy_i,     // outputs that can take a chunk without a stall
+    input wire [ 7:0] writing_i,  // from the acting output: offsets with a chunk not yet listed
+    input wire [ 7:0] wanted_i,   // outputs that gain a waiting input, or such a chunk
+    input wire [ 7:0] joined_i,   // outputs
+    input wire [ 7:0] roomy_i,    // outputs that can take a chunk without a stall
 
     input  wire [7:0] filled_now_i,
     input  wire [7:0] filled_next_i,
@@ -38,8 +38,8 @@ module weft_omega_scheduler (
 );
   // Lane r of these is for the output whose turn comes in r cycles.
   reg [63:0] later_q;  // the offsets above the one served last
-  reg [7:0] in_packet_q;  // that packet is not finished
-  reg [7:1] in_trailer_q;  // its trailer runs into the next turn
+  reg [ 7:0] in_packet_q;  // that packet is not finished
+  reg [ 7:1] in_trailer_q;  // its trailer runs into the next turn
 
   // A chunk is out of sight while it is written, so wanted_q holds its output until a survey.
   reg [7:0] wanted_q, held_q;
@@ -59,14 +59,14 @@ module weft_omega_scheduler (
   );
   wire [7:0] ready_waiters = waiting_offsets & ~{writing_i[5:0], writing_i[7:6]};
   wire [7:0] served_last = ~later_q[23:16] & {1'b1, later_q[23:17]};
-  reg [7:0] candidates_q;
-  reg [1:0] needed_q;
+  reg  [7:0] candidates_q;
+  reg  [1:0] needed_q;
 
   // Choose.
   wire [7:0] choice, after_choice;
   wire [2:0] choice_index;
-  reg [7:0] after_offset_q;
-  reg [2:0] offset_index_q;
+  reg  [7:0] after_offset_q;
+  reg  [2:0] offset_index_q;
   reg may_read_q, may_join_q;
 
   weft_round_robin pick (
@@ -106,7 +106,7 @@ module weft_omega_scheduler (
       in_trailer_q <= {read_o && chunk_late_i, in_trailer_q[7:2]};
     end
     wanted_q <= wanted_q & ~{acting_i[1:0], acting_i[7:2]} | wanted_i;
-    held_q <= held_q & ~(needed_q[1] ? '0 : acting_i) | wanted_q;
+    held_q   <= held_q & ~(needed_q[1] ? '0 : acting_i) | wanted_q;
 
     if (rst_i) begin
       later_q <= '0;
