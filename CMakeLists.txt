@@ -25,7 +25,6 @@ add_subdirectory(sim)
 add_subdirectory(tb)
 add_subdirectory(cli)
 
-add_subdirectory(bench)
 add_subdirectory(synth)
 include(cmake/lint.cmake)
 

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Shared by the benchmarks, whose one optional argument is the path of a BookSim binary.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+weft=$root/build/bin/weft
+booksim=${1:-}
+if (($# > 1)) || [[ -n $booksim && ! (-f $booksim && -x $booksim) ]]; then
+  echo "usage: $0 [BOOKSIM_BINARY]" >&2
+  exit 2
+fi
+
+"$root/scripts/setup" bench
+"$root/scripts/run" --version >&2
+cmake --build "$root/build" --target synth-report --parallel "$(nproc)" >&2
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+printf '%-50s %-16s %s\n' "" Target Measured
+
+# row NAME TARGET NUMBER
+row() { LC_ALL=C printf '%-50s %-16s %.5g\n' "$@"; }
+
+# point JQ_EXPRESSION SWEEP_ARGUMENT...
+point() { "$weft" sweep "${@:2}" --json | jq ".points[0] | $1"; }
+
+# synthesized DESIGN FIELD
+synthesized() {
+  jq --arg design "$1" --arg field "$2" '.[] | select(.design == $design)[$field]' \
+    "$root/build/synth/report.json"
+}
+
+median() { jq --slurp 'sort | .[length / 2 | floor]' "$1"; }
+
+# booksim_speed SETTINGS: its simulated cycles per CPU second
+booksim_speed() {
+  xargs printf '%s;\n' <<<"$1 injection_rate_uses_flits=1 seed=1" >"$scratch/config"
+  # It exits with 255 when it succeeds.
+  /usr/bin/time --quiet --format '%U + %S' --output "$scratch/seconds" \
+    "$booksim" "$scratch/config" >"$scratch/booksim.txt" || true
+  local cycles
+  cycles=$(grep -oP 'Time taken is \K[0-9]+' "$scratch/booksim.txt") || {
+    echo "$booksim did not finish a run" >&2
+    exit 1
+  }
+  jq -n "$cycles / ($(<"$scratch/seconds"))"
+}
+
+# compare_speed NAME BOOKSIM_SETTINGS SWEEP_ARGUMENT...
+# The two take turns, five times, so that both meet the same disturbances.
+compare_speed() {
+  for _ in 1 2 3 4 5; do
+    point '.cycles / .cpu_seconds' "${@:3}" --threads 1 >>"$scratch/ours"
+    [[ -z $booksim ]] || booksim_speed "$2" >>"$scratch/theirs"
+  done
+  row "Cycles per CPU second, one thread" "" "$(median "$scratch/ours")"
+  [[ -n $booksim ]] || return 0
+  row "  BookSim's $1" "" "$(median "$scratch/theirs")"
+  row "  ratio" "at least 2" "$(jq -n "$(median "$scratch/ours") / $(median "$scratch/theirs")")"
+}
