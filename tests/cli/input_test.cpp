@@ -150,6 +150,11 @@ TEST(Trace, LinesAreCountedThroughACellThatSpansThem) {
               StartsWith("t.csv:4:"));
 }
 
+TEST(Trace, AnEndlessLineIsRefused) {
+  EXPECT_EQ(rows_refusal(std::string(70'000, ',')),
+            "t.csv:2: a line of a trace has at most 64 KiB");
+}
+
 TEST(Trace, RowsPastTheLimitAreRefused) {
   TraceLimits limits = kSixteenNodes;
   limits.rows = 2;

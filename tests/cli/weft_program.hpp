@@ -23,9 +23,10 @@ class WeftProgram : public testing::Test {
   // `arguments` and `prefix` are shell text.
   Outcome weft(const std::string& arguments, const std::string& prefix = "") const {
     const ScratchFolder streams;
-    const std::string command = "cd '" + folder.path() + "' && " + prefix + " '" WEFT_PROGRAM "' " +
-                                arguments + " >'" + streams.path("out") + "' 2>'" +
-                                streams.path("err") + "'";
+    // The CPU limit ends a runaway simulation, which would outlive a test that timed out.
+    const std::string command = "ulimit -t 60 && cd '" + folder.path() + "' && " + prefix +
+                                " '" WEFT_PROGRAM "' " + arguments + " >'" + streams.path("out") +
+                                "' 2>'" + streams.path("err") + "'";
     const int status = std::system(command.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, streams.read("out"), streams.read("err")};
   }

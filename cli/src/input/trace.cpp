@@ -18,6 +18,7 @@ constexpr std::string_view kSeparators = ",;\t| ";
 constexpr std::string_view kHeaderHint =
     "a trace needs a header that names the columns cycle, source, destination and bytes";
 constexpr int kHeaderWithinLines = 100;
+constexpr std::size_t kMaxLineKibibytes = 64;
 
 struct Header {
   int line = 1;
@@ -67,6 +68,15 @@ void check_header(const Header& header) {
   }
 }
 
+// Checked first, so that a file of another kind is not split into millions of cells.
+void check_line_lengths(std::string_view text, std::string_view file_name) {
+  for (int line = 1; !text.empty(); ++line) {
+    if (take_line(text).size() <= kMaxLineKibibytes << 10) continue;
+    throw InputError{fmt::format("{}:{}: a line of a trace has at most {} KiB", file_name, line,
+                                 kMaxLineKibibytes)};
+  }
+}
+
 // Traces that were joined end to end repeat their header.
 bool repeats_header(const std::vector<std::string>& cells, const Header& header) {
   return std::equal(cells.begin(), cells.end(), header.names.begin(), header.names.end(),
@@ -106,6 +116,7 @@ std::vector<Packet> read_trace(const std::string& path, const TraceLimits& limit
 
 std::vector<Packet> parse_trace(std::string_view text, std::string_view file_name,
                                 const TraceLimits& limits) {
+  check_line_lengths(text, file_name);
   const Header header = likeliest_header(text);
   int line = header.line;
   try {
