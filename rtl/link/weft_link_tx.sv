@@ -53,7 +53,7 @@ module weft_link_tx #(
 
   assign ready_o = drop | trailer & open_q | ~trailer & has_credit_q;
   assign idle_o = (~link_control_o | trailer | lost_o | dropped_o |
-                   resyncing_q ^ was_resyncing_q | ~(resyncing_q | up_o)) == 0;
+                   resyncing_q ^ was_resyncing_q | ~(resyncing_q | up_o)) == LANES'(0);
 
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
     reg [CREDIT_BITS-1:0] credits_q;
