@@ -76,10 +76,10 @@ module weft_link_tx #(
     refused = drop_i | hurry_i & valid_i & ~has_credit_q;
     // Only a resynchronisation can close a packet that is dropped half sent.
     restart = up_o & (~receiver_up | refused & open_q);
-    resyncing_q <= resyncing_q & ~(link_credit_i & link_credit_n_i) |
-        restart | ~(link_credit_i | link_credit_n_i);
+    // A receiver shows "none" before its first credit. If that was missed, credits may have been.
+    resyncing_q <= resyncing_q & ~link_credit_i | restart | ~up_o & ~link_credit_n_i;
     was_resyncing_q <= resyncing_q;
-    up_o <= receiver_up & ~resyncing_q & ~restart;
+    up_o <= up_o & ~restart | ~up_o & ~resyncing_q & ~link_credit_i & link_credit_n_i;
     has_credit_q <= up_o & ~restart & (link_credit_i | can_spare | has_credit_q & ~spend);
     lost_o <= up_o & ~receiver_up;
 
