@@ -1,11 +1,11 @@
-// One timer for many waits. A wait that lasts two periods without a break has expired; one
+// One timer for many waits. A wait of more than two periods without a break has expired; one
 // shorter than a period has not. The state is still when nothing waits. Outputs are registers.
 module weft_stall_timer #(
     parameter integer COUNT = 8
 ) (
     input  wire             clk_i,
     input  wire             rst_i,
-    input  wire [     15:0] period_i,   // in cycles; 0 never expires
+    input  wire [     15:0] period_i,   // in cycles; 0 never expires. Change it only with rst_i
     input  wire [COUNT-1:0] waiting_i,
     output reg  [COUNT-1:0] expired_o,  // for one cycle
     output wire             idle_o

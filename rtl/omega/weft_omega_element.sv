@@ -49,6 +49,7 @@ module weft_omega_element (
   wire [15:0] timeout, counter;
   wire [4:0] counter_address;
   wire forbid, decided, routed, claims, diagnostic, counter_read, counter_ready;
+  wire new_timeout;
   wire rx_idle, tx_idle, queue_idle, timer_idle, counters_idle, registers_idle;
 
   // An output discards while it is down or disabled, and from a time-out until it has room again
@@ -193,7 +194,7 @@ module weft_omega_element (
       .COUNT(16)
   ) timer (
       .clk_i    (clk_i),
-      .rst_i    (rst_q),
+      .rst_i    (new_timeout),
       .period_i (timeout),
       .waiting_i({stalled, starved}),
       .expired_o({output_expired, input_expired}),
@@ -225,6 +226,7 @@ module weft_omega_element (
       .queue_limit_o    (queue_limit),
       .timeout_o        (timeout),
       .disabled_o       (disabled),
+      .new_timeout_o    (new_timeout),
       .clear_address_i  (start_q[2:0]),
       .forbid_o         (forbid),
       .forbid_input_o   (forbid_input),

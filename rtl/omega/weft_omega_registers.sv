@@ -1,5 +1,5 @@
 // The element's settings and error state, behind its service port.
-// docs/element.md lists the registers. No output depends combinationally on an input.
+// docs/element.md lists the registers. Of the inputs, only reset reaches an output combinationally.
 module weft_omega_registers (
     input  wire clk_i,
     input  wire rst_i,
@@ -11,6 +11,8 @@ module weft_omega_registers (
     output reg [ 8:0] queue_limit_o,
     output reg [15:0] timeout_o,
     output reg [ 7:0] disabled_o,
+
+    output wire new_timeout_o,  // timeout_o is being reset or written
 
     input  wire [2:0] clear_address_i,  // must take every value during rst_i
     output wire       forbid_o,
@@ -64,6 +66,7 @@ module weft_omega_registers (
   assign forbid_o = rst_i || writes && address >> 3 == weft_omega_pkg::FORBIDDEN_TURNS >> 3;
   assign forbid_input_o = rst_i ? clear_address_i : address[2:0];
   assign forbid_outputs_o = write_data[7:0];  // zero in reset
+  assign new_timeout_o = rst_i || writes && address == weft_omega_pkg::TIMEOUT;
   assign idle_o = port_idle && !restart_o;
 
   function automatic [15:0] cleared(input [5:0] register);
