@@ -36,49 +36,75 @@ class ElementPart final : public Part {
   }
 
   bool tick(const Wires& now, Wires& next) override {
-    std::uint64_t data = 0;
-    unsigned control = 0;
-    unsigned credit = 0;
-#pragma GCC unroll 8
-    for (int port = 0; port < kElementPorts; ++port) {
-      const std::uint64_t forward = now.forward[slots_[port].rx];
-      data |= (forward & 0xffU) << 8 * port;
-      control |= (forward >> 8U) << port;
-      credit |= unsigned{now.credit[slots_[port].tx]} << port;
-    }
-    const bool resting = data == 0 && control == 0xff && credit == resting_credit_ &&
-                         !pins_.reset && !pins_.service_in;
+    const Inputs inputs = gather(now);
+    const bool resting = inputs.data == 0 && inputs.control == 0xff &&
+                         inputs.credit == resting_credit_ && !pins_.reset && !pins_.service_in;
     if (rule_.skip(resting && idle_)) return false;
 
-    const auto clock_element = [&](Model& element, bool reset, bool mismatch) {
-      element.rst_i = reset;
-      element.mismatch_i = mismatch;
-      element.service_i = pins_.service_in;
-      element.rx_data_i = data;
-      element.rx_control_i = control;
-      element.tx_credit_i = credit >> 8U;
-      element.tx_credit_n_i = credit & 0xffU;
-      clock_model(element);
-      return element.idle_o != 0;
-    };
-
     Model& master = *models_.master;
+    apply(inputs);
     if (ShadowCheckModel* check = models_.check.get()) {
-      const bool reset = check->rst_o;
-      const bool mismatch = check->mismatch_o;
-      clock_check(*check, master, *models_.shadow);
-      const bool master_idle = clock_element(master, reset, mismatch);
-      idle_ = clock_element(*models_.shadow, reset, mismatch) && master_idle && check->idle_o;
+      Model& shadow = *models_.shadow;
+      clock_check(*check, master, shadow);
+      clock_model(master);
+      clock_model(shadow);
+      idle_ = master.idle_o && shadow.idle_o && check->idle_o;
       pins_.mismatch = check->mismatch_o;
     } else {
-      idle_ = clock_element(master, pins_.reset, false);
+      clock_model(master);
+      idle_ = master.idle_o;
     }
-    pins_.service_out = master.service_o;
-    drive(next, master.tx_data_o, master.tx_control_o, master.rx_credit_o << 8U | master.rx_credit_n_o);
+    drive(next);
     return true;
   }
 
+  void present(const Wires& now) override {
+    apply(gather(now));
+    models_.master->eval();
+    if (models_.shadow) models_.shadow->eval();
+  }
+
+  void refresh(Wires& now) override {
+    present(now);
+    drive(now);
+  }
+
  private:
+  struct Inputs {
+    std::uint64_t data = 0;
+    unsigned control = 0;
+    unsigned credit = 0;
+  };
+
+  [[gnu::always_inline]] Inputs gather(const Wires& now) const {
+    Inputs inputs;
+#pragma GCC unroll 8
+    for (int port = 0; port < kElementPorts; ++port) {
+      const std::uint64_t forward = now.forward[slots_[port].rx];
+      inputs.data |= (forward & 0xffU) << 8 * port;
+      inputs.control |= (forward >> 8U) << port;
+      inputs.credit |= unsigned{now.credit[slots_[port].tx]} << port;
+    }
+    return inputs;
+  }
+
+  [[gnu::always_inline]] void apply(const Inputs& inputs) const {
+    const ShadowCheckModel* check = models_.check.get();
+    const bool reset = check ? check->rst_o : pins_.reset;
+    const bool mismatch = check && check->mismatch_o;
+    const auto apply_to = [&](Model& element) {
+      element.rst_i = reset;
+      element.mismatch_i = mismatch;
+      element.service_i = pins_.service_in;
+      element.rx_data_i = inputs.data;
+      element.rx_control_i = inputs.control;
+      element.tx_credit_i = inputs.credit >> 8U;
+      element.tx_credit_n_i = inputs.credit & 0xffU;
+    };
+    apply_to(*models_.master);
+    if (check) apply_to(*models_.shadow);
+  }
+
   void clock_check(ShadowCheckModel& check, const Model& master, const Model& shadow) const {
     check.rst_i = pins_.reset;
     check.master_control_i = master.tx_control_o;
@@ -96,7 +122,12 @@ class ElementPart final : public Part {
     clock_model(check);
   }
 
-  void drive(Wires& next, std::uint64_t data, unsigned control, unsigned credit) const {
+  [[gnu::always_inline]] void drive(Wires& next) const {
+    const Model& master = *models_.master;
+    const std::uint64_t data = master.tx_data_o;
+    const unsigned control = master.tx_control_o;
+    const unsigned credit = master.rx_credit_o << 8U | master.rx_credit_n_o;
+    pins_.service_out = master.service_o;
     std::uint16_t* const forward = next.forward.data();
     std::uint16_t* const credits = next.credit.data();
 #pragma GCC unroll 8

@@ -48,13 +48,16 @@ struct Network::State {
         node_pins(graph.nodes()),
         element_pins(graph.elements()),
         partitions(thread_count(graph, options)),
-        workers{static_cast<int>(partitions.size()), [this](int index) { clock(partitions[index]); }},
+        workers{static_cast<int>(partitions.size()),
+                [this](int index) { clock(partitions[index]); }},
         factory{options, std::move(instruments.injectable)} {
     lay_wires(options);
     for (int e = 0; e < graph.elements(); ++e) {
       ElementSlots slots;
       for (int p = 0; p < kElementPorts; ++p) slots[p] = slots_of(ElementPort{{e}, {p}});
-      add(factory.element({e}, slots, element_pins[e]), e);
+      auto element = factory.element({e}, slots, element_pins[e]);
+      elements.push_back(element.get());
+      add(std::move(element), e);
     }
     for (int n = 0; n < graph.nodes(); ++n) {
       add(factory.node({n}, slots_of(NodeId{n}), node_pins[n]), n);
@@ -62,7 +65,7 @@ struct Network::State {
   }
 
   ~State() {
-    factory.close_wave();
+    factory.close();
     partitions.clear();
   }
 
@@ -76,7 +79,8 @@ struct Network::State {
       link_slots.push_back({sender, receiver});
       longest_delay = std::max(longest_delay, delay);
       if (sender == receiver) continue;
-      add(std::make_unique<DelayLine>(PortSlots{sender, receiver}, delay, SkipRule{options.skip_idle}),
+      add(std::make_unique<DelayLine>(PortSlots{sender, receiver}, delay,
+                                      SkipRule{options.skip_idle}),
           index);
     }
     wires.forward.assign(slots, kIdleSymbol);
@@ -102,6 +106,14 @@ struct Network::State {
     partition.clocked = clocked;
   }
 
+  void clock_all() {
+    if (factory.recording()) {
+      for (const auto& part : partitions.front().parts) part->present(wires);
+      factory.record_wave(now);
+    }
+    workers.run();
+  }
+
   void clock_with_faults() {
     // A skipped part does not drive its outputs again, so the damage must be undone.
     const Wires sent = wires;
@@ -109,7 +121,7 @@ struct Network::State {
       damage(wires.forward[link_slots[link.value].receiver], fault, forward_bits);
       damage(wires.credit[link_slots[link.value].sender], fault, credit_bits);
     }
-    workers.run();
+    clock_all();
     wires = sent;
   }
 
@@ -118,6 +130,7 @@ struct Network::State {
   std::vector<NodePins> node_pins;
   std::vector<ElementPins> element_pins;
   std::vector<Partition> partitions;
+  std::vector<Part*> elements;
   Workers workers;
   PartFactory factory;
   std::vector<LinkSlots> link_slots;
@@ -139,7 +152,6 @@ Network::Network(const Topology& topology, const Routes& routes, const SimOption
   start_up(*this, routes, options.queue_bytes);
   state_->now = {};
   state_->factory.open_wave();
-  state_->factory.record_wave(state_->now);
 }
 
 Network::~Network() = default;
@@ -152,13 +164,12 @@ void Network::step() {
   State& state = *state_;
   if (state.probe) state.probe(*this);
   if (state.faults.empty()) {
-    state.workers.run();
+    state.clock_all();
   } else {
     state.clock_with_faults();
   }
   std::swap(state.wires, state.next_wires);
   ++state.now.value;
-  state.factory.record_wave(state.now);
 }
 
 bool Network::idle() const {
@@ -225,7 +236,10 @@ void Network::break_link(LinkId link, const LinkFault& fault) {
 
 void Network::mend_link(LinkId link) { state_->faults.erase(link); }
 
-void Network::flip(ElementId element, const StateBit& bit) { state_->factory.flip(element, bit); }
+void Network::flip(ElementId element, const StateBit& bit) {
+  state_->factory.flip(element, bit);
+  state_->elements[element.value]->refresh(state_->wires);
+}
 
 double Network::cpu_seconds() const { return state_->workers.cpu_seconds(); }
 

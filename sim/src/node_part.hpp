@@ -23,17 +23,11 @@ class NodePart final : public Part {
     if (rule_.skip(resting && idle_)) return false;
 
     Model& model = *model_;
-    model.rst_i = pins_.reset;
-    model.send_valid_i = pins_.send_valid;
-    model.send_end_i = pins_.send_end;
-    model.send_data_i = pins_.send_data;
-    model.receive_ready_i = pins_.receive_ready;
-    model.rx_control_i = forward >> 8U;
-    model.rx_data_i = forward & 0xffU;
-    model.tx_credit_i = credit >> 8U;
-    model.tx_credit_n_i = credit & 1U;
+    apply(forward, credit);
+    const bool was_up = model.tx_up_o;
     clock_model(model);
 
+    pins_.links_lost += was_up && !model.tx_up_o && !pins_.reset;
     pins_.crc_errors += model.crc_error_o;
     pins_.framing_errors += model.framing_error_o;
     idle_ = model.idle_o;
@@ -47,7 +41,25 @@ class NodePart final : public Part {
     return true;
   }
 
+  void present(const Wires& now) override {
+    apply(now.forward[slots_.rx], now.credit[slots_.tx]);
+    model_->eval();
+  }
+
  private:
+  void apply(unsigned forward, unsigned credit) {
+    Model& model = *model_;
+    model.rst_i = pins_.reset;
+    model.send_valid_i = pins_.send_valid;
+    model.send_end_i = pins_.send_end;
+    model.send_data_i = pins_.send_data;
+    model.receive_ready_i = pins_.receive_ready;
+    model.rx_control_i = forward >> 8U;
+    model.rx_data_i = forward & 0xffU;
+    model.tx_credit_i = credit >> 8U;
+    model.tx_credit_n_i = credit & 1U;
+  }
+
   std::unique_ptr<Model> model_;
   PortSlots slots_;
   NodePins& pins_;

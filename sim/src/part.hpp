@@ -38,6 +38,12 @@ class Part {
 
   // Clocks one cycle. Returns false if it was safe to skip, and was skipped.
   virtual bool tick(const Wires& now, Wires& next) = 0;
+
+  // Applies this cycle's inputs without clocking, so that a waveform shows them with its state.
+  virtual void present(const Wires& /*now*/) {}
+
+  // Drives this cycle's outputs again, after the state was changed from outside.
+  virtual void refresh(Wires& /*now*/) {}
 };
 
 // Decides when a part can be left unclocked.

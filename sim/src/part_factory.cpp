@@ -81,13 +81,19 @@ void PartFactory::open_wave() {
   if (!wave_) return;
   wave_->set_time_resolution("1ns");
   wave_->open(options_.wave.c_str());
+  recording_ = wave_->isOpen();
 }
 
 void PartFactory::record_wave(Cycles time) {
-  if (wave_ && wave_->isOpen()) wave_->dump(static_cast<std::uint64_t>(time.value));
+  if (recording_) wave_->dump(static_cast<std::uint64_t>(time.value));
 }
 
-void PartFactory::close_wave() { wave_.reset(); }
+void PartFactory::close() {
+  // A model takes its scopes out of the thread's current context, which may be another network's.
+  Verilated::threadContextp(context_.get());
+  recording_ = false;
+  wave_.reset();
+}
 
 bool PartFactory::injectable(ElementId element) const {
   return std::find(injectable_.begin(), injectable_.end(), element) != injectable_.end();
@@ -97,7 +103,8 @@ void PartFactory::flip(ElementId element, const StateBit& bit) {
   if (!injectable(element)) {
     throw InputError{fmt::format("element {} was not made injectable", element.value)};
   }
-  const std::string path = 
+  if (bit.copy == Copy::kShadow && !options_.shadows) throw InputError{"shadows are off"};
+  const std::string path =
       fmt::format("{}.weft_sim_element.element.{}", name_of(element, bit.copy), bit.signal);
   const std::size_t dot = path.rfind('.');
   const VerilatedScope* scope = context_->scopeFind(path.substr(0, dot).c_str());

@@ -22,10 +22,14 @@ class PartFactory {
   std::unique_ptr<Part> element(ElementId id, const ElementSlots& slots, ElementPins& pins);
   std::unique_ptr<Part> node(NodeId id, PortSlots slots, NodePins& pins);
 
+  bool recording() const { return recording_; }
+
   // These do nothing unless the options name a waveform file.
   void open_wave();
   void record_wave(Cycles time);
-  void close_wave();
+
+  // Ends the waveform. Call it on the thread that destroys the parts, just before it does.
+  void close();
 
   void flip(ElementId element, const StateBit& bit);
 
@@ -42,6 +46,7 @@ class PartFactory {
   std::vector<ElementId> injectable_;
   std::unique_ptr<VerilatedContext> context_;
   std::unique_ptr<VerilatedFstC> wave_;
+  bool recording_ = false;
 };
 
 }  // namespace weft

@@ -36,15 +36,15 @@ void start_up(Network& network, const Routes& routes, int queue_bytes) {
   set_resets(network, false);
   clock_for(network, kElementStart);
 
-  write_all(network, ElementRegister::kQueueLimit, [&](ElementId) {
-    return queue_bytes / kChunkBytes;
-  });
+  write_all(network, ElementRegister::kQueueLimit,
+            [&](ElementId) { return queue_bytes / kChunkBytes; });
   // An overloaded network stalls a packet for as long as the overload lasts, and must not drop it.
   write_all(network, ElementRegister::kTimeout, [](ElementId) { return 0; });
   for (int port = 0; port < kElementPorts; ++port) {
-    write_all(network, of_port(ElementRegister::kForbiddenTurns, PortId{port}), [&](ElementId element) {
-      return 0xffU ^ routes.permitted_turns({element, PortId{port}});
-    });
+    write_all(network, of_port(ElementRegister::kForbiddenTurns, PortId{port}),
+              [&](ElementId element) {
+                return 0xffU ^ routes.permitted_turns({element, PortId{port}});
+              });
   }
 
   // Short links came up meanwhile. A long one takes two round trips.

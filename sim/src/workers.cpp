@@ -25,7 +25,8 @@ double seconds_on(clockid_t clock) {
 
 }  // namespace
 
-Workers::Workers(int count, std::function<void(int)> job) : job_{std::move(job)}, caller_start_{seconds_on(CLOCK_THREAD_CPUTIME_ID)} {
+Workers::Workers(int count, std::function<void(int)> job)
+    : job_{std::move(job)}, caller_start_{seconds_on(CLOCK_THREAD_CPUTIME_ID)} {
   for (int index = 1; index < count; ++index) helpers_.emplace_back(&Workers::serve, this, index);
 }
 

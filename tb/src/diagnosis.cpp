@@ -40,6 +40,19 @@ std::vector<ElementPort> flagged(const std::vector<std::uint16_t>& values, bool 
   return ports;
 }
 
+Findings refusals(Network& network, const Step& step) {
+  Findings findings;
+  for (PortId port; port.value < kElementPorts; ++port.value) {
+    const auto counts = read_all(network, of_port(ElementRegister::kRefusedCount, port), step);
+    for (int e = 0; e < std::ssize(counts); ++e) {
+      if (counts[e] == 0) continue;
+      findings.push_back(
+          fmt::format("{} has refused packets: {}", to_string(ElementPort{{e}, port}), counts[e]));
+    }
+  }
+  return findings;
+}
+
 }  // namespace
 
 std::string describe_errors(Network& network, bool drained, const Step& step) {
@@ -51,6 +64,8 @@ std::string describe_errors(Network& network, bool drained, const Step& step) {
   };
   report(ElementRegister::kInputErrors, " saw a CRC error", " saw a framing error");
   report(ElementRegister::kOutputErrors, " lost its link", " dropped a packet");
+  report(ElementRegister::kTimedOut, " timed out waiting for bytes",
+         " timed out waiting for credit");
 
   const auto chunks = read_all(network, ElementRegister::kQueueUsed, step);
   for (int e = 0; e < network.topology().elements(); ++e) {
@@ -65,6 +80,7 @@ std::string describe_errors(Network& network, bool drained, const Step& step) {
     const NodePins& pins = network.pins(NodeId{n});
     if (pins.crc_errors > 0) findings.push_back(fmt::format("node {} saw a CRC error", n));
     if (pins.framing_errors > 0) findings.push_back(fmt::format("node {} saw a framing error", n));
+    if (pins.links_lost > 0) findings.push_back(fmt::format("node {} lost its link", n));
   }
   return listed(findings);
 }
@@ -74,13 +90,13 @@ std::string describe_blockage(Network& network, const Scoreboard& scoreboard, co
   Findings findings;
   if (const auto flights = scoreboard.flights(); !flights.empty()) {
     const Packet& oldest = flights.front().packet;
-    findings.push_back(
-        fmt::format("packets in flight: {}; the oldest left node {} for node {} at cycle {}",
-                    flights.size(), oldest.source.value, oldest.destination.value,
-                    flights.front().injected.value));
+    findings.push_back(fmt::format(
+        "packets in flight: {}; the oldest left node {} for node {} at cycle {}", flights.size(),
+        oldest.source.value, oldest.destination.value, flights.front().injected.value));
   }
   for (int n = 0; n < topology.nodes(); ++n) {
-    if (!network.pins(NodeId{n}).link_up) findings.push_back(fmt::format("node {}'s link is down", n));
+    if (!network.pins(NodeId{n}).link_up)
+      findings.push_back(fmt::format("node {}'s link is down", n));
   }
 
   // A port that waits for a node is a cause; those that wait for elements are mostly its effects.
@@ -95,7 +111,15 @@ std::string describe_blockage(Network& network, const Scoreboard& scoreboard, co
     findings.push_back(
         fmt::format("{} waits for credit from {}", to_string(port), to_string(far_end(port))));
   }
-  return listed(findings) + describe_errors(network, /*drained=*/false, step);
+  for (NodeId node; node.value < topology.nodes(); ++node.value) {
+    const NodePins& pins = network.pins(node);
+    if (!pins.receive_valid || pins.receive_ready) continue;
+    const LinkEnd& sender = topology.links()[topology.link_to(node).value().value].from;
+    findings.push_back(
+        fmt::format("{} does not take what {} sent", to_string(node), to_string(sender)));
+  }
+  return listed(findings) + listed(refusals(network, step)) +
+         describe_errors(network, /*drained=*/false, step);
 }
 
 }  // namespace weft

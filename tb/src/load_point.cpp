@@ -70,7 +70,8 @@ class LoadPoint {
     const auto delivered = static_cast<double>(end.delivered - start.delivered);
     point.offered = load_;
     point.accepted = delivered * settings_.packet_bytes / capacity;
-    point.payload_accepted = static_cast<double>(end.payload_bytes - start.payload_bytes) / capacity;
+    point.payload_accepted =
+        static_cast<double>(end.payload_bytes - start.payload_bytes) / capacity;
     point.packets = statistics_.packets();
     if (delivered > 0) point.hops_mean = static_cast<double>(end.hops - start.hops) / delivered;
     if (!point.saturated) {

@@ -75,7 +75,8 @@ void Testbench::set_sink_stalls(NodeId node, double probability) {
 
 void Testbench::drive_source(Node& node) {
   NodePins& pins = *node.pins;
-  pins.send_valid = pins.send_ready && !pins.reset && !(node.sending.empty() && node.queue.empty()) &&
+  pins.send_valid = pins.send_ready && !pins.reset &&
+                    !(node.sending.empty() && node.queue.empty()) &&
                     !(node.source_stalls > 0 && stall_random_.chance(node.source_stalls));
   if (!pins.send_valid) return;
 
@@ -96,7 +97,8 @@ void Testbench::drive_source(Node& node) {
 void Testbench::drive_sink(Node& node, NodeId id) {
   NodePins& pins = *node.pins;
   if (!pins.receive_valid) return;
-  pins.receive_ready = !pins.reset && !(node.sink_stalls > 0 && stall_random_.chance(node.sink_stalls));
+  pins.receive_ready =
+      !pins.reset && !(node.sink_stalls > 0 && stall_random_.chance(node.sink_stalls));
   if (!pins.receive_ready) return;
 
   last_progress_ = now();

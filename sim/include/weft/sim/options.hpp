@@ -12,11 +12,11 @@ inline constexpr int kChunkBytes = 8;
 struct SimOptions {
   int queue_bytes = kQueueBytes;  // usable in each element: a multiple of kChunkBytes
 
-  // None of these changes a result.
+  // None of these changes a result, except that a shadowed element takes a cycle longer to reset.
   bool shadows = true;
   bool skip_idle = true;
   int threads = 1;
-  std::filesystem::path wave;  // an FST file to write, if not empty
+  std::filesystem::path wave{};  // an FST file to write, if not empty
 };
 
 // The simulated hardware failed a check, or is stuck.

@@ -22,6 +22,7 @@ struct NodePins {
   // Pulses seen on the error outputs.
   int crc_errors = 0;
   int framing_errors = 0;
+  int links_lost = 0;  // times that the sending side went down, other than by `reset`
 };
 
 struct ElementPins {
