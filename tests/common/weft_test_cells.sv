@@ -1,0 +1,75 @@
+// The common cells side by side, at each size that is tested.
+module weft_test_cells (
+    input wire clk_i,
+    input wire rst_i,
+
+    // Pickers of 2, 3, 5, 8 and 62, which share their inputs.
+    input  wire [61:0] request_i,
+    input  wire [61:0] later_i,
+    output wire [61:0] grant_o  [5],
+    output wire [ 5:0] index_o  [5],
+    output wire [61:0] later_o  [5],
+
+    // FIFO n has DEPTH_BITS n + 2.
+    input  wire        push_valid_i,
+    input  wire [15:0] push_data_i,   // the top bit is the flag
+    output wire [ 8:0] push_ready_o,
+    output wire [ 8:0] pop_valid_o,
+    output wire [15:0] pop_data_o  [9],
+    input  wire        pop_ready_i,
+
+    input  wire [15:0] period_i,
+    input  wire [ 1:0] waiting_i,
+    output wire [ 1:0] expired_o
+);
+  localparam integer COUNTS[5] = '{2, 3, 5, 8, 62};
+
+  for (genvar n = 0; n < 5; n = n + 1) begin : g_picker
+    localparam integer COUNT = COUNTS[n];
+    wire [COUNT-1:0] grant, later;
+    wire [$clog2(COUNT)-1:0] index;
+
+    assign grant_o[n] = 62'(grant);
+    assign index_o[n] = 6'(index);
+    assign later_o[n] = 62'(later);
+
+    weft_round_robin #(
+        .COUNT(COUNT)
+    ) picker (
+        .request_i(request_i[COUNT-1:0]),
+        .later_i  (later_i[COUNT-1:0]),
+        .grant_o  (grant),
+        .index_o  (index),
+        .later_o  (later)
+    );
+  end
+
+  for (genvar n = 0; n < 9; n = n + 1) begin : g_fifo
+    weft_fifo #(
+        .WIDTH(15),
+        .DEPTH_BITS(n + 2)
+    ) fifo (
+        .clk_i  (clk_i),
+        .rst_i  (rst_i),
+        .valid_i(push_valid_i),
+        .flag_i (push_data_i[15]),
+        .data_i (push_data_i[14:0]),
+        .ready_o(push_ready_o[n]),
+        .valid_o(pop_valid_o[n]),
+        .flag_o (pop_data_o[n][15]),
+        .data_o (pop_data_o[n][14:0]),
+        .ready_i(pop_ready_i)
+    );
+  end
+
+  weft_stall_timer #(
+      .COUNT(2)
+  ) timer (
+      .clk_i    (clk_i),
+      .rst_i    (rst_i),
+      .period_i (period_i),
+      .waiting_i(waiting_i),
+      .expired_o(expired_o),
+      .idle_o   ()
+  );
+endmodule

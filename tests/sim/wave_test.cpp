@@ -1,0 +1,80 @@
+// Reads a waveform back with GTKWave's library.
+#include <gtkwave/fstapi.h>
+
+#include <map>
+#include <memory>
+
+#include "tb/harness.hpp"
+
+namespace weft::hardware_test {
+namespace {
+
+class Wave : public testing::Test {
+ protected:
+  void SetUp() override {
+    const std::filesystem::path file = fmt::format("{}weft-{}.fst", testing::TempDir(), getpid());
+    {
+      Rig rig{line(), {.wave = file}};
+      rig.run(kStart);
+      rig.transfer(packet(0, 1, 16));
+      rig.run(10);
+    }
+    reader_.reset(fstReaderOpen(file.c_str()));
+    ASSERT_TRUE(reader_);
+    read_names();
+    std::filesystem::remove(file);
+  }
+
+  // The low byte of a signal, in each of the 25 cycles from when the packet is offered.
+  std::vector<int> trace(const std::string& signal) {
+    std::vector<int> values;
+    for (int cycle = kStart; cycle < kStart + 25; ++cycle) {
+      std::array<char, 128> bits{};
+      fstReaderGetValueFromHandleAtTime(reader_.get(), cycle, signals.at(signal), bits.data());
+      values.push_back(static_cast<int>(std::stoull(bits.data(), nullptr, 2) & 0xffU));
+    }
+    return values;
+  }
+
+  std::map<std::string, fstHandle> signals;
+
+ private:
+  static constexpr int kStart = 1000;
+
+  void read_names() {
+    std::string scope;
+    while (const fstHier* entry = fstReaderIterateHier(reader_.get())) {
+      if (entry->htyp == FST_HT_SCOPE) {
+        scope = fstReaderPushScope(reader_.get(), entry->u.scope.name, nullptr);
+      } else if (entry->htyp == FST_HT_UPSCOPE) {
+        scope = fstReaderPopScope(reader_.get());
+      } else if (entry->htyp == FST_HT_VAR) {
+        const std::string name = entry->u.var.name;
+        signals[scope + "." + name.substr(0, name.find(' '))] = entry->u.var.handle;
+      }
+    }
+  }
+
+  std::unique_ptr<void, void (*)(void*)> reader_{nullptr, fstReaderClose};
+};
+
+TEST_F(Wave, HoldsTheInsidesOfEveryPart) {
+  for (const std::string part : {"element0", "element1", "shadow0", "shadow1"}) {
+    EXPECT_TRUE(signals.contains(part + ".weft_sim_element.element.queue.pool.used_o")) << part;
+  }
+  for (const std::string part : {"node0", "node1"}) {
+    EXPECT_TRUE(signals.contains(part + ".weft_sim_link.link.tx.open_q")) << part;
+  }
+}
+
+TEST_F(Wave, ShowsBothEndsOfAWireInTheSameCycle) {
+  EXPECT_EQ(trace("node0.send_data_i")[0], 0x02);
+  EXPECT_EQ(trace("node0.tx_data_o")[1], 0x02);
+  EXPECT_EQ(trace("element0.rx_data_i"), trace("node0.tx_data_o"));
+  EXPECT_EQ(trace("shadow0.rx_data_i"), trace("node0.tx_data_o"));
+  EXPECT_EQ(trace("node1.rx_data_i"), trace("element1.tx_data_o"));
+  EXPECT_EQ(trace("node1.receive_end_o")[16 + 5], 1);
+}
+
+}  // namespace
+}  // namespace weft::hardware_test

@@ -1,0 +1,51 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "weft/tb/latency_statistics.hpp"
+
+namespace weft {
+namespace {
+
+Delivery delivery(int created, int latency, int wait = 0) {
+  return {{{}, {}, 16, {created}}, {created + wait}, {created + latency}};
+}
+
+TEST(LatencyStatistics, GivesMeansAndThePercentileOfKnownData) {
+  LatencyStatistics statistics{{0}, {200}};
+  for (int n = 0; n < 200; ++n) statistics.add(delivery(n, 200 - n, 1));
+  EXPECT_EQ(statistics.packets(), 200);
+  EXPECT_EQ(statistics.mean(), 100.5);
+  EXPECT_EQ(statistics.network_mean(), 99.5);
+  EXPECT_EQ(statistics.p99(), 198);
+}
+
+TEST(LatencyStatistics, CountsPacketsByWhenTheyWereCreated) {
+  LatencyStatistics statistics{{100}, {50}};
+  for (const int created : {99, 100, 149, 150}) statistics.add(delivery(created, created));
+  EXPECT_EQ(statistics.packets(), 2);
+  EXPECT_EQ(statistics.mean(), 124.5);
+}
+
+TEST(LatencyStatistics, TakesItsIntervalFromTheSpreadOfTenSlices) {
+  LatencyStatistics rising{{0}, {100}};
+  LatencyStatistics level{{0}, {100}};
+  for (int n = 0; n < 100; ++n) {
+    rising.add(delivery(n, 1 + n / 10));
+    level.add(delivery(n, 1 + n % 10));
+  }
+  constexpr double kVarianceOfOneToTen = 55.0 / 6;
+  EXPECT_NEAR(rising.ci95().value(), 2.262 * std::sqrt(kVarianceOfOneToTen / 10), 1e-9);
+  EXPECT_EQ(level.ci95(), 0);
+}
+
+TEST(LatencyStatistics, GivesNothingThatTheDataCannotSupport) {
+  LatencyStatistics statistics{{0}, {100}};
+  EXPECT_FALSE(statistics.mean() || statistics.network_mean() || statistics.p99());
+  for (int n = 0; n < 40; ++n) statistics.add(delivery(n, 20));
+  EXPECT_EQ(statistics.p99(), 20);
+  EXPECT_FALSE(statistics.ci95());
+}
+
+}  // namespace
+}  // namespace weft
