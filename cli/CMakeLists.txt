@@ -48,13 +48,12 @@ add_executable(weft
   src/main.cpp)
 target_link_libraries(weft PRIVATE weft_cli_io weft_tb weft_topology CLI11::CLI11 fmt::fmt)
 
-# Compile time decides how soon a new user sees a curve, so only the code that handles every row
-# of a trace is optimised.
 foreach(target weft_cli_io weft)
   weft_warnings(${target})
+  weft_join_sources(${target})
   target_compile_definitions(${target} PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-  target_compile_options(${target} PRIVATE -O0)
 endforeach()
-set_source_files_properties(
-  src/input/csv_reader.cpp src/input/text.cpp src/input/trace.cpp src/output/json_format.cpp
-  PROPERTIES COMPILE_OPTIONS -O1)
+
+# Only the code that handles every row of a trace is worth the time that optimising takes.
+target_compile_options(weft_cli_io PRIVATE -O1)
+target_compile_options(weft PRIVATE -O0)

@@ -44,7 +44,8 @@ function(weft_tidy_rule source stamp)
     COMMAND ${CMAKE_COMMAND} -E make_directory ${stamp_folder}
     # Delayed parsing skips the library templates that a file never uses: a quarter of the time.
     # clang-tidy drops the usual -M flags, hence -Wp.
-    COMMAND clang-tidy --quiet -p ${PROJECT_BINARY_DIR} --extra-arg=-fdelayed-template-parsing
+    COMMAND clang-tidy --quiet -p ${PROJECT_BINARY_DIR} --config-file=${PROJECT_SOURCE_DIR}/.clang-tidy
+            --extra-arg=-fdelayed-template-parsing
             --extra-arg=-fno-caret-diagnostics
             --extra-arg=-Wp,-dependency-file,${stamp}.d,-MT,${depfile_target} ${source}
     COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
@@ -62,6 +63,14 @@ function(weft_add_tidy_target)
     get_target_property(folder ${target} SOURCE_DIR)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX [[\.cpp$]])
+    get_target_property(joined ${target} UNITY_BUILD)
+    if(joined)
+      get_target_property(built ${target} BINARY_DIR)
+      set(stamp ${PROJECT_BINARY_DIR}/lint/${target}.tidy)
+      weft_tidy_rule(${built}/CMakeFiles/${target}.dir/Unity/unity_0_cxx.cxx ${stamp})
+      list(APPEND stamps ${stamp})
+      continue()
+    endif()
     foreach(source IN LISTS sources)
       cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder} NORMALIZE)
       get_source_file_property(generated ${source} TARGET_DIRECTORY ${target} GENERATED)

@@ -4,11 +4,18 @@ function(weft_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${WEFT_WERROR}>:-Werror>)
 endfunction()
 
+# Most of a file's compile time goes on the headers that its neighbours include too, and compile
+# time decides how soon a new user sees a curve.
+function(weft_join_sources target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
 # A folder's library: public headers in include/, sources and private headers in src/.
 function(weft_library name)
   add_library(${name} STATIC ${ARGN})
   target_include_directories(${name} PUBLIC include)
   target_link_libraries(${name} PRIVATE fmt::fmt)
+  weft_join_sources(${name})
   weft_warnings(${name})
 endfunction()
 

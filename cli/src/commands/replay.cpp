@@ -55,7 +55,7 @@ std::vector<Field> summarise(const ReplayResult& result) {
       {{"cpu_seconds", ""}, result.cpu_seconds}};
 }
 
-void run(const Arguments& arguments) {
+void run_replay(const Arguments& arguments) {
   if (arguments.operands.size() != 1) {
     throw InputError{
         "replay takes one TRACE.csv, with the columns cycle, source, destination and bytes"};
@@ -97,7 +97,7 @@ Command replay_command() {
           "TRACE",
           "A CSV file with the columns cycle, source, destination and bytes",
           with_common_flags({}),
-          run};
+          run_replay};
 }
 
 }  // namespace weft::cli

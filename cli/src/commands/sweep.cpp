@@ -152,7 +152,7 @@ Results describe(const RoutedTopology& network, const SweepSettings& settings,
   return results;
 }
 
-void run(const Arguments& arguments) {
+void run_sweep(const Arguments& arguments) {
   const SettingSources sources{arguments};
   const RoutedTopology network = sources.network();
   const SweepSettings settings = sources.settings(network);
@@ -188,7 +188,7 @@ Command sweep_command() {
           {"--warmup", "W", "Cycles before measuring [by packet size]"},
           {"--cycles", "C", "Cycles to measure [by packet size]"},
       }),
-      run};
+      run_sweep};
 }
 
 }  // namespace weft::cli

@@ -125,7 +125,7 @@ void check_simulation_flags(const Arguments& arguments) {
   chosen_sim_options(arguments);
 }
 
-void run(const Arguments& arguments) {
+void run_topology(const Arguments& arguments) {
   check_simulation_flags(arguments);
   const RoutedTopology network = network_of(arguments);
   const Topology& topology = network.topology;
@@ -180,7 +180,7 @@ Command topology_command() {
               {"--to", "NODE", "See --from"},
               {"--picture", "FILE", "Draw the network as .svg, .png or .dot"},
           }),
-          run};
+          run_topology};
 }
 
 }  // namespace weft::cli

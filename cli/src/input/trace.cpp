@@ -11,7 +11,7 @@
 namespace weft::cli {
 namespace {
 
-enum Column { kCycle, kSource, kDestination, kBytes };
+enum TraceColumn { kCycle, kSource, kDestination, kBytes };
 constexpr std::array<std::string_view, 4> kColumnNames = {"cycle", "source", "destination",
                                                           "bytes"};
 constexpr std::string_view kSeparators = ",;\t| ";
@@ -91,7 +91,7 @@ Packet parse_packet(const std::vector<std::string>& cells, const Header& header,
         "this row has {} cells but the header has {}; write numbers with no thousands separator",
         cells.size(), header.names.size())};
   }
-  const auto cell = [&](Column column, std::int64_t least, std::int64_t most) {
+  const auto cell = [&](TraceColumn column, std::int64_t least, std::int64_t most) {
     const std::string_view name = kColumnNames[column];
     const std::size_t position = header.position(name);
     if (position >= cells.size()) {

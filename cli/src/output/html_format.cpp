@@ -58,7 +58,7 @@ void write_fields(std::ostream& out, std::string_view title, const std::vector<F
   out << "</dl></section>\n";
 }
 
-void write_table(std::ostream& out, const Table& table) {
+void write_html_table(std::ostream& out, const Table& table) {
   out << fmt::format(
       "<section class=\"wide\"><h2>{}</h2><div class=\"scroll\"><table>\n<thead><tr>",
       escape(table.title));
@@ -101,7 +101,7 @@ void write_html(std::ostream& out, const Results& results) {
                      escape(results.explanation));
   write_figures(out, results);
   out << "<div class=\"details\">\n";
-  write_table(out, results.table);
+  write_html_table(out, results.table);
   write_fields(out, "Summary", results.summary);
   write_fields(out, "Settings", results.settings);
   out << "</div>\n";
