@@ -25,7 +25,7 @@ struct Totals {
 // window, by more than 1% of the packets created and more than chance would give.
 bool backlog_grows(const Totals& start, const Totals& middle, const Totals& end) {
   const auto created = static_cast<double>(end.created - start.created);
-  const double margin = std::max(0.01 * created, std::sqrt(created));
+  const double margin = std::max(0.01 * created, 1.5 * std::sqrt(created));
   const double first_half = middle.backlog() - start.backlog();
   const double second_half = end.backlog() - middle.backlog();
   return first_half + second_half > margin && std::min(first_half, second_half) > margin / 4;
@@ -121,7 +121,7 @@ class LoadPoint {
   bool finish_measured(std::int64_t packets) {
     const Cycles cables{2 * kMaxNodes * bench_.network().longest_delay().value};
     const Cycles limit =
-        end_ + std::max(settings_.measured, default_measured(settings_.packet_bytes)) + cables;
+        end_ + std::max(settings_.measured, default_measured(settings_.packet_bytes, kMaxNodes)) + cables;
     while (statistics_.packets() < packets && bench_.now() < limit) {
       advance(bench_.now() + Cycles{1});
       report(kShareBeforeDrain);

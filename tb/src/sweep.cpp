@@ -36,7 +36,10 @@ void check(const Topology& topology, const Routes& routes, const SweepSettings& 
 
 Cycles default_warmup(int packet_bytes) { return {std::max(4'000, 60 * packet_bytes)}; }
 
-Cycles default_measured(int packet_bytes) { return {std::max(16'000, 250 * packet_bytes)}; }
+Cycles default_measured(int packet_bytes, int nodes) {
+  // A small network is quick to simulate, and needs longer to make as many packets.
+  return {std::max(16'000, 250 * packet_bytes) * std::clamp(64 / nodes, 1, 4)};
+}
 
 std::vector<SweepPoint> sweep(const Topology& topology, const Routes& routes,
                               const SweepSettings& settings, const SimOptions& options,

@@ -45,7 +45,7 @@ class SettingSources {
                        ? std::vector{booksim_->load()}
                        : parse_loads(arguments_.value("--loads").value_or("0.1:1.0:0.1"));
     chosen.warmup = phase("--warmup", 0, default_warmup(chosen.packet_bytes));
-    chosen.measured = phase("--cycles", 1, default_measured(chosen.packet_bytes));
+    chosen.measured = phase("--cycles", 1, default_measured(chosen.packet_bytes, network.topology.nodes()));
     chosen.seed = config_decides("--seed") ? booksim_->seed() : chosen_seed(arguments_);
     return chosen;
   }

@@ -23,7 +23,7 @@ struct SweepSettings {
 
 // Long enough to settle, and to measure a few hundred packets a node at full load.
 Cycles default_warmup(int packet_bytes);
-Cycles default_measured(int packet_bytes);
+Cycles default_measured(int packet_bytes, int nodes);
 
 struct SweepPoint {
   double offered = 0;
