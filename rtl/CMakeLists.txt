@@ -6,7 +6,7 @@ set(WEFT_RTL
     common/weft_crc16.sv
     common/weft_fifo.sv
     common/weft_mux4.sv
-    common/weft_mux8.sv
+    common/weft_mux.sv
     common/weft_rotator.sv
     common/weft_round_robin.sv
     common/weft_service_port.sv

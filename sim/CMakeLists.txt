@@ -1,6 +1,7 @@
 # The models that runs use, and slower builds of the same RTL for waveforms and fault injection.
 function(weft_model name top)
-  weft_verilate(${name} TOP ${top} SOURCES verilog/weft_sim_clock.sv verilog/${top}.sv ${ARGN})
+  weft_verilate(${name} TOP ${top} SOURCES verilog/weft_sim_clock.sv verilog/${top}.sv
+                ARGS -DWEFT_INDEXED_MUX ${ARGN})
 endfunction()
 weft_model(ElementModel weft_sim_element OPTIMISE -O2)
 weft_model(ShadowCheckModel weft_sim_shadow_check OPTIMISE -O2)

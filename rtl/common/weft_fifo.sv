@@ -59,7 +59,6 @@ module weft_fifo #(
     valid_o <= rst_i ? '0 : ~advance | stored | valid_i;
     filling_q <= rst_i ? '0 : (filling_q | store) & ~fetch;
     bypassed_q <= advance & ~stored | ~advance & bypassed_q;
-    bypass_flag_q <= advance & flag_i | ~advance & bypass_flag_q;
   end
 
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
@@ -70,7 +69,9 @@ module weft_fifo #(
     assign same_address[l] = write_q == read_q;
 
     always @(posedge clk_i) begin
-      if (advance[l]) bypass_q[WIDTH*l+:WIDTH] <= data_i[WIDTH*l+:WIDTH];
+      if (advance[l]) begin
+        {bypass_flag_q[l], bypass_q[WIDTH*l+:WIDTH]} <= {flag_i[l], data_i[WIDTH*l+:WIDTH]};
+      end
       // A bypassed word is written too, which keeps ready_i away from the memory's enable.
       if (push[l]) memory_q[write_q] <= {flag_i[l], data_i[WIDTH*l+:WIDTH]};
       if (store[l]) write_q <= after(write_q);

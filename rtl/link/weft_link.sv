@@ -31,7 +31,7 @@ module weft_link #(
     output wire rx_up_o,
     output wire crc_error_o,
     output wire framing_error_o,
-    output wire idle_o            // no state changes while the inputs rest
+    output wire idle_o            // after two cycles of this and resting inputs, the state is still
 );
   wire tx_idle, rx_idle, end_or_promise;
 

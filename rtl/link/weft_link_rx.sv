@@ -59,8 +59,7 @@ module weft_link_rx #(
   assign up_o = draining_q | running_q;
   assign end_o = valid_o & head_is_end | ~valid_o & trailer;
   assign starved_o = open_q & ~valid_o;
-  assign idle_o = (valid_o | open_q | answering_q | draining_q | link_credit_o |
-                   running_q & granting_q | ~running_q & link_credit_n_o) == LANES'(0);
+  assign idle_o = (valid_o | open_q | running_q ^ link_credit_n_o) == LANES'(0);
 
   weft_crc16 #(
       .LANES(LANES)

@@ -4,7 +4,7 @@
 // Each signal has a bit or a byte for each lane, so Verilator steps all lanes in one operation.
 module weft_link_tx #(
     parameter integer LANES = 1,
-    parameter integer CREDIT_BITS = 6  // 5 or more; credits past 2**CREDIT_BITS - 1 go unused
+    parameter integer CREDIT_BITS = 6  // 5 or more; credits past 2**CREDIT_BITS go unused
 ) (
     input wire clk_i,
     input wire rst_i,
@@ -34,7 +34,7 @@ module weft_link_tx #(
   end
 
   // A link that is neither resynchronising nor up has been answered, and awaits its receiver.
-  reg [LANES-1:0] resyncing_q, was_resyncing_q;
+  reg [LANES-1:0] resyncing_q;
   reg [LANES-1:0] has_credit_q;
   reg [LANES-1:0] open_q;  // part of a packet is sent, and its end item is still to come
   reg [LANES-1:0] dropping_q;
@@ -52,20 +52,20 @@ module weft_link_tx #(
   wire [LANES-1:0] granted = link_credit_i & can_count;
 
   assign ready_o = drop | trailer & open_q | ~trailer & has_credit_q;
-  assign idle_o = (~link_control_o | trailer | lost_o | dropped_o |
-                   resyncing_q ^ was_resyncing_q | ~(resyncing_q | up_o)) == LANES'(0);
+  assign idle_o  = &link_control_o;
 
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
-    reg [CREDIT_BITS-1:0] credits_q;
+    reg [CREDIT_BITS:0] credits_q;
 
     assign marks[l] = data_i[8*l];
     assign can_spare[l] = credits_q >> 1 != 0;
-    assign can_count[l] = !(&credits_q);
+    assign can_count[l] = !credits_q[CREDIT_BITS];
     assign has_16_credits_o[l] = credits_q >> 4 != 0;
 
     always @(posedge clk_i) begin
+      if (ends[l]) bad_q[l] <= marks[l];
       if (!up_o[l]) credits_q <= '0;
-      else if (spend[l] != granted[l]) credits_q <= credits_q + {{CREDIT_BITS - 1{spend[l]}}, 1'b1};
+      else if (spend[l] != granted[l]) credits_q <= credits_q + {{CREDIT_BITS{spend[l]}}, 1'b1};
     end
   end
 
@@ -78,7 +78,6 @@ module weft_link_tx #(
     restart = up_o & (~receiver_up | refused & open_q);
     // A receiver shows "none" before its first credit. If that was missed, credits may have been.
     resyncing_q <= resyncing_q & ~link_credit_i | restart | ~up_o & ~link_credit_n_i;
-    was_resyncing_q <= resyncing_q;
     up_o <= up_o & ~restart | ~up_o & ~resyncing_q & ~link_credit_i & link_credit_n_i;
     has_credit_q <= up_o & ~restart & (link_credit_i | can_spare | has_credit_q & ~spend);
     lost_o <= up_o & ~receiver_up;
@@ -88,7 +87,6 @@ module weft_link_tx #(
     open_q <= (open_q | spend) & ~ends & ~cut;
     dropping_q <= (dropping_q | cut) & ~ends;
     dropped_o <= ends & (drop | refused);
-    bad_q <= ends & marks | ~ends & bad_q;
 
     crc_high_q <= spend & end_i;
     crc_low_q <= crc_high_q;

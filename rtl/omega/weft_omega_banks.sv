@@ -20,8 +20,7 @@ module weft_omega_banks (
     output wire        finished_ends_o,    // that chunk holds an end item,
     output wire        finished_late_o,    // in one of its last two places
 
-    // A read gives its items to port slot_i - 1, in the next eight cycles.
-    input  wire        read_i,
+    // Every cycle reads a chunk, whose items go to port slot_i - 1 in the next eight cycles.
     input  wire [ 7:0] read_chunk_i,
     output wire [ 7:0] valid_o,
     output wire [ 7:0] end_o,
@@ -30,7 +29,6 @@ module weft_omega_banks (
   reg [55:0] write_chunks_q, read_chunks_q;
   reg [6:0] writing_q, ended_q;
   reg ended_early_q;
-  reg [7:0] reading_q;
 
   wire [63:0] write_chunks = {write_chunks_q, write_chunk_i};
   wire [63:0] read_chunks = {read_chunks_q, read_chunk_i};
@@ -50,12 +48,7 @@ module weft_omega_banks (
       ended_q <= ended[6:0];
       ended_early_q <= ended_q[5];
     end
-    writing_q <= writing_o[6:0];
-    reading_q <= {reading_q[6:0], read_i};
-    if (rst_i) begin
-      writing_q <= '0;
-      reading_q <= '0;
-    end
+    writing_q <= rst_i ? '0 : writing_o[6:0];
   end
 
   for (genvar k = 0; k < 8; k = k + 1) begin : g_bank
@@ -97,7 +90,7 @@ module weft_omega_banks (
       .WIDTH(1),
       .LEFT (1'b1)
   ) valid_out (
-      .lanes_i (read_valid & reading_q),
+      .lanes_i (read_valid),
       .amount_i(slot_i),
       .lanes_o (valid_o)
   );
@@ -105,7 +98,7 @@ module weft_omega_banks (
       .WIDTH(1),
       .LEFT (1'b1)
   ) end_out (
-      .lanes_i (read_end & reading_q),
+      .lanes_i (read_end),
       .amount_i(slot_i),
       .lanes_o (end_o)
   );

@@ -47,10 +47,22 @@ module weft_omega_crossbar (
     wire [2:0] source = source_q[3*p+:3];
 
     assign target_ready[p] = out_ready_i[target_o[3*p+:3]];
-    assign source_valid[p] = in_valid_i[source];
-    assign source_end[p]   = in_end_i[source];
 
-    weft_mux8 crosspoints (
+    weft_mux #(
+        .WIDTH(1)
+    ) valid_crosspoints (
+        .lanes_i (in_valid_i),
+        .select_i(source),
+        .lane_o  (source_valid[p])
+    );
+    weft_mux #(
+        .WIDTH(1)
+    ) end_crosspoints (
+        .lanes_i (in_end_i),
+        .select_i(source),
+        .lane_o  (source_end[p])
+    );
+    weft_mux data_crosspoints (
         .lanes_i (in_data_i),
         .select_i(source),
         .lane_o  (source_data[8*p+:8])

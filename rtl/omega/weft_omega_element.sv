@@ -22,7 +22,7 @@ module weft_omega_element (
 
     input  wire mismatch_i,  // from a shadow check, to be read at the service port; or low
     output wire restart_o,   // the service port is resetting this element
-    output wire idle_o       // no state changes while the inputs rest
+    output wire idle_o       // after two cycles of this and resting inputs, the state is still
 );
   // Reset is stretched while the memories that need it are cleared.
   reg [6:0] start_q;
@@ -57,14 +57,13 @@ module weft_omega_element (
   reg [7:0] discarding_q, timed_out_q;
   wire [7:0] backed_up = (joined | contended) & ~roomy;
   wire [7:0] stalled = backed_up & tx_control_o;
-  wire [7:0] discarding = ~tx_up | disabled | timed_out_q | {8{diagnostic}};
 
   always @(posedge clk_i) begin
-    discarding_q <= discarding;
+    discarding_q <= ~tx_up | disabled | timed_out_q | {8{diagnostic}};
     timed_out_q  <= (timed_out_q | output_expired) & backed_up;
   end
 
-  assign idle_o = &(unrouted & ~routing) && rx_idle && tx_idle && discarding_q == discarding &&
+  assign idle_o = &(unrouted & ~routing) && rx_idle && tx_idle &&
       queue_idle && timer_idle && counters_idle && registers_idle && !rst_q;
 
   weft_link_rx #(

@@ -37,6 +37,7 @@ module weft_omega_queue (
   reg [2:0] turn_after_next_q, next_turn_q, turn_q, last_turn_q;
   reg [7:0] turn_mask_q;
 
+  reg [7:0] reading_q;  // outputs
   reg write_q, give_q;
   reg [ 7:0] given_chunk_q;
   reg [35:0] write_lists_q;  // the list of each write, as far as bank 5
@@ -46,7 +47,7 @@ module weft_omega_queue (
   wire [7:0] filled_now, filled_next, filled_later;
   wire [5:0] read_list;
   wire [9:0] head;
-  wire [7:0] banks_writing;
+  wire [7:0] banks_writing, read_valid, read_end;
 
   wire [7:0] spilled = spilling_o & valid_i;
   wire [7:0] spilled_end = spilled & end_i;
@@ -54,6 +55,8 @@ module weft_omega_queue (
   wire [7:0] starting = room && !joins_own_port ? turn & waiting_i & valid_i & ~spilled_end : '0;
   wire [2:0] target = target_i[3*turn_q+:3];
 
+  assign valid_o = reading_q & read_valid;
+  assign end_o = reading_q & read_end;
   assign idle_o = !run_q && blocked_i == 0;
 
   always @(posedge clk_i) begin
@@ -68,6 +71,7 @@ module weft_omega_queue (
     spilling_o <= spilling_o & ~turn & ~spilled_end | starting;
     write_q <= |starting;
     give_q <= read;
+    for (integer p = 0; p < 8; p = p + 1) if (turn_mask_q[p] || rst_i) reading_q[p] <= read;
 
     if (rst_i) begin
       run_q <= 1'b0;
@@ -104,10 +108,9 @@ module weft_omega_queue (
       .finished_chunk_o (finished_chunk),
       .finished_ends_o  (finished_ends),
       .finished_late_o  (finished_late),
-      .read_i           (read),
       .read_chunk_i     (head[7:0]),
-      .valid_o          (valid_o),
-      .end_o            (end_o),
+      .valid_o          (read_valid),
+      .end_o            (read_end),
       .data_o           (data_o)
   );
 

@@ -99,8 +99,7 @@ module weft_omega_registers (
 
     if (writes) begin
       if (address == weft_omega_pkg::CONTROL) diagnostic_o <= write_data[0];
-      if (address == weft_omega_pkg::QUEUE_LIMIT)
-        queue_limit_o <= write_data[8] ? 9'd256 : {1'b0, write_data[7:0]};
+      if (address == weft_omega_pkg::QUEUE_LIMIT) queue_limit_o <= write_data[8:0];
       if (address == weft_omega_pkg::TIMEOUT) timeout_o <= write_data;
       if (address == weft_omega_pkg::OUTPUTS) disabled_o <= write_data[7:0];
     end

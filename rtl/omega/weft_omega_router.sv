@@ -32,7 +32,8 @@ module weft_omega_router (
 );
   reg [7:0] later_inputs_q;
   reg [63:0] heads_q;  // of unrouted inputs: a copy that is ready sooner than the FIFOs' memory
-  (* ram_style = "block" *) reg [7:0] forbidden_q[0:7];
+  // A packet that is routed in the very cycle that its mask is set may see any mask.
+  (* ram_style = "block", no_rw_check *) reg [7:0] forbidden_q[0:7];
   reg [7:0] forbidden_now_q;
   reg [9:0] luck_q;
   reg [2:0] fallback_q;
@@ -61,7 +62,7 @@ module weft_omega_router (
   wire [7:0] options = route & ~forbidden_now_q & usable_i;
   wire [2:0] free_choice, fallback;
 
-  weft_mux8 read_route (
+  weft_mux read_route (
       .lanes_i (heads_q),
       .select_i(input_o),
       .lane_o  (route)

@@ -51,17 +51,18 @@ class SkipRule {
  public:
   explicit SkipRule(bool enabled) : enabled_{enabled} {}
 
-  // `still`: the part is idle and its inputs rest. It is clocked once more after that, so that
-  // both sets of wires hold its final outputs.
-  bool skip(bool still) {
-    const bool settled = still && was_still_;
-    was_still_ = still;
-    return settled && enabled_;
+  // `quiet`: the part is idle and its inputs rest. Two such cycles leave its state still, and its
+  // final outputs on both sets of wires.
+  bool skip(bool quiet) {
+    if (!quiet) quiet_cycles_ = 0;
+    if (quiet_cycles_ == 2) return enabled_;
+    quiet_cycles_ += quiet ? 1 : 0;
+    return false;
   }
 
  private:
   bool enabled_;
-  bool was_still_ = false;
+  int quiet_cycles_ = 0;
 };
 
 // One cycle of a model that weft_sim_clock drives.
