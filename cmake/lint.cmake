@@ -46,7 +46,7 @@ function(weft_tidy_rule source stamp)
     # clang-tidy drops the usual -M flags, hence -Wp.
     COMMAND clang-tidy --quiet -p ${PROJECT_BINARY_DIR} --config-file=${PROJECT_SOURCE_DIR}/.clang-tidy
             --extra-arg=-fdelayed-template-parsing
-            --extra-arg=-fno-caret-diagnostics
+            --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option
             --extra-arg=-Wp,-dependency-file,${stamp}.d,-MT,${depfile_target} ${source}
     COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
     DEPENDS ${source} ${PROJECT_SOURCE_DIR}/.clang-tidy

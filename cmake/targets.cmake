@@ -8,6 +8,8 @@ endfunction()
 # time decides how soon a new user sees a curve.
 function(weft_join_sources target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # g++ would take the joined sources for headers.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
 # A folder's library: public headers in include/, sources and private headers in src/.
