@@ -4,7 +4,7 @@ module weft_omega_chunk_pool (
     input wire clk_i,
     input wire rst_i,
 
-    input  wire [8:0] limit_i,  // how many may be out at once
+    input  wire [8:0] limit_i,  // how many may be out at once; at most 256
     output reg  [8:0] used_o,
     output wire       room_o,   // a chunk may be taken in the next cycle
 
@@ -23,7 +23,7 @@ module weft_omega_chunk_pool (
   wire [8:0] take_next = {1'b0, take_q} + 9'(take_i);
   wire [8:0] used_next = used_o + {9{gave_q}} + 9'(take_i);
 
-  assign room_o  = used_next < limit_i && !used_next[8];
+  assign room_o  = used_next < limit_i;
   assign chunk_o = first_lap_q ? take_q : returned_q;
 
   always @(posedge clk_i) begin

@@ -99,7 +99,10 @@ module weft_omega_registers (
 
     if (writes) begin
       if (address == weft_omega_pkg::CONTROL) diagnostic_o <= write_data[0];
-      if (address == weft_omega_pkg::QUEUE_LIMIT) queue_limit_o <= write_data[8:0];
+      if (address == weft_omega_pkg::QUEUE_LIMIT) begin
+        queue_limit_o <= write_data[8:0];
+        if (write_data[8]) queue_limit_o[7:0] <= '0;
+      end
       if (address == weft_omega_pkg::TIMEOUT) timeout_o <= write_data;
       if (address == weft_omega_pkg::OUTPUTS) disabled_o <= write_data[7:0];
     end
