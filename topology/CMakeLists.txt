@@ -1,5 +1,6 @@
 weft_library(weft_topology
   src/anynet.cpp
+  src/crossbar.cpp
   src/fattree.cpp
   src/graph.cpp
   src/layout.cpp

@@ -20,7 +20,7 @@ TEST(TopologySpec, IgnoresLetterCase) {
 
 TEST(TopologySpec, UnknownFamilyIsRefusedByName) {
   EXPECT_THAT(spec_error("torus:8"), HasSubstr("unknown topology 'torus:8': choose sp2:N, "
-                                               "fattree:N, omega:N, mesh:XxY"));
+                                               "fattree:N, omega:N, crossbar:N, mesh:XxY"));
 }
 
 TEST(TopologySpec, BadSizeNamesTheValidOnes) {

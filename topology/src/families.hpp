@@ -10,6 +10,7 @@ namespace weft::topo {
 Graph make_sp2(int nodes);
 Graph make_fattree(int nodes);
 Graph make_omega(int nodes);
+Graph make_crossbar(int nodes);
 Graph make_mesh(int columns, int rows);
 
 // Throws InputError, naming the file and line.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <utility>
 
 namespace weft::topo {
@@ -16,7 +17,7 @@ Graph::Graph(std::string name, Shape shape, int nodes)
 
 int Graph::add_element(const Place& place) {
   places_.push_back(place);
-  element_sockets_.emplace_back();
+  element_sockets_.emplace_back(ports());
   return elements() - 1;
 }
 
@@ -49,6 +50,15 @@ ElementPort Graph::exit(NodeId node) const {
   return std::get<ElementPort>(link(link_to(node).value()).from);
 }
 
+std::uint8_t Graph::route_byte(PortSet outputs) const {
+  return fabric() == Fabric::kCrossbar ? std::countr_zero(outputs) : outputs;
+}
+
+PortSet Graph::outputs_of(std::uint8_t byte) const {
+  if (fabric() == Fabric::kWormhole) return byte;
+  return byte < ports() ? only_port(byte) : 0;
+}
+
 void Graph::require(NodeId node) const {
   if (!within(node.value, nodes())) {
     throw InputError{
@@ -61,7 +71,7 @@ Graph::Socket Graph::socket(const LinkEnd& end) const {
     return within(node->value, nodes()) ? node_sockets_[node->value] : Socket{};
   }
   const auto [element, port] = std::get<ElementPort>(end);
-  if (!within(element.value, elements()) || !within(port.value, kElementPorts)) return {};
+  if (!within(element.value, elements()) || !within(port.value, ports())) return {};
   return element_sockets_[element.value][port.value];
 }
 

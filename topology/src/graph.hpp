@@ -1,7 +1,7 @@
 // The data behind a Topology, and the means to build it.
 #pragma once
 
-#include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,8 +17,16 @@ enum class Shape {
   kFolded,     // stages, with the nodes on one side
   kOneWay,     // stages, entered on one side and left on the other
   kGrid,       // rows and columns, a node to each element
+  kMatrix,     // one element, with a port for each node
   kIrregular,  // from a file
 };
+
+// Bit p stands for port p of an element.
+using PortSet = std::uint64_t;
+static_assert(kMaxCrossbarPorts <= 64);
+
+constexpr PortSet only_port(int port) { return PortSet{1} << port; }
+constexpr bool has_port(PortSet ports, int port) { return (ports & only_port(port)) != 0; }
 
 // A route takes all its early links before any late one. With X links early this is dimension
 // order; with links towards a root early it is up*/down*.
@@ -44,6 +52,8 @@ class Graph {
 
   const std::string& name() const { return name_; }
   Shape shape() const { return shape_; }
+  Fabric fabric() const { return shape_ == Shape::kMatrix ? Fabric::kCrossbar : Fabric::kWormhole; }
+  int ports() const { return fabric() == Fabric::kCrossbar ? nodes() : kElementPorts; }
   int nodes() const { return static_cast<int>(node_sockets_.size()); }
   int elements() const { return static_cast<int>(places_.size()); }
   const std::vector<Link>& links() const { return links_; }
@@ -57,6 +67,10 @@ class Graph {
 
   ElementPort entry(NodeId node) const;  // the input that the node sends to
   ElementPort exit(NodeId node) const;   // the output that it receives from
+
+  // How this network's elements read a route byte. Only a wormhole element's can name several.
+  std::uint8_t route_byte(PortSet outputs) const;
+  PortSet outputs_of(std::uint8_t byte) const;  // empty if it names no port
 
   void require(NodeId node) const;  // throws InputError if there is no such node
 
@@ -75,7 +89,7 @@ class Graph {
   std::vector<Link> links_;
   Legs legs_;
   std::vector<Socket> node_sockets_;
-  std::vector<std::array<Socket, kElementPorts>> element_sockets_;
+  std::vector<std::vector<Socket>> element_sockets_;
 };
 
 }  // namespace weft::topo

@@ -13,9 +13,6 @@ constexpr double kMinStageGap = 100;
 constexpr double kGridPitch = 104;
 constexpr double kBoardMargin = 28;
 
-// From the middle of a side of an element to a port, in ports.
-double offset(int port) { return port % kRadix - (kRadix - 1) / 2.0; }
-
 }  // namespace
 
 Layout::Layout(const Graph& graph) : graph_{graph}, elements_(graph.elements()) {
@@ -51,6 +48,14 @@ void Layout::place_stages(const std::vector<std::vector<int>>& rows) {
   }
 }
 
+double Layout::element_width() const {
+  return graph_.shape() == Shape::kMatrix ? ports_on_a_side() * kNodePitch : kElementWidth;
+}
+
+double Layout::offset(PortId port) const {
+  return port.value % ports_on_a_side() - (ports_on_a_side() - 1) / 2.0;
+}
+
 Point Layout::sender(NodeId node) const {
   if (graph_.shape() == Shape::kOneWay) return {receiver(node).x, -stage_gap_};
   const auto [element, port] = graph_.entry(node);
@@ -58,21 +63,21 @@ Point Layout::sender(NodeId node) const {
   if (graph_.shape() == Shape::kGrid) {
     return {centre.x + 0.4 * kGridPitch, centre.y - 0.4 * kGridPitch};
   }
-  return {centre.x + offset(port.value) * kNodePitch, centre.y - kNodeGap};
+  return {centre.x + offset(port) * kNodePitch, centre.y + side(port) * kNodeGap};
 }
 
 Point Layout::receiver(NodeId node) const {
   if (graph_.shape() != Shape::kOneWay) return sender(node);
   const auto [element, port] = graph_.exit(node);
   const Point centre = elements_[element.value];
-  return {centre.x + offset(port.value) * kNodePitch, centre.y + kNodeGap};
+  return {centre.x + offset(port) * kNodePitch, centre.y + kNodeGap};
 }
 
 Point Layout::socket(ElementPort port) const {
   const Point centre = elements_[port.element.value];
   if (graph_.shape() == Shape::kGrid) return centre;
-  return {centre.x + offset(port.port.value) * kElementWidth / kRadix,
-          centre.y + (port.port.value < kRadix ? -kElementHeight : kElementHeight) / 2};
+  return {centre.x + offset(port.port) * element_width() / ports_on_a_side(),
+          centre.y + side(port.port) * kElementHeight / 2};
 }
 
 Curve Layout::curve(const Link& link) const {

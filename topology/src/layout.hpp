@@ -32,6 +32,7 @@ class Layout {
   explicit Layout(const Graph& graph);  // of any shape but kIrregular
 
   Point element(int element) const { return elements_[element]; }
+  double element_width() const;
   Point sender(NodeId node) const;
   Point receiver(NodeId node) const;  // apart from the sender only in a one-way network
   Curve curve(const Link& link) const;
@@ -41,6 +42,11 @@ class Layout {
   void place_grid(const std::vector<std::vector<int>>& rows);
   void place_stages(const std::vector<std::vector<int>>& rows);
   Point socket(ElementPort port) const;
+
+  // An element has the first half of its ports below it, and the rest above.
+  int ports_on_a_side() const { return (graph_.ports() + 1) / 2; }
+  int side(PortId port) const { return port.value < ports_on_a_side() ? -1 : 1; }
+  double offset(PortId port) const;  // from the middle of its side, in ports
 
   const Graph& graph_;
   std::vector<Point> elements_;

@@ -27,9 +27,11 @@ std::vector<double> uniform_link_loads(const Graph& graph, const RouteTable& tab
       const auto [tail, element] = waiting.begin()->first;
       const double load = waiting.begin()->second / table.choices(tail).size();
       waiting.erase(waiting.begin());
-      for (const auto& [mask, rest] : table.choices(tail)) {
-        for (int port = 0; port < kElementPorts; ++port) {
-          if (has_port(mask, port)) send(port_of(element, port), rest, load / std::popcount(mask));
+      for (const auto& [byte, rest] : table.choices(tail)) {
+        const PortSet outputs = graph.outputs_of(byte);
+        const double share = load / std::popcount(outputs);
+        for (int port = 0; port < graph.ports(); ++port) {
+          if (has_port(outputs, port)) send(port_of(element, port), rest, share);
         }
       }
     }

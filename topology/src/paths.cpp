@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "graph.hpp"
-#include "route_table.hpp"
+#include "weft/topology/routes.hpp"
 
 namespace weft {
 namespace {
@@ -37,10 +37,10 @@ class PathLister {
       found_.push_back(path_);
       return;
     }
-    const std::uint8_t mask = route_[path_.size()];
-    if (input == nullptr || mask == 0) fail(end);
-    for (int port = 0; port < kElementPorts && found_.size() < kMaxListed; ++port) {
-      if (!topo::has_port(mask, port)) continue;
+    const topo::PortSet outputs = graph_.outputs_of(route_[path_.size()]);
+    if (input == nullptr || outputs == 0) fail(end);
+    for (int port = 0; port < graph_.ports() && found_.size() < kMaxListed; ++port) {
+      if (!topo::has_port(outputs, port)) continue;
       path_.push_back({input->element, PortId{port}});
       leave(path_.back());
       path_.pop_back();

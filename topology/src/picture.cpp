@@ -76,9 +76,10 @@ class Picture {
   }
 
   void draw_elements() {
+    const double width = layout_ ? layout_->element_width() : topo::kElementWidth;
     line(fmt::format(
         R"(node [shape=box, width={:.2f}, height={:.2f}, fontsize=10, fillcolor="#d0e2f7"];)",
-        topo::kElementWidth / kPointsPerInch, topo::kElementHeight / kPointsPerInch));
+        width / kPointsPerInch, topo::kElementHeight / kPointsPerInch));
     for (int element = 0; element < graph_.elements(); ++element) {
       const int router = graph_.place(element).router.value_or(element);
       const std::string alias = router == element ? "" : fmt::format("\\nrouter {}", router);

@@ -70,22 +70,26 @@ class Planner {
 
   TailId tail_for(const Visit& visit, PortId exit) {
     choices_.clear();
-    if (visit.moves.empty()) choices_.push_back({mask_of(exit.value), kEmptyTail});
+    if (visit.moves.empty()) add_choice(only_port(exit.value), kEmptyTail);
     // A choice for each output, joined or not, keeps the draw even over outputs.
     for (const Move& move : visit.moves) {
       const TailId rest = visits_[move.next].tail;
       const bool joins = routing_ == Routing::kAdaptive;
-      choices_.push_back({joins ? outputs_leading_to(rest, visit) : mask_of(move.port), rest});
+      add_choice(joins ? outputs_leading_to(rest, visit) : only_port(move.port), rest);
     }
     return builder_.tail_of(choices_);
   }
 
-  std::uint8_t outputs_leading_to(TailId rest, const Visit& visit) const {
-    std::uint8_t mask = 0;
+  void add_choice(PortSet outputs, TailId rest) {
+    choices_.push_back({graph_.route_byte(outputs), rest});
+  }
+
+  PortSet outputs_leading_to(TailId rest, const Visit& visit) const {
+    PortSet outputs = 0;
     for (const Move& move : visit.moves) {
-      if (visits_[move.next].tail == rest) mask |= mask_of(move.port);
+      if (visits_[move.next].tail == rest) outputs |= only_port(move.port);
     }
-    return mask;
+    return outputs;
   }
 
   const Graph& graph_;

@@ -45,7 +45,9 @@ class Tracer {
       return;
     }
     if (tail == kEmptyTail) fail(fmt::format("stops short at {}", to_string(end)));
-    for (const Choice& choice : table_.choices(tail)) turns_[link.value] |= choice.mask;
+    for (const Choice& choice : table_.choices(tail)) {
+      turns_[link.value] |= graph_.outputs_of(choice.byte);
+    }
 
     // What follows depends only on the element and the tail, so once is enough for all sources.
     const int element = std::get<ElementPort>(end).element.value;
@@ -56,9 +58,10 @@ class Tracer {
   }
 
   void leave(int element, const Choice& choice) {
-    if (choice.mask == 0) fail(fmt::format("permits no output of element {}", element));
-    for (int port = 0; port < kElementPorts; ++port) {
-      if (!has_port(choice.mask, port)) continue;
+    const PortSet outputs = graph_.outputs_of(choice.byte);
+    if (outputs == 0) fail(fmt::format("permits no output of element {}", element));
+    for (int port = 0; port < graph_.ports(); ++port) {
+      if (!has_port(outputs, port)) continue;
       const auto link = graph_.link_from(port_of(element, port));
       if (!link) fail(fmt::format("takes element {} port {}, which has no cable", element, port));
       cross(*link, choice.rest);
@@ -92,7 +95,7 @@ std::vector<LinkId> find_dependency_cycle(const Graph& graph, const Turns& turns
     push(LinkId{first});
     while (!chain.empty()) {
       const LinkId link = chain.back();
-      if (ports_tried[link.value] == kElementPorts) {
+      if (ports_tried[link.value] == graph.ports()) {
         is_on_chain[link.value] = false;
         chain.pop_back();
         continue;

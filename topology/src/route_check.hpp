@@ -1,7 +1,6 @@
 // Checks routes by following their bytes over the links. Trusts nothing that the planner knew.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "graph.hpp"
@@ -11,7 +10,7 @@ namespace weft::topo {
 
 // By LinkId: the outputs that routes take from the input at the end of that link. These are the
 // edges of the channel dependency graph.
-using Turns = std::vector<std::uint8_t>;
+using Turns = std::vector<PortSet>;
 
 // Follows every output of every alternative of every pair. Throws InputError if one is too long
 // or does not end at its destination.

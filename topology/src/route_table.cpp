@@ -52,7 +52,7 @@ Route RouteTable::draw_route(TailId tail, std::uint64_t draw) const {
   while (tail != kEmptyTail) {
     const auto options = choices(tail);
     const Choice& choice = options[digits.next(options.size())];
-    route.push_back(choice.mask);
+    route.push_back(choice.byte);
     tail = choice.rest;
   }
   return route;
@@ -71,7 +71,7 @@ void RouteTable::extend(Route& head, TailId tail, std::vector<Route>& found) con
   for (auto choice = options.begin(); choice != options.end(); ++choice) {
     if (found.size() == kMaxListed) return;
     if (std::find(options.begin(), choice, *choice) != choice) continue;
-    head.push_back(choice->mask);
+    head.push_back(choice->byte);
     extend(head, choice->rest, found);
     head.pop_back();
   }
@@ -81,7 +81,7 @@ TailId RouteTableBuilder::tail_of(std::span<const Choice> choices) {
   std::uint64_t hash = 0;
   int longest_rest = 0;
   for (const Choice& choice : choices) {
-    hash = scramble(hash ^ (std::uint64_t{choice.rest} << 8 | choice.mask));
+    hash = scramble(hash ^ (std::uint64_t{choice.rest} << 8 | choice.byte));
     longest_rest = std::max(longest_rest, table_.length(choice.rest));
   }
   for (auto [known, end] = tails_by_hash_.equal_range(hash); known != end; ++known) {

@@ -17,13 +17,10 @@ inline constexpr TailId kEmptyTail = 0;
 
 // One way to start a tail. A choice that is listed twice is drawn twice as often.
 struct Choice {
-  std::uint8_t mask;
+  std::uint8_t byte;
   TailId rest;  // always below the id of the tail that holds it
   friend bool operator==(const Choice&, const Choice&) = default;
 };
-
-constexpr std::uint8_t mask_of(int port) { return static_cast<std::uint8_t>(1U << port); }
-constexpr bool has_port(std::uint8_t mask, int port) { return (mask & mask_of(port)) != 0; }
 
 class RouteTable {
  public:

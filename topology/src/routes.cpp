@@ -127,6 +127,9 @@ std::vector<double> Routes::uniform_link_loads() const {
 }
 
 std::uint8_t Routes::permitted_turns(ElementPort input) const {
+  if (checked_->graph().fabric() == Fabric::kCrossbar) {
+    throw std::logic_error{"a crossbar has no mask of permitted turns"};
+  }
   const auto link = checked_->graph().link_to(input);
   return link ? checked_->plan.turns[link->value] : 0;
 }

@@ -22,9 +22,9 @@ struct Family {
   std::optional<Graph> (*make)(std::string_view size);  // empty if the size is not valid
 };
 
-template <Graph (*make)(int)>
+template <Graph (*make)(int), int kMost = kMaxNodes>
 std::optional<Graph> of_any_size(std::string_view size) {
-  const auto nodes = number_between(size, 2, kMaxNodes);
+  const auto nodes = number_between(size, 2, kMost);
   if (!nodes) return std::nullopt;
   return make(*nodes);
 }
@@ -49,6 +49,8 @@ constexpr std::array kFamilies{
     Family{"sp2", "sp2:N", "N from 2 to 512", of_any_size<topo::make_sp2>},
     Family{"fattree", "fattree:N", "N from 2 to 512", of_any_size<topo::make_fattree>},
     Family{"omega", "omega:N", "N = 4, 16, 64 or 256", omega_of_size},
+    Family{"crossbar", "crossbar:N", "N from 2 to 62",
+           of_any_size<topo::make_crossbar, kMaxCrossbarPorts>},
     Family{"mesh", "mesh:XxY", "X times Y from 2 to 512", mesh_of_size},
 };
 
@@ -97,9 +99,13 @@ const Graph& graph_of(const Topology& topology) { return *topology.graph_; }
 
 const std::string& Topology::name() const { return graph_->name(); }
 
+Fabric Topology::fabric() const { return graph_->fabric(); }
+
 int Topology::nodes() const { return graph_->nodes(); }
 
 int Topology::elements() const { return graph_->elements(); }
+
+int Topology::ports() const { return graph_->ports(); }
 
 const std::vector<Link>& Topology::links() const { return graph_->links(); }
 

@@ -20,7 +20,8 @@ Routing parse_routing(std::string_view name);  // throws InputError
 std::string_view to_string(Routing routing);
 Routing best_routing(const Topology& topology);
 
-// A byte for each element crossed: the mask of outputs that the packet may take there.
+// A byte for each element crossed: the mask of outputs that the packet may take there, or on a
+// crossbar the number of the one output.
 using Route = std::vector<std::uint8_t>;
 
 // Half of the largest packet, so that a route always leaves room for a body.
@@ -48,7 +49,8 @@ class Routes {
   // of a mask share it equally. No network accepts more than the reciprocal of the largest.
   std::vector<double> uniform_link_loads() const;
 
-  // The mask of outputs that some route takes from this input.
+  // The mask of outputs that some route takes from this input. A crossbar forbids no turn, and has
+  // too many outputs for a mask: there it throws std::logic_error.
   std::uint8_t permitted_turns(ElementPort input) const;
 
  private:

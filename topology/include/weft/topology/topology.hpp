@@ -17,7 +17,14 @@ class Graph;
 }
 
 inline constexpr int kElementPorts = 8;
+inline constexpr int kMaxCrossbarPorts = 62;
 inline constexpr int kMaxNodes = 512;
+
+// The kind of switch that a network is built from.
+enum class Fabric {
+  kWormhole,  // elements of kElementPorts ports
+  kCrossbar,  // one matrix switch, element 0, with node n on port n
+};
 
 struct ElementPort {
   ElementId element;
@@ -41,12 +48,15 @@ std::string to_string(const LinkEnd& end);
 // Immutable: copies share their data, and any thread may read it.
 class Topology {
  public:
-  // Takes sp2:N, fattree:N, omega:N, mesh:XxY or the path of an anynet file. Throws InputError.
+  // Takes sp2:N, fattree:N, omega:N, crossbar:N, mesh:XxY or the path of an anynet file.
+  // Throws InputError.
   static Topology parse(std::string_view spec);
 
   const std::string& name() const;
+  Fabric fabric() const;
   int nodes() const;
   int elements() const;
+  int ports() const;                       // of each element
   const std::vector<Link>& links() const;  // indexed by LinkId
 
   // Empty where a port is not cabled. A node always has both.
