@@ -44,6 +44,7 @@ add_executable(weft
   src/commands/outputs.cpp
   src/commands/replay.cpp
   src/commands/sweep.cpp
+  src/commands/sweep_results.cpp
   src/commands/topology.cpp
   src/main.cpp)
 target_link_libraries(weft PRIVATE weft_cli_io weft_tb weft_topology CLI11::CLI11 fmt::fmt)

@@ -2,7 +2,8 @@
 'use strict';
 
 // Told apart with any common colour blindness.
-const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9'];
+const COLOURS =
+    ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#000000', '#882255'];
 
 const STYLES = {
   measured: {showLine: true, borderWidth: 2, pointRadius: 3},
@@ -16,9 +17,10 @@ const STYLES = {
 function toDataset(curve) {
   const colour = COLOURS[curve.colour % COLOURS.length];
   const onTopEdge = curve.style === 'saturated' && curve.points.every((point) => point.y === null);
+  const row = 1 - 0.045 * curve.colour;  // so that one subject's crosses do not hide another's
   return {
     label: curve.label,
-    data: onTopEdge ? curve.points.map((point) => ({x: point.x, y: 1})) : curve.points,
+    data: onTopEdge ? curve.points.map((point) => ({x: point.x, y: row})) : curve.points,
     yAxisID: onTopEdge ? 'edge' : 'y',
     borderColor: colour,
     backgroundColor: colour,

@@ -52,12 +52,15 @@ Arguments collect(const CLI::App& subcommand, const Command& command) {
     if (flag.value_name.empty()) {
       if (values.back() != "true") throw InputError{flag.name + " takes no value"};
     } else {
-      if (values.size() > 1) throw InputError{flag.name + " is given more than once"};
-      if (values.front().empty() || values.front().starts_with("--")) {
+      if (values.size() > 1 && !flag.may_repeat) {
+        throw InputError{flag.name + " is given more than once"};
+      }
+      for (const std::string& value : values) {
+        if (!value.empty() && !value.starts_with("--")) continue;
         throw InputError{fmt::format("{0} needs a value: {0} {1}", flag.name, flag.value_name)};
       }
     }
-    arguments.flags[flag.name] = values.front();
+    arguments.flags[flag.name] = values;
   }
   return arguments;
 }
@@ -65,7 +68,7 @@ Arguments collect(const CLI::App& subcommand, const Command& command) {
 }  // namespace
 
 void run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
-  CLI::App app{"Measures a wormhole interconnect by simulating its RTL.", "weft"};
+  CLI::App app{"Measures an interconnect by simulating its RTL.", "weft"};
   app.set_version_flag("--version", "weft " WEFT_VERSION);
   app.footer("`weft SUBCOMMAND --help` lists the flags; docs/commands.md is the manual.");
   app.get_formatter()->column_width(28);

@@ -13,15 +13,19 @@ struct Flag {
   std::string name;        // with its dashes
   std::string value_name;  // empty for a switch
   std::string help;
+  bool may_repeat = false;
 };
 
 struct Arguments {
-  std::map<std::string, std::string> flags;  // those that were given
+  std::map<std::string, std::vector<std::string>> flags;  // those that were given
   std::vector<std::string> operands;
 
   bool has(const std::string& flag) const { return flags.contains(flag); }
   std::optional<std::string> value(const std::string& flag) const {
-    return has(flag) ? std::optional{flags.at(flag)} : std::nullopt;
+    return has(flag) ? std::optional{flags.at(flag).front()} : std::nullopt;
+  }
+  std::vector<std::string> values(const std::string& flag) const {
+    return has(flag) ? flags.at(flag) : std::vector<std::string>{};
   }
 };
 

@@ -70,6 +70,17 @@ TEST_F(BookSim, AFlyBecomesAnOmegaWithANotice) {
   EXPECT_THAT(notices, ElementsAre(HasSubstr("permutations")));
 }
 
+TEST_F(BookSim, AOneStageFlyIsACrossbar) {
+  for (const std::string k : {"2", "4", "10", "62"}) {
+    EXPECT_EQ(read("topology = fly; n = 1; k = " + k).topology(), "crossbar:" + k);
+  }
+  EXPECT_THAT(notices, IsEmpty());
+  for (const std::string k : {"1", "63"}) {
+    EXPECT_THAT(refusal_of("topology = fly; n = 1; k = " + k),
+                AllOf(StartsWith("c.cfg:2: k"), HasSubstr("2 to 62")));
+  }
+}
+
 TEST_F(BookSim, TheRateIsInPacketsUnlessItSaysFlits) {
   EXPECT_EQ(read("packet_size = 20; injection_rate = 0.015;").load(), 0.3);
   EXPECT_EQ(read("packet_size = 20; injection_rate = 0.015; injection_rate_uses_flits = 1;").load(),
@@ -106,7 +117,7 @@ TEST_F(BookSim, WhatWeftCannotModelIsRefusedByName) {
         "c = 4;", "k = 23;", "subnets = 2;", "link_failures = 1;", "sim_type = batch;",
         "seed = time;", "packet_size = {{1,5}};", "injection_rate = {0.1,0.2};",
         "k = 2; topology = fattree;", "n = 5; topology = fattree;",
-        "k = 10; n = 1; topology = fly;"}) {
+        "k = 10; n = 2; topology = fly;"}) {
     const std::string key = text.substr(0, text.find(' '));
     EXPECT_THAT(refusal_of(text), AllOf(StartsWith("c.cfg:2: " + key), HasSubstr("not supported")));
   }

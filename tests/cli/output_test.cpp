@@ -213,5 +213,19 @@ TEST(ProgressBar, RedrawsOnlyOnChangeAndClearsItsLine) {
   EXPECT_EQ(terminal.str(), "\r[" + std::string(10, '#') + std::string(30, '.') + "]  25%\r\x1b[K");
 }
 
+TEST(TableOfFields, ShowsAColumnThatOnlyALaterRowHeads) {
+  Results results;
+  results.table = table_of("rows", "Rows",
+                           {{{{"size", ""}, {}}}, {{{"size", "Size", "bytes"}, std::int64_t{64}}}});
+  EXPECT_EQ(written(write_text, results), "\n Size\nbytes\n    -\n   64\n");
+}
+
+TEST(CsvCell, TextThatASpreadsheetWouldRunIsMarkedButANegativeNumberIsNot) {
+  Results results;
+  results.table = table_of(
+      "rows", "Rows", {{{{"name", ""}, std::string{"-net"}}, {{"change", ""}, std::int64_t{-1}}}});
+  EXPECT_EQ(written(write_csv, results), "name,change,format\n'-net,-1,1\n");
+}
+
 }  // namespace
 }  // namespace weft::cli

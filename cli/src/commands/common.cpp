@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include "input/text.hpp"
+#include "output/terminal.hpp"
 
 namespace weft::cli {
 namespace {
@@ -26,7 +27,8 @@ Routing chosen_routing(const Arguments& arguments, const Topology& topology) {
 
 std::vector<Flag> with_common_flags(std::vector<Flag> own) {
   const std::vector<Flag> common = {
-      {"--topology", "SPEC", "sp2:N, fattree:N, omega:N, mesh:XxY or an anynet file [sp2:16]"},
+      {"--topology", "SPEC",
+       "sp2:N, fattree:N, omega:N, crossbar:N, mesh:XxY or an anynet file [sp2:16]"},
       {"--routing", "NAME", "fixed, random or adaptive [the best for the topology]"},
       {"--queue-bytes", "Q", "Central queue of each element; 0 is a plain wormhole switch [2048]"},
       {"--seed", "S", "Seed of the traffic and of random routes [1]"},
@@ -87,10 +89,23 @@ SimOptions chosen_sim_options(const Arguments& arguments) {
   return options;
 }
 
-std::vector<Field> simulation_settings(const SimOptions& options, std::uint64_t seed) {
-  return {{{"queue_bytes", "Central queue", "bytes"}, options.queue_bytes},
-          {{"seed", "Seed"}, seed}};
+void notice_meaningless_flags(const Arguments& arguments, const Topology& topology) {
+  if (topology.fabric() != Fabric::kCrossbar) return;
+  const auto notice_if_given = [&](const std::string& flag, std::string_view part) {
+    if (!arguments.has(flag)) return;
+    notice(fmt::format("{} has no meaning on {}, which has no {}", flag, topology.name(), part));
+  };
+  notice_if_given("--queue-bytes", "central queue");
+  notice_if_given("--no-shadow", "checking copy");
 }
+
+Field queue_setting(const Topology& topology, const SimOptions& options) {
+  // Programs find the same keys on every topology.
+  if (topology.fabric() == Fabric::kCrossbar) return {{"queue_bytes", ""}, {}};
+  return {{"queue_bytes", "Central queue", "bytes"}, options.queue_bytes};
+}
+
+Field seed_setting(std::uint64_t seed) { return {{"seed", "Seed"}, seed}; }
 
 void append(std::vector<Field>& fields, const std::vector<Field>& more) {
   fields.insert(fields.end(), more.begin(), more.end());

@@ -47,7 +47,11 @@ std::uint64_t chosen_seed(const Arguments& arguments);
 // All but the waveform, which is one of the Outputs.
 SimOptions chosen_sim_options(const Arguments& arguments);
 
-std::vector<Field> simulation_settings(const SimOptions& options, std::uint64_t seed);
+// Says which of the given flags a crossbar has no use for.
+void notice_meaningless_flags(const Arguments& arguments, const Topology& topology);
+
+Field queue_setting(const Topology& topology, const SimOptions& options);
+Field seed_setting(std::uint64_t seed);
 
 void append(std::vector<Field>& fields, const std::vector<Field>& more);
 

@@ -64,6 +64,7 @@ void run_replay(const Arguments& arguments) {
   const RoutedTopology network = chosen_topology(arguments);
   const std::uint64_t seed = chosen_seed(arguments);
   SimOptions options = chosen_sim_options(arguments);
+  notice_meaningless_flags(arguments, network.topology);
   Outputs outputs{arguments, {trace, network.topology.name()}};
   options.wave = outputs.wave_draft();
 
@@ -81,7 +82,7 @@ void run_replay(const Arguments& arguments) {
       "chart.";
   results.settings = {{{"trace", "Trace"}, trace}};
   append(results.settings, network.settings());
-  append(results.settings, simulation_settings(options, seed));
+  append(results.settings, {queue_setting(network.topology, options), seed_setting(seed)});
   results.summary = network.summary();
   append(results.summary, summarise(result));
   results.table = packets_table(result.deliveries);

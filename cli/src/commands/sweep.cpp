@@ -4,11 +4,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "commands/commands.hpp"
 #include "commands/common.hpp"
 #include "commands/outputs.hpp"
+#include "commands/sweep_results.hpp"
 #include "input/booksim_run.hpp"
 #include "input/loads.hpp"
 #include "input/text.hpp"
@@ -19,7 +21,25 @@ namespace weft::cli {
 namespace {
 
 constexpr std::int64_t kMaxPhaseCycles = 10'000'000;
-constexpr const char* kLoadUnit = "B/node/cycle";
+
+std::vector<RoutedTopology> chosen_topologies(const Arguments& arguments) {
+  const std::vector<std::string> specs = arguments.values("--topology");
+  if (specs.empty()) return {chosen_topology(arguments)};
+  if (specs.size() > kMaxSweepCurves) {
+    throw InputError{fmt::format("--topology is given {} times; a sweep overlays at most {}",
+                                 specs.size(), kMaxSweepCurves)};
+  }
+  std::vector<RoutedTopology> networks;
+  for (const std::string& spec : specs) {
+    const RoutedTopology network = chosen_topology(arguments, spec, "--topology");
+    for (const RoutedTopology& earlier : networks) {
+      if (earlier.topology.name() != network.topology.name()) continue;
+      throw InputError{fmt::format("--topology names {} more than once", network.topology.name())};
+    }
+    networks.push_back(network);
+  }
+  return networks;
+}
 
 // A setting comes from its flag; failing that from the BookSim config; failing that, its default.
 class SettingSources {
@@ -31,43 +51,55 @@ class SettingSources {
 
   std::string config_path() const { return booksim_ ? booksim_->config().path() : ""; }
 
-  RoutedTopology network() const {
-    if (!config_decides("--topology")) return chosen_topology(arguments_);
-    return chosen_topology(arguments_, booksim_->topology(),
-                           booksim_->config().get("topology").origin);
-  }
-
-  SweepSettings settings(const RoutedTopology& network) const {
+  // Every topology gets the same traffic, so that their curves can be compared.
+  std::vector<SweepRun> runs() const {
+    const std::vector<RoutedTopology> all = networks();
     SweepSettings chosen;
-    chosen.traffic = traffic(network.topology.nodes());
-    chosen.packet_bytes = packet_bytes(smallest_packet_bytes(network.routes));
+    chosen.traffic = traffic(all);
+    chosen.packet_bytes = packet_bytes(all);
     chosen.loads = config_decides("--loads")
                        ? std::vector{booksim_->load()}
                        : parse_loads(arguments_.value("--loads").value_or("0.1:1.0:0.1"));
     chosen.warmup = phase("--warmup", 0, default_warmup(chosen.packet_bytes));
-    chosen.measured = phase("--cycles", 1, default_measured(chosen.packet_bytes, network.topology.nodes()));
     chosen.seed = config_decides("--seed") ? booksim_->seed() : chosen_seed(arguments_);
-    return chosen;
+    std::vector<SweepRun> planned;
+    for (const RoutedTopology& network : all) {
+      chosen.measured =
+          phase("--cycles", 1, default_measured(chosen.packet_bytes, network.topology.nodes()));
+      planned.push_back({network, chosen});
+    }
+    return planned;
   }
 
  private:
   bool config_decides(const std::string& flag) const { return booksim_ && !arguments_.has(flag); }
 
-  Traffic traffic(int nodes) const {
+  std::vector<RoutedTopology> networks() const {
+    if (!config_decides("--topology")) return chosen_topologies(arguments_);
+    return {chosen_topology(arguments_, booksim_->topology(),
+                            booksim_->config().get("topology").origin)};
+  }
+
+  Traffic traffic(const std::vector<RoutedTopology>& all) const {
     const bool from_config = config_decides("--traffic");
     const std::string name =
         from_config ? booksim_->traffic() : arguments_.value("--traffic").value_or("uniform");
     return blaming(from_config ? booksim_->config().get("traffic").origin : "--traffic", [&] {
       const Traffic pattern = parse_traffic(name);
-      check_traffic(pattern, nodes);
+      for (const RoutedTopology& network : all) {
+        blaming(network.topology.name(), [&] { check_traffic(pattern, network.topology.nodes()); });
+      }
       return pattern;
     });
   }
 
-  int packet_bytes(int smallest) const {
+  int packet_bytes(const std::vector<RoutedTopology>& all) const {
+    const RoutedTopology& strictest = *std::ranges::max_element(
+        all, {}, [](const RoutedTopology& network) { return network.routes.longest(); });
+    const int smallest = smallest_packet_bytes(strictest.routes);
     if (config_decides("--packet-bytes")) return booksim_->packet_bytes(smallest);
     return parse_whole(arguments_.value("--packet-bytes").value_or("64"), smallest, kMaxPacketBytes,
-                       "--packet-bytes");
+                       "--packet-bytes on " + strictest.topology.name());
   }
 
   Cycles phase(const std::string& flag, std::int64_t least, Cycles by_default) const {
@@ -78,104 +110,61 @@ class SettingSources {
   std::optional<BookSimRun> booksim_;
 };
 
-std::vector<SweepPoint> measure(const RoutedTopology& network, const SweepSettings& settings,
-                                const SimOptions& options) {
+void measure(std::vector<SweepRun>& runs, const SimOptions& options) {
   ProgressBar bar{std::cerr};
+  int finished = 0;
   Progress progress;
-  if (isatty(STDERR_FILENO) != 0) progress = [&](double fraction) { bar.show(fraction); };
-  return sweep(network.topology, network.routes, settings, options, progress);
-}
-
-// Enough to tell the loads apart, however small or close they are.
-int load_decimals(const std::vector<double>& loads) {
-  int decimals = 3;
-  for (const double load : loads) {
-    while (decimals < 6 && parse_real(fmt::format("{:.{}f}", load, decimals)) != load) ++decimals;
+  if (isatty(STDERR_FILENO) != 0) {
+    progress = [&](double fraction) { bar.show((finished + fraction) / runs.size()); };
   }
-  return decimals;
+  for (SweepRun& run : runs) {
+    const Topology& topology = run.network.topology;
+    try {
+      run.points = sweep(topology, run.network.routes, run.settings, options, progress);
+    } catch (const HardwareError& error) {
+      throw HardwareError{topology.name() + ": " + error.what()};
+    }
+    ++finished;
+  }
 }
 
-Table points_table(const std::vector<SweepPoint>& points, int decimals) {
-  return {"points",
-          "Points",
-          {{"offered", "Offered", kLoadUnit, decimals},
-           {"accepted", "Accepted", kLoadUnit, decimals},
-           {"payload_accepted", "Payload", kLoadUnit, decimals},
-           {"saturated", "Saturated"},
-           {"latency_mean", "Latency", "cycles", 1},
-           {"latency_ci95", "95% +/-", "cycles", 1},
-           {"latency_p99", "p99", "cycles", 0},
-           {"network_latency_mean", "Network", "cycles", 1},
-           {"hops_mean", "Hops", "", 2},
-           {"packets", "Packets"},
-           {"cycles", ""},
-           {"cpu_seconds", ""}},
-          points.size(),
-          [&points](std::size_t index) -> std::vector<Value> {
-            const SweepPoint& point = points[index];
-            return {point.offered,
-                    point.accepted,
-                    point.payload_accepted,
-                    point.saturated,
-                    or_none(point.latency_mean),
-                    or_none(point.latency_ci95),
-                    or_none(point.latency_p99),
-                    or_none(point.network_latency_mean),
-                    or_none(point.hops_mean),
-                    point.packets,
-                    point.cycles.value,
-                    point.cpu_seconds};
-          }};
+void check_one_waveform(const std::vector<SweepRun>& runs) {
+  if (runs.size() > 1) throw InputError{"--wave records one network; give --topology once"};
+  if (runs.front().settings.loads.size() > 1) {
+    throw InputError{"--wave records one load; choose it with --loads, as in --loads 0.3"};
+  }
 }
 
-Results describe(const RoutedTopology& network, const SweepSettings& settings,
-                 const SimOptions& options, const std::vector<SweepPoint>& points) {
-  const std::string traffic{to_string(settings.traffic)};
-  Results results;
-  results.command = "sweep";
-  results.title = fmt::format("{}: {} traffic, {}-byte packets", network.topology.name(), traffic,
-                              settings.packet_bytes);
-  results.explanation =
-      "Latency runs from a packet's creation to the arrival of its last byte; network latency "
-      "starts when its first byte leaves the source. A link moves one byte a cycle. At a saturated "
-      "load the source queues grow without end, so it has no latency.";
-  results.settings = network.settings();
-  append(results.settings, {{{"traffic", "Traffic"}, traffic},
-                            {{"packet_bytes", "Packet", "bytes"}, settings.packet_bytes},
-                            {{"loads", ""}, settings.loads},
-                            {{"warmup", "Warm-up", "cycles"}, settings.warmup.value},
-                            {{"cycles", "Measured", "cycles"}, settings.measured.value}});
-  append(results.settings, simulation_settings(options, settings.seed));
-  results.summary = network.summary();
-  results.table = points_table(points, load_decimals(settings.loads));
-  results.charts = sweep_charts({{network.topology.name(), points}});
-  return results;
+void notice_missing_latencies(const SweepRun& run) {
+  for (const SweepPoint& point : run.points) {
+    if (point.saturated || point.latency_mean) continue;
+    notice(fmt::format("load {} on {} gave too few packets for a latency; raise --cycles",
+                       point.offered, run.network.topology.name()));
+  }
 }
 
 void run_sweep(const Arguments& arguments) {
   const SettingSources sources{arguments};
-  const RoutedTopology network = sources.network();
-  const SweepSettings settings = sources.settings(network);
-  if (arguments.has("--wave") && settings.loads.size() > 1) {
-    throw InputError{"--wave records one load; choose it with --loads, as in --loads 0.3"};
-  }
+  std::vector<SweepRun> runs = sources.runs();
+  if (arguments.has("--wave")) check_one_waveform(runs);
   SimOptions options = chosen_sim_options(arguments);
-  Outputs outputs{arguments, {sources.config_path(), network.topology.name()}};
+  std::vector<std::string> inputs{sources.config_path()};
+  for (const SweepRun& run : runs) {
+    inputs.push_back(run.network.topology.name());
+    notice_meaningless_flags(arguments, run.network.topology);
+  }
+  Outputs outputs{arguments, inputs};
   options.wave = outputs.wave_draft();
 
-  const std::vector<SweepPoint> points = measure(network, settings, options);
-  for (const SweepPoint& point : points) {
-    if (point.saturated || point.latency_mean) continue;
-    notice(
-        fmt::format("load {} gave too few packets for a latency; raise --cycles", point.offered));
-  }
-  outputs.publish(describe(network, settings, options, points));
+  measure(runs, options);
+  for (const SweepRun& run : runs) notice_missing_latencies(run);
+  outputs.publish(sweep_results(runs, options));
 }
 
 }  // namespace
 
 Command sweep_command() {
-  return {
+  Command command{
       "sweep",
       "Measure latency against load",
       "CONFIG",
@@ -186,9 +175,13 @@ Command sweep_command() {
           {"--packet-bytes", "B", "Route, end symbol and CRC included; at most 1024 [64]"},
           {"--loads", "LIST", "Bytes per node per cycle: 0.1,0.4 or a range [0.1:1.0:0.1]"},
           {"--warmup", "W", "Cycles before measuring [by packet size]"},
-          {"--cycles", "C", "Cycles to measure [by packet size]"},
+          {"--cycles", "C", "Cycles to measure [by packet size and node count]"},
       }),
       run_sweep};
+  Flag& topology = *std::ranges::find(command.flags, "--topology", &Flag::name);
+  topology.may_repeat = true;
+  topology.help += fmt::format("; repeat it to overlay up to {}", kMaxSweepCurves);
+  return command;
 }
 
 }  // namespace weft::cli

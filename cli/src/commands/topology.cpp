@@ -66,12 +66,13 @@ std::vector<LinkId> links_along(const std::vector<Path>& all, const Topology& to
   return links;
 }
 
-Table paths_table(const std::vector<Path>& all) {
+Table paths_table(const std::vector<Path>& all, Fabric fabric) {
+  const char* byte_unit = fabric == Fabric::kCrossbar ? "hex port number" : "hex output masks";
   return {"paths",
           "Paths",
           {{"route", "Route"},
            {"hops", "Hops"},
-           {"route_bytes", "Route bytes", "hex output masks"},
+           {"route_bytes", "Route bytes", byte_unit},
            {"path", "Path", "element:output port"}},
           all.size(),
           [&all](std::size_t index) -> std::vector<Value> {
@@ -149,7 +150,7 @@ void run_topology(const Arguments& arguments) {
                               {{"to", "To node"}, pair->destination.value}});
     results.explanation += fmt::format(" The paths from node {} to node {} are coloured.",
                                        pair->source.value, pair->destination.value);
-    results.table = paths_table(between);
+    results.table = paths_table(between, topology.fabric());
   } else {
     results.table = links_table(topology, loads);
     results.print_table = false;

@@ -61,12 +61,8 @@ std::string BookSimRun::topology() const {
   if (kind == "anynet") return network_file();
   require("c", 1, "concentration needs an anynet file");
   if (kind == "mesh") return mesh();
-  if (kind == "fattree") return fmt::format("fattree:{}", four_ary_nodes("fat tree"));
-
-  std::string omega = fmt::format("omega:{}", four_ary_nodes("fly"));
-  notify_(fmt::format("BookSim's fly runs as {}; the wiring differs, which matters to permutations",
-                      omega));
-  return omega;
+  if (kind == "fly") return fly();
+  return fmt::format("fattree:{}", four_ary_nodes("fat tree"));
 }
 
 std::string BookSimRun::traffic() const {
@@ -81,8 +77,8 @@ int BookSimRun::packet_bytes(int smallest_bytes) const {
   const int flits = packet_flits(kMaxPacketBytes);
   if (flits >= smallest_bytes) return flits;
   notify_(fmt::format(
-      "packet_size {} is raised to {} bytes, the smallest on this topology; the load in bytes is "
-      "kept",
+      "packet_size {} is raised to {} bytes, the smallest that every route fits; the load in "
+      "bytes is kept",
       flits, smallest_bytes));
   return smallest_bytes;
 }
@@ -129,6 +125,21 @@ int BookSimRun::four_ary_nodes(std::string_view network) const {
     refuse(config_.get("n"), fmt::format("Weft has at most {} nodes, so n is 1 to 4", kMaxNodes));
   }
   return 1 << (2 * stages);
+}
+
+std::string BookSimRun::fly() const {
+  if (whole("n", 1, kLargestInt) == 1) {
+    const std::int64_t ports = whole("k", 0, kLargestInt);
+    if (ports < 2 || ports > kMaxCrossbarPorts) {
+      refuse(config_.get("k"),
+             fmt::format("a one-stage fly is a crossbar, so k is 2 to {}", kMaxCrossbarPorts));
+    }
+    return fmt::format("crossbar:{}", ports);
+  }
+  std::string omega = fmt::format("omega:{}", four_ary_nodes("fly of several stages"));
+  notify_(fmt::format("BookSim's fly runs as {}; the wiring differs, which matters to permutations",
+                      omega));
+  return omega;
 }
 
 std::string BookSimRun::mesh() const {

@@ -30,6 +30,7 @@ class BookSimRun {
   std::int64_t whole(std::string_view key, std::int64_t least, std::int64_t most) const;
   void require(std::string_view key, std::int64_t supported, std::string_view reason) const;
   int four_ary_nodes(std::string_view network) const;
+  std::string fly() const;
   std::string mesh() const;
   std::string network_file() const;
   int packet_flits(std::int64_t most) const;

@@ -10,6 +10,8 @@
 
 namespace weft::cli {
 
+inline constexpr std::size_t kMaxSweepCurves = 8;  // report.js has this many colours
+
 struct SweepCurve {
   std::string name;
   std::vector<SweepPoint> points;

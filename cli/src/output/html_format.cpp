@@ -102,7 +102,8 @@ void write_html(std::ostream& out, const Results& results) {
   write_figures(out, results);
   out << "<div class=\"details\">\n";
   write_html_table(out, results.table);
-  write_fields(out, "Summary", results.summary);
+  if (results.subjects) write_html_table(out, *results.subjects);
+  if (!results.summary.empty()) write_fields(out, "Summary", results.summary);
   write_fields(out, "Settings", results.settings);
   out << "</div>\n";
   if (!results.charts.empty()) write_scripts(out, results.charts);

@@ -43,9 +43,20 @@ Json json_of(const Curve& curve) {
           {"points", points}};
 }
 
+// Written a row at a time: a million packets then need no tree in memory, and each gets one line.
+void write_json_list(std::ostream& out, const Table& table) {
+  out << '[';
+  Json row = Json::object();
+  for (std::size_t r = 0; r < table.rows; ++r) {
+    const std::vector<Value> values = table.row(r);
+    for (std::size_t c = 0; c < values.size(); ++c) row[table.columns[c].key] = json_of(values[c]);
+    out << (r == 0 ? "\n    " : ",\n    ") << dump(row);
+  }
+  out << "\n  ]";
+}
+
 }  // namespace
 
-// Written a row at a time: a million packets then need no tree in memory, and each gets one line.
 void write_json(std::ostream& out, const Results& results) {
   const auto begin_member = [&](const std::string& key) -> std::ostream& {
     return out << ",\n  " << dump(key) << ": ";
@@ -59,16 +70,9 @@ void write_json(std::ostream& out, const Results& results) {
   for (const Field& field : results.summary) {
     begin_member(field.column.key) << dump(json_of(field.value));
   }
-
-  const Table& table = results.table;
-  begin_member(table.key) << '[';
-  Json row = Json::object();
-  for (std::size_t r = 0; r < table.rows; ++r) {
-    const std::vector<Value> values = table.row(r);
-    for (std::size_t c = 0; c < values.size(); ++c) row[table.columns[c].key] = json_of(values[c]);
-    out << (r == 0 ? "\n    " : ",\n    ") << dump(row);
-  }
-  out << "\n  ]\n}\n";
+  if (results.subjects) write_json_list(begin_member(results.subjects->key), *results.subjects);
+  write_json_list(begin_member(results.table.key), results.table);
+  out << "\n}\n";
 }
 
 std::string charts_json(const std::vector<Chart>& charts) {

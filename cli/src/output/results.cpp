@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace weft::cli {
 namespace {
 
@@ -24,6 +26,20 @@ struct Display {
 };
 
 }  // namespace
+
+Table table_of(std::string key, std::string title, std::vector<std::vector<Field>> rows) {
+  std::vector<Column> columns;
+  std::vector<std::vector<Value>> values(rows.size());
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    columns.resize(rows[r].size());
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      if (columns[c].heading.empty()) columns[c] = rows[r][c].column;
+      values[r].push_back(std::move(rows[r][c].value));
+    }
+  }
+  return {std::move(key), std::move(title), columns, values.size(),
+          [values](std::size_t index) { return values[index]; }};
+}
 
 std::string display(const Value& value, const Column& column) {
   return std::visit(Display{column.decimals}, value);

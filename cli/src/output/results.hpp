@@ -40,6 +40,9 @@ struct Table {
   std::function<std::vector<Value>(std::size_t)> row;
 };
 
+// A short table from rows that have the same keys. People see a column if any row gives a heading.
+Table table_of(std::string key, std::string title, std::vector<std::vector<Field>> rows);
+
 enum class CurveStyle {
   kMeasured,   // a solid line through dots
   kSecondary,  // a dashed line through triangles
@@ -72,6 +75,7 @@ struct Results {
   std::string title;
   std::vector<Field> settings;  // all that decide the result, and no others
   std::vector<Field> summary;
+  std::optional<Table> subjects;  // when several are compared: each one's settings and summary
   Table table;
   bool print_table = true;  // false leaves it to the files
 

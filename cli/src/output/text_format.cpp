@@ -58,6 +58,10 @@ void write_table(std::ostream& out, const Table& table) {
 
 void write_text(std::ostream& out, const Results& results) {
   write_fields(out, results);
+  if (results.subjects) {
+    out << '\n';
+    write_table(out, *results.subjects);
+  }
   if (!results.print_table) return;
   out << '\n';
   write_table(out, results.table);

@@ -1,0 +1,21 @@
+// What a sweep reports, for one topology or several.
+#pragma once
+
+#include <vector>
+
+#include "commands/common.hpp"
+#include "output/results.hpp"
+#include "weft/tb/sweep.hpp"
+
+namespace weft::cli {
+
+// One topology's part of a sweep. The runs of a sweep may differ in settings.measured alone.
+struct SweepRun {
+  RoutedTopology network;
+  SweepSettings settings;
+  std::vector<SweepPoint> points = {};
+};
+
+Results sweep_results(const std::vector<SweepRun>& runs, const SimOptions& options);
+
+}  // namespace weft::cli
