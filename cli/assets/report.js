@@ -65,6 +65,8 @@ function describe({dataset, raw}) {
 function draw(canvas, {xLabel, yLabel, curves}) {
   const axis = (text) => ({beginAtZero: true, title: {display: true, text}});
   const tops = curves.flatMap((curve) => curve.points.map((point) => point.y + point.interval));
+  const lastColour = Math.max(...curves.map((curve) => curve.colour));
+  canvas.parentElement.style.setProperty('--extra-legend-rows', lastColour);
   new Chart(canvas, {
     type: 'scatter',
     data: {datasets: curves.map(toDataset)},
