@@ -2,24 +2,35 @@
 set(WEFT_RTL
     common/weft_lfsr_pkg.sv
     link/weft_link_pkg.sv
+    crossbar/weft_crossbar_pkg.sv
     omega/weft_omega_pkg.sv
     common/weft_crc16.sv
     common/weft_fifo.sv
     common/weft_mux4.sv
     common/weft_mux.sv
+    common/weft_port_counters.sv
+    common/weft_reset_sweep.sv
     common/weft_rotator.sv
     common/weft_round_robin.sv
     common/weft_service_port.sv
     common/weft_spread.sv
     common/weft_stall_timer.sv
     link/weft_link.sv
+    link/weft_link_credits.sv
     link/weft_link_rx.sv
     link/weft_link_tx.sv
+    crossbar/weft_crossbar.sv
+    crossbar/weft_crossbar_broadcaster.sv
+    crossbar/weft_crossbar_calls.sv
+    crossbar/weft_crossbar_columns.sv
+    crossbar/weft_crossbar_inputs.sv
+    crossbar/weft_crossbar_outputs.sv
+    crossbar/weft_crossbar_registers.sv
+    crossbar/weft_crossbar_waiters.sv
     omega/weft_omega_banks.sv
     omega/weft_omega_board.sv
     omega/weft_omega_chooser.sv
     omega/weft_omega_chunk_pool.sv
-    omega/weft_omega_counters.sv
     omega/weft_omega_crossbar.sv
     omega/weft_omega_element.sv
     omega/weft_omega_lists.sv
@@ -32,8 +43,16 @@ set(WEFT_RTL
 list(TRANSFORM WEFT_RTL PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(WEFT_RTL ${WEFT_RTL} PARENT_SCOPE)
 
+# Each top leaves the other fabric's package of constants unused.
 add_custom_target(
   lint-rtl
   COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_link ${WEFT_RTL} -Wno-UNUSEDPARAM
-  COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_omega_board ${WEFT_RTL}
+  COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_omega_board ${WEFT_RTL} -Wno-UNUSEDPARAM
   VERBATIM)
+foreach(ports 2 3 5 16 62)
+  add_custom_command(
+    TARGET lint-rtl POST_BUILD
+    COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_crossbar -GPORTS=${ports}
+            ${WEFT_RTL} -Wno-UNUSEDPARAM
+    VERBATIM)
+endforeach()

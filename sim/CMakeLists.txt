@@ -5,11 +5,14 @@ function(weft_model name top)
 endfunction()
 weft_model(ElementModel weft_sim_element OPTIMISE -O2)
 weft_model(ShadowCheckModel weft_sim_shadow_check OPTIMISE -O2)
+weft_model(CrossbarModel weft_sim_crossbar OPTIMISE -O1)
 weft_model(LinkModel weft_sim_link OPTIMISE -O2)
 weft_model(OpenElementModel weft_sim_element OPTIMISE -Og ARGS --trace-fst --public-flat-rw)
+weft_model(OpenCrossbarModel weft_sim_crossbar OPTIMISE -O0 ARGS --trace-fst --trace-depth 3)
 weft_model(OpenLinkModel weft_sim_link OPTIMISE -Og ARGS --trace-fst)
 
 weft_library(weft_sim src/delay_line.cpp src/network.cpp src/part_factory.cpp src/service.cpp
              src/start_up.cpp src/workers.cpp)
 target_link_libraries(weft_sim PUBLIC weft_topology
-                      PRIVATE ElementModel ShadowCheckModel LinkModel OpenElementModel OpenLinkModel)
+                      PRIVATE ElementModel ShadowCheckModel CrossbarModel LinkModel OpenElementModel
+                              OpenCrossbarModel OpenLinkModel)

@@ -27,7 +27,7 @@ add_custom_target(
 
 add_custom_target(
   lint-synth
-  COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_omega_element_timed ${WEFT_RTL}
+  COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_omega_element_timed ${WEFT_RTL} -Wno-UNUSEDPARAM
           ${harnesses}
   VERBATIM)
 add_dependencies(lint-rtl lint-synth)

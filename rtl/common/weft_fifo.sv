@@ -1,10 +1,14 @@
 // Independent FIFOs, one a lane, each of 2**DEPTH_BITS words with a flag, in one block RAM.
 // A word pushed into an empty FIFO is at the head in the next cycle; one word a cycle each way.
+// While a FIFO is empty, flag_o is the flag_i of the cycle before, whether or not it was pushed.
 // No output depends combinationally on an input.
 module weft_fifo #(
     parameter integer LANES = 1,
     parameter integer WIDTH = 8,
-    parameter integer DEPTH_BITS = 6  // 2 to 10
+    parameter integer DEPTH_BITS = 6,  // 2 to 10
+    // Puts the head in flip-flops, which settle sooner than a block RAM, and holds a word
+    // more. A stall of exactly one cycle is then followed by a cycle with no head.
+    parameter [0:0] FAST_OUTPUT = 1'b0
 ) (
     input wire clk_i,
     input wire rst_i,
@@ -17,7 +21,8 @@ module weft_fifo #(
     output reg  [      LANES-1:0] valid_o,
     output wire [      LANES-1:0] flag_o,
     output wire [LANES*WIDTH-1:0] data_o,
-    input  wire [      LANES-1:0] ready_i
+    input  wire [      LANES-1:0] ready_i,
+    output wire [      LANES-1:0] empty_o
 );
   if (DEPTH_BITS < 2 || DEPTH_BITS > 10) begin : g_bad_depth
     $error("DEPTH_BITS must be 2 to 10");
@@ -30,35 +35,50 @@ module weft_fifo #(
     after = DEPTH_BITS'(weft_lfsr_pkg::step(10'(address), TAPS));
   endfunction
 
-  // The head is the word last fetched from memory, or one that found the memory empty.
-  reg [LANES*WIDTH-1:0] fetched_q, bypass_q;
-  reg [LANES-1:0] fetched_flag_q, bypass_flag_q, bypassed_q;
+  // A word that finds nothing ahead of it skips the memory, and waits in held_q.
+  reg [LANES*WIDTH-1:0] fetched_q, held_q;
+  reg [LANES-1:0] fetched_flag_q, held_flag_q;
+  reg [LANES-1:0] was_fetched_q;  // fetched_q is the head or, with FAST_OUTPUT, is next
   reg [LANES-1:0] filling_q;  // tells a full memory from an empty one
 
   wire [LANES-1:0] same_address;
+  wire [LANES*WIDTH-1:0] fetched_mask;
   wire [LANES-1:0] stored = ~same_address | filling_q;
+  wire [LANES-1:0] behind = FAST_OUTPUT ? stored | was_fetched_q : stored;
   wire [LANES-1:0] advance = ready_i | ~valid_o;
-  wire [LANES-1:0] fetch = advance & stored;
+  wire [LANES-1:0] refill = FAST_OUTPUT ? advance | ~was_fetched_q : advance;
+  wire [LANES-1:0] fetch = refill & stored;
   wire [LANES-1:0] push = valid_i & ready_o;
-  wire [LANES-1:0] store = push & (stored | ~advance);
-  wire [LANES*WIDTH-1:0] bypassed;
+  wire [LANES-1:0] store = push & (behind | ~advance);
 
   weft_spread #(
       .LANES(LANES),
       .WIDTH(WIDTH)
   ) spread (
-      .bits_i(bypassed_q),
-      .mask_o(bypassed)
+      .bits_i(was_fetched_q),
+      .mask_o(fetched_mask)
   );
 
+  // The fetched word joins the others before held_q with FAST_OUTPUT, and after it without.
+  wire [LANES-1:0] flag = was_fetched_q & fetched_flag_q | ~was_fetched_q &
+      (FAST_OUTPUT ? flag_i & ~stored : held_flag_q);
+  wire [LANES*WIDTH-1:0]
+      data = fetched_mask & fetched_q | ~fetched_mask & (FAST_OUTPUT ? data_i : held_q);
+
   assign ready_o = ~(same_address & filling_q);
-  assign flag_o  = bypassed_q & bypass_flag_q | ~bypassed_q & fetched_flag_q;
-  assign data_o  = bypassed & bypass_q | ~bypassed & fetched_q;
+  assign empty_o = FAST_OUTPUT ? ~(valid_o | behind) : ~valid_o;
+  assign flag_o  = FAST_OUTPUT ? held_flag_q : flag;
+  assign data_o  = FAST_OUTPUT ? held_q : data;
 
   always @(posedge clk_i) begin
-    valid_o <= rst_i ? '0 : ~advance | stored | valid_i;
-    filling_q <= rst_i ? '0 : (filling_q | store) & ~fetch;
-    bypassed_q <= advance & ~stored | ~advance & bypassed_q;
+    valid_o <= ~advance | (FAST_OUTPUT ? was_fetched_q | valid_i & ~stored : stored | valid_i);
+    filling_q <= (filling_q | store) & ~fetch;
+    was_fetched_q <= fetch | ~refill & was_fetched_q;
+    if (rst_i) begin
+      valid_o <= '0;
+      filling_q <= '0;
+      was_fetched_q <= '0;
+    end
   end
 
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
@@ -70,9 +90,10 @@ module weft_fifo #(
 
     always @(posedge clk_i) begin
       if (advance[l]) begin
-        {bypass_flag_q[l], bypass_q[WIDTH*l+:WIDTH]} <= {flag_i[l], data_i[WIDTH*l+:WIDTH]};
+        held_flag_q[l] <= FAST_OUTPUT ? flag[l] : flag_i[l];
+        held_q[WIDTH*l+:WIDTH] <= FAST_OUTPUT ? data[WIDTH*l+:WIDTH] : data_i[WIDTH*l+:WIDTH];
       end
-      // A bypassed word is written too, which keeps ready_i away from the memory's enable.
+      // A word that skips is written too, which keeps ready_i away from the memory's enable.
       if (push[l]) memory_q[write_q] <= {flag_i[l], data_i[WIDTH*l+:WIDTH]};
       if (store[l]) write_q <= after(write_q);
       if (fetch[l]) begin

@@ -27,13 +27,20 @@ module weft_mux #(
       assign lanes = padded;
     end else begin : g_choices
       for (genvar n = 0; n < 2 ** (BITS - 2 * level); n = n + 1) begin : g_choice
-        weft_mux4 #(
-            .WIDTH(WIDTH)
-        ) choice (
-            .lanes_i (g_level[level-1].lanes[4*WIDTH*n+:4*WIDTH]),
-            .select_i(select_i[2*level-2+:2]),
-            .lane_o  (lanes[WIDTH*n+:WIDTH])
-        );
+        wire [4*WIDTH-1:0] four = g_level[level-1].lanes[4*WIDTH*n+:4*WIDTH];
+
+        if ((4 * n + 3) * 4 ** (level - 1) < COUNT) begin : g_full
+          weft_mux4 #(
+              .WIDTH(WIDTH)
+          ) choice (
+              .lanes_i (four),
+              .select_i(select_i[2*level-2+:2]),
+              .lane_o  (lanes[WIDTH*n+:WIDTH])
+          );
+        end else begin : g_padded
+          // Not kept, so that the padding folds away.
+          assign lanes[WIDTH*n+:WIDTH] = four[WIDTH*select_i[2*level-2+:2]+:WIDTH];
+        end
       end
     end
   end

@@ -4,6 +4,8 @@
 // Each signal has a bit or a byte for each lane, so Verilator steps all lanes in one operation.
 module weft_link_rx #(
     parameter integer LANES = 1,
+    parameter [0:0] LIMIT_LENGTH = 1'b1,  // refuse a packet of over 1,024 bytes
+    parameter [0:0] FAST_OUTPUT = 1'b0,  // as weft_fifo's
     parameter integer DEPTH_BITS = 6  // grants 2**DEPTH_BITS - 1 items; 5 or more behind an element
 ) (
     input wire clk_i,
@@ -45,11 +47,13 @@ module weft_link_rx #(
   reg [LANES-1:0] crc_high_q, crc_low_q;  // the trailer byte that is due
   reg [LANES-1:0] longest_q;  // only the end item may follow
 
-  wire [LANES-1:0] room, head_is_end;
+  wire [LANES-1:0] room, empty;
   wire [8*LANES-1:0] crc, ending, verdict;
 
   wire [LANES-1:0] is_byte = ~link_control_i;
   wire [LANES-1:0] trailer = crc_high_q | crc_low_q;
+  wire [LANES-1:0] is_end = link_control_i & equal(link_data_i, weft_link_pkg::END);
+  wire [LANES-1:0] ends = running_q & is_end & ~trailer;
   wire [LANES-1:0] crc_matches = equal(crc ^ link_data_i, 8'h00);
   wire [LANES-1:0] push_end = running_q & crc_low_q | ~running_q & open_q;
   wire [LANES-1:0] push_byte = running_q & is_byte & ~trailer;
@@ -57,9 +61,8 @@ module weft_link_rx #(
   wire [LANES-1:0] between = crc_low_q | ~running_q;  // no packet goes on after this cycle
 
   assign up_o = draining_q | running_q;
-  assign end_o = valid_o & head_is_end | ~valid_o & trailer;
-  assign starved_o = open_q & ~valid_o;
-  assign idle_o = (valid_o | open_q | running_q ^ link_credit_n_o) == LANES'(0);
+  assign starved_o = open_q & empty;
+  assign idle_o = (~empty | open_q | running_q ^ link_credit_n_o) == LANES'(0);
 
   weft_crc16 #(
       .LANES(LANES)
@@ -85,31 +88,32 @@ module weft_link_rx #(
   );
   weft_fifo #(
       .LANES(LANES),
-      .DEPTH_BITS(DEPTH_BITS)
+      .DEPTH_BITS(DEPTH_BITS),
+      .FAST_OUTPUT(FAST_OUTPUT)
   ) fifo (
       .clk_i  (clk_i),
       .rst_i  (rst_i),
       .valid_i(push_byte | push_end),
-      .flag_i (push_end),
+      .flag_i (push_end | ends | running_q & crc_high_q),
       .data_i (link_data_i & ~(ending & BIT_0) | verdict & BIT_0),
       .ready_o(room),
       .valid_o(valid_o),
-      .flag_o (head_is_end),
+      .flag_o (end_o),
       .data_o (data_o),
-      .ready_i(ready_i)
+      .ready_i(ready_i),
+      .empty_o(empty)
   );
 
   always @(posedge clk_i) begin : decode
-    reg [LANES-1:0] is_idle, is_end, is_resync, marked, misplaced, bad_crc, bad_frame, drained;
+    reg [LANES-1:0] is_idle, is_resync, marked, misplaced, bad_crc, bad_frame, drained;
 
     is_idle = link_control_i & equal(link_data_i, weft_link_pkg::IDLE);
-    is_end = link_control_i & equal(link_data_i, weft_link_pkg::END);
     is_resync = link_control_i & equal(link_data_i, weft_link_pkg::RESYNC);
     marked = crc_low_q & equal(crc ^ link_data_i, weft_link_pkg::MARK);
     misplaced = link_control_i & ~is_resync & (trailer | ~(is_idle | is_end));
     bad_crc = running_q & trailer & is_byte & ~crc_matches & ~marked;
     bad_frame = running_q & (misplaced | crc_low_q & ~room) | push_byte & (~room | longest_q);
-    drained = draining_q & ~valid_o & ~open_q;
+    drained = draining_q & empty & ~open_q;
 
     answering_q <= is_resync;
     draining_q <= is_idle & (answering_q | draining_q & ~drained);
@@ -117,9 +121,9 @@ module weft_link_rx #(
     link_credit_o <= running_q & (pop | granting_q) | answering_q;
     link_credit_n_o <= running_q & ~(pop | granting_q) | answering_q | draining_q;
 
-    crc_high_q <= running_q & is_end & ~trailer;
+    crc_high_q <= ends;
     crc_low_q <= crc_high_q;
-    open_q <= open_q & ~(push_end & room) | push_byte & room | running_q & is_end & ~trailer;
+    open_q <= open_q & ~(push_end & room) | push_byte & room | ends;
     crc_error_o <= bad_crc;
     framing_error_o <= bad_frame;
 
@@ -144,7 +148,7 @@ module weft_link_rx #(
         longest_q[l] <= 1'b0;
       end else if (push_byte[l]) begin
         length_q <= weft_lfsr_pkg::step(length_q, LENGTH_TAPS);
-        if (length_q == NEARLY_LONGEST) longest_q[l] <= 1'b1;
+        if (LIMIT_LENGTH && length_q == NEARLY_LONGEST) longest_q[l] <= 1'b1;
       end
 
       if (!running_q[l]) begin

@@ -23,67 +23,57 @@ module weft_link_tx #(
     input  wire [  LANES-1:0] link_credit_i,
     input  wire [  LANES-1:0] link_credit_n_i,
 
-    output reg  [LANES-1:0] up_o,
+    output wire [LANES-1:0] up_o,
     output wire [LANES-1:0] has_16_credits_o,
-    output reg  [LANES-1:0] lost_o,            // the credit wires took the link down
+    output wire [LANES-1:0] lost_o,            // the credit wires took the link down
     output reg  [LANES-1:0] dropped_o,         // the end of a packet was thrown away
     output wire             idle_o
 );
-  if (CREDIT_BITS < 5) begin : g_bad_credit_bits
-    $error("CREDIT_BITS must be at least 5");
-  end
-
-  // A link that is neither resynchronising nor up has been answered, and awaits its receiver.
-  reg [LANES-1:0] resyncing_q;
-  reg [LANES-1:0] has_credit_q;
   reg [LANES-1:0] open_q;  // part of a packet is sent, and its end item is still to come
   reg [LANES-1:0] dropping_q;
   reg [LANES-1:0] crc_high_q, crc_low_q;  // the trailer byte that goes out next
   reg [LANES-1:0] bad_q;
   reg [LANES-1:0] body_q;  // the wires carry a byte that the CRC covers
 
-  wire [LANES-1:0] marks, can_spare, can_count;
+  wire [LANES-1:0] marks, resyncing, has_credit;
   wire [8*LANES-1:0] crc, body_mask, byte_mask, trailer_mask, mark_mask, end_mask, resync_mask;
 
   wire [LANES-1:0] trailer = crc_high_q | crc_low_q;
   wire [LANES-1:0] drop = drop_i | dropping_q;
-  wire [LANES-1:0] spend = has_credit_q & ~trailer & ~drop & (valid_i | end_i);
+  wire [LANES-1:0] spend = has_credit & ~trailer & ~drop & (valid_i | end_i);
   wire [LANES-1:0] ends = valid_i & end_i & (ready_o | hurry_i);
-  wire [LANES-1:0] granted = link_credit_i & can_count;
+  wire [LANES-1:0] refused = drop_i | hurry_i & valid_i & ~has_credit;
+  // A packet cut short on the link is dropped to its end. So is one whose promised end is late.
+  wire [LANES-1:0] cut = open_q & (~up_o | crc_low_q) | refused & (open_q | valid_i);
 
-  assign ready_o = drop | trailer & open_q | ~trailer & has_credit_q;
+  assign ready_o = drop | trailer & open_q | ~trailer & has_credit;
   assign idle_o  = &link_control_o;
 
+  weft_link_credits #(
+      .LANES(LANES),
+      .CREDIT_BITS(CREDIT_BITS)
+  ) credits (
+      .clk_i          (clk_i),
+      .rst_i          (rst_i),
+      .link_credit_i  (link_credit_i),
+      .link_credit_n_i(link_credit_n_i),
+      .spend_i        (spend),
+      // Only a resynchronisation can close a packet that is dropped half sent.
+      .restart_i      (refused & open_q),
+      .resyncing_o    (resyncing),
+      .up_o           (up_o),
+      .has_credit_o   (has_credit),
+      .has_plenty_o   (has_16_credits_o),
+      .lost_o         (lost_o)
+  );
+
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
-    reg [CREDIT_BITS:0] credits_q;
-
     assign marks[l] = data_i[8*l];
-    assign can_spare[l] = credits_q >> 1 != 0;
-    assign can_count[l] = !credits_q[CREDIT_BITS];
-    assign has_16_credits_o[l] = credits_q >> 4 != 0;
 
-    always @(posedge clk_i) begin
-      if (ends[l]) bad_q[l] <= marks[l];
-      if (!up_o[l]) credits_q <= '0;
-      else if (spend[l] != granted[l]) credits_q <= credits_q + {{CREDIT_BITS{spend[l]}}, 1'b1};
-    end
+    always @(posedge clk_i) if (ends[l]) bad_q[l] <= marks[l];
   end
 
-  always @(posedge clk_i) begin : control
-    reg [LANES-1:0] receiver_up, restart, cut, refused;
-
-    receiver_up = link_credit_i ^ link_credit_n_i;
-    refused = drop_i | hurry_i & valid_i & ~has_credit_q;
-    // Only a resynchronisation can close a packet that is dropped half sent.
-    restart = up_o & (~receiver_up | refused & open_q);
-    // A receiver shows "none" before its first credit. If that was missed, credits may have been.
-    resyncing_q <= resyncing_q & ~link_credit_i | restart | ~up_o & ~link_credit_n_i;
-    up_o <= up_o & ~restart | ~up_o & ~resyncing_q & ~link_credit_i & link_credit_n_i;
-    has_credit_q <= up_o & ~restart & (link_credit_i | can_spare | has_credit_q & ~spend);
-    lost_o <= up_o & ~receiver_up;
-
-    // A packet cut short on the link is dropped to its end. So is one whose promised end is late.
-    cut = open_q & (~up_o | crc_low_q) | refused & (open_q | valid_i);
+  always @(posedge clk_i) begin
     open_q <= (open_q | spend) & ~ends & ~cut;
     dropping_q <= (dropping_q | cut) & ~ends;
     dropped_o <= ends & (drop | refused);
@@ -92,15 +82,12 @@ module weft_link_tx #(
     crc_low_q <= crc_high_q;
     body_q <= spend & ~end_i;
 
-    link_control_o <= ~(spend & ~end_i | trailer & ~resyncing_q);
+    link_control_o <= ~(spend & ~end_i | trailer & ~resyncing);
     link_data_o <= byte_mask & data_i |
         trailer_mask & (crc ^ mark_mask & {LANES{weft_link_pkg::MARK}}) |
         end_mask & {LANES{weft_link_pkg::END}} | resync_mask & {LANES{weft_link_pkg::RESYNC}};
 
     if (rst_i) begin
-      resyncing_q <= '1;
-      up_o <= '0;
-      has_credit_q <= '0;
       open_q <= '0;
       dropping_q <= '0;
     end
@@ -140,7 +127,7 @@ module weft_link_tx #(
   weft_spread #(
       .LANES(LANES)
   ) spread_trailer (
-      .bits_i(trailer & ~resyncing_q),
+      .bits_i(trailer & ~resyncing),
       .mask_o(trailer_mask)
   );
   weft_spread #(
@@ -152,7 +139,7 @@ module weft_link_tx #(
   weft_spread #(
       .LANES(LANES)
   ) spread_resync (
-      .bits_i(resyncing_q),
+      .bits_i(resyncing),
       .mask_o(resync_mask)
   );
 endmodule

@@ -24,18 +24,15 @@ module weft_omega_element (
     output wire restart_o,   // the service port is resetting this element
     output wire idle_o       // after two cycles of this and resting inputs, the state is still
 );
-  // Reset is stretched while the memories that need it are cleared.
-  reg [6:0] start_q;
-  reg rst_q;
+  wire rst;
+  wire [5:0] clear_address;
 
-  always @(posedge clk_i) begin
-    rst_q <= !start_q[6];
-    if (!start_q[6]) start_q <= start_q + 1'b1;
-    if (rst_i || restart_o) begin
-      start_q <= '0;
-      rst_q   <= 1'b1;
-    end
-  end
+  weft_reset_sweep start (
+      .clk_i    (clk_i),
+      .rst_i    (rst_i || restart_o),
+      .rst_o    (rst),
+      .address_o(clear_address)
+  );
 
   wire [7:0] in_valid, in_end, in_ready, out_valid, out_end, out_ready, queue_valid, queue_end;
   wire [63:0] in_data, out_data, queue_data;
@@ -63,14 +60,14 @@ module weft_omega_element (
     timed_out_q  <= (timed_out_q | output_expired) & backed_up;
   end
 
-  assign idle_o = &(unrouted & ~routing) && rx_idle && tx_idle &&
-      queue_idle && timer_idle && counters_idle && registers_idle && !rst_q;
+  assign idle_o = &(unrouted & ~routing) && rx_idle && tx_idle && queue_idle && timer_idle &&
+      counters_idle && registers_idle && !rst;
 
   weft_link_rx #(
       .LANES(8)
   ) rx (
       .clk_i          (clk_i),
-      .rst_i          (rst_q),
+      .rst_i          (rst),
       .link_control_i (rx_control_i),
       .link_data_i    (rx_data_i),
       .link_credit_o  (rx_credit_o),
@@ -91,7 +88,7 @@ module weft_omega_element (
       .LANES(8)
   ) tx (
       .clk_i           (clk_i),
-      .rst_i           (rst_q),
+      .rst_i           (rst),
       .valid_i         (out_valid),
       .end_i           (out_end),
       .data_i          (out_data),
@@ -112,7 +109,7 @@ module weft_omega_element (
 
   weft_omega_router router (
       .clk_i           (clk_i),
-      .rst_i           (rst_q),
+      .rst_i           (rst),
       .unrouted_i      (unrouted),
       .arriving_i      (~rx_control_i),
       .arriving_data_i (rx_data_i),
@@ -136,7 +133,7 @@ module weft_omega_element (
 
   weft_omega_crossbar crossbar (
       .clk_i          (clk_i),
-      .rst_i          (rst_q),
+      .rst_i          (rst),
       .in_valid_i     (in_valid),
       .in_end_i       (in_end),
       .in_data_i      (in_data),
@@ -166,8 +163,8 @@ module weft_omega_element (
 
   weft_omega_queue queue (
       .clk_i          (clk_i),
-      .rst_i          (rst_q),
-      .clear_address_i(start_q[5:0]),
+      .rst_i          (rst),
+      .clear_address_i(clear_address),
       .limit_i        (queue_limit),
       .used_o         (queue_used),
       .valid_i        (in_valid),
@@ -200,10 +197,10 @@ module weft_omega_element (
       .idle_o   (timer_idle)
   );
 
-  weft_omega_counters counters (
+  weft_port_counters counters (
       .clk_i          (clk_i),
-      .rst_i          (rst_q),
-      .clear_address_i(start_q[4:0]),
+      .rst_i          (rst),
+      .clear_address_i(clear_address[4:0]),
       .packet_i       (decided && !diagnostic),
       .refused_i      (!routed),
       .packet_port_i  (route_input),
@@ -217,7 +214,7 @@ module weft_omega_element (
 
   weft_omega_registers registers (
       .clk_i            (clk_i),
-      .rst_i            (rst_q),
+      .rst_i            (rst),
       .service_i        (service_i),
       .service_o        (service_o),
       .restart_o        (restart_o),
@@ -226,7 +223,7 @@ module weft_omega_element (
       .timeout_o        (timeout),
       .disabled_o       (disabled),
       .new_timeout_o    (new_timeout),
-      .clear_address_i  (start_q[2:0]),
+      .clear_address_i  (clear_address[2:0]),
       .forbid_o         (forbid),
       .forbid_input_o   (forbid_input),
       .forbid_outputs_o (forbid_outputs),

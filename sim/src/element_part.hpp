@@ -15,8 +15,6 @@
 
 namespace weft {
 
-using ElementSlots = std::array<PortSlots, kElementPorts>;
-
 template <typename Model>
 struct ElementModels {
   std::unique_ptr<Model> master;
@@ -27,11 +25,11 @@ struct ElementModels {
 template <typename Model>
 class ElementPart final : public Part {
  public:
-  ElementPart(ElementModels<Model> models, const ElementSlots& slots, ElementPins& pins,
-              SkipRule rule)
-      : models_{std::move(models)}, slots_{slots}, pins_{pins}, rule_{rule} {
+  ElementPart(ElementModels<Model> models, const SwitchSocket& socket)
+      : models_{std::move(models)}, pins_{socket.pins}, rule_{socket.rule} {
     for (int port = 0; port < kElementPorts; ++port) {
-      if (slots[port].tx != kUncabled) resting_credit_ |= unsigned{kCreditNone} << port;
+      slots_[port] = socket.slots[port];
+      if (slots_[port].tx != kUncabled) resting_credit_ |= unsigned{kCreditNone} << port;
     }
   }
 
@@ -139,7 +137,7 @@ class ElementPart final : public Part {
   }
 
   ElementModels<Model> models_;
-  ElementSlots slots_;
+  std::array<PortSlots, kElementPorts> slots_;
   ElementPins& pins_;
   SkipRule rule_;
   unsigned resting_credit_ = 0;

@@ -44,18 +44,18 @@ void damage(std::uint16_t& value, const LinkFault& fault, std::uint16_t (*bits)(
 struct Network::State {
   State(const Topology& graph, const SimOptions& options, Instruments instruments)
       : topology{graph},
-        probe{std::move(instruments.probe)},
+        probe{instruments.probe},
         node_pins(graph.nodes()),
         element_pins(graph.elements()),
         partitions(thread_count(graph, options)),
         workers{static_cast<int>(partitions.size()),
                 [this](int index) { clock(partitions[index]); }},
-        factory{options, std::move(instruments.injectable)} {
+        factory{options, std::move(instruments)} {
     lay_wires(options);
     for (int e = 0; e < graph.elements(); ++e) {
-      ElementSlots slots;
-      for (int p = 0; p < kElementPorts; ++p) slots[p] = slots_of(ElementPort{{e}, {p}});
-      auto element = factory.element({e}, slots, element_pins[e]);
+      std::vector<PortSlots> slots(graph.ports());
+      for (int p = 0; p < graph.ports(); ++p) slots[p] = slots_of(ElementPort{{e}, {p}});
+      auto element = factory.element(graph.fabric(), {e}, std::move(slots), element_pins[e]);
       elements.push_back(element.get());
       add(std::move(element), e);
     }

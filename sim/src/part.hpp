@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "weft/sim/pins.hpp"
+
 namespace weft {
 
 using WireSlot = std::uint32_t;
@@ -63,6 +65,13 @@ class SkipRule {
  private:
   bool enabled_;
   int quiet_cycles_ = 0;
+};
+
+// What an element or a matrix switch plugs into.
+struct SwitchSocket {
+  std::vector<PortSlots> slots;  // for each port
+  ElementPins& pins;
+  SkipRule rule;
 };
 
 // One cycle of a model that weft_sim_clock drives.

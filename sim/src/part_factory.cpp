@@ -1,7 +1,9 @@
 #include "part_factory.hpp"
 
+#include <CrossbarModel.h>
 #include <ElementModel.h>
 #include <LinkModel.h>
+#include <OpenCrossbarModel.h>
 #include <OpenElementModel.h>
 #include <OpenLinkModel.h>
 #include <fmt/core.h>
@@ -11,6 +13,8 @@
 #include <algorithm>
 #include <fstream>
 
+#include "crossbar_part.hpp"
+#include "element_part.hpp"
 #include "node_part.hpp"
 
 namespace weft {
@@ -22,9 +26,9 @@ std::string name_of(ElementId element, Copy copy) {
 
 }  // namespace
 
-PartFactory::PartFactory(SimOptions options, std::vector<ElementId> injectable)
+PartFactory::PartFactory(SimOptions options, Instruments instruments)
     : options_{std::move(options)},
-      injectable_{std::move(injectable)},
+      instruments_{std::move(instruments)},
       context_{std::make_unique<VerilatedContext>()} {
   context_->threads(1);
   if (options_.wave.empty()) return;
@@ -42,7 +46,8 @@ template <typename Model>
 std::unique_ptr<Model> PartFactory::build(const std::string& name) {
   Verilated::threadContextp(context_.get());
   auto model = std::make_unique<Model>(context_.get(), name.c_str());
-  if constexpr (std::is_same_v<Model, OpenElementModel> || std::is_same_v<Model, OpenLinkModel>) {
+  if constexpr (std::is_same_v<Model, OpenElementModel> ||
+                std::is_same_v<Model, OpenCrossbarModel> || std::is_same_v<Model, OpenLinkModel>) {
     if (wave_) model->trace(wave_.get(), /*levels=*/99);
   }
   model->eval();
@@ -50,22 +55,33 @@ std::unique_ptr<Model> PartFactory::build(const std::string& name) {
 }
 
 template <typename Model>
-std::unique_ptr<Part> PartFactory::element_of(ElementId id, const ElementSlots& slots,
-                                              ElementPins& pins) {
+std::unique_ptr<Part> PartFactory::element_of(ElementId id, const SwitchSocket& socket) {
   ElementModels<Model> models{build<Model>(name_of(id, Copy::kMaster))};
   if (options_.shadows) {
     models.shadow = build<Model>(name_of(id, Copy::kShadow));
     models.check = build<ShadowCheckModel>("");
   }
-  // A flipped bit can wake a part that has said it is idle.
-  const SkipRule rule{options_.skip_idle && !injectable(id)};
-  return std::make_unique<ElementPart<Model>>(std::move(models), slots, pins, rule);
+  return std::make_unique<ElementPart<Model>>(std::move(models), socket);
 }
 
-std::unique_ptr<Part> PartFactory::element(ElementId id, const ElementSlots& slots,
-                                           ElementPins& pins) {
-  return wave_ || injectable(id) ? element_of<OpenElementModel>(id, slots, pins)
-                                 : element_of<ElementModel>(id, slots, pins);
+// One build serves every size: ports that are not cabled take no part in any timing.
+template <typename Model>
+std::unique_ptr<Part> PartFactory::crossbar_of(const SwitchSocket& socket) {
+  return std::make_unique<CrossbarPart<Model>>(build<Model>("crossbar"), kMaxCrossbarPorts, socket);
+}
+
+std::unique_ptr<Part> PartFactory::element(Fabric fabric, ElementId id,
+                                           std::vector<PortSlots> slots, ElementPins& pins) {
+  // A flipped bit can wake a part that has said it is idle.
+  const SwitchSocket socket{std::move(slots), pins,
+                            SkipRule{options_.skip_idle && !injectable(id)}};
+  if (instruments_.make_switch) return instruments_.make_switch(socket);
+  if (fabric == Fabric::kCrossbar) {
+    if (injectable(id)) throw InputError{"only a wormhole element can be made injectable"};
+    return wave_ ? crossbar_of<OpenCrossbarModel>(socket) : crossbar_of<CrossbarModel>(socket);
+  }
+  return wave_ || injectable(id) ? element_of<OpenElementModel>(id, socket)
+                                 : element_of<ElementModel>(id, socket);
 }
 
 std::unique_ptr<Part> PartFactory::node(NodeId id, PortSlots slots, NodePins& pins) {
@@ -96,7 +112,7 @@ void PartFactory::close() {
 }
 
 bool PartFactory::injectable(ElementId element) const {
-  return std::find(injectable_.begin(), injectable_.end(), element) != injectable_.end();
+  return std::ranges::count(instruments_.injectable, element) > 0;
 }
 
 void PartFactory::flip(ElementId element, const StateBit& bit) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "element_part.hpp"
+#include "part.hpp"
 #include "weft/sim/network.hpp"
 
 class VerilatedContext;
@@ -16,10 +16,11 @@ namespace weft {
 // Must outlive the parts that it makes.
 class PartFactory {
  public:
-  PartFactory(SimOptions options, std::vector<ElementId> injectable);
+  PartFactory(SimOptions options, Instruments instruments);
   ~PartFactory();
 
-  std::unique_ptr<Part> element(ElementId id, const ElementSlots& slots, ElementPins& pins);
+  std::unique_ptr<Part> element(Fabric fabric, ElementId id, std::vector<PortSlots> slots,
+                                ElementPins& pins);
   std::unique_ptr<Part> node(NodeId id, PortSlots slots, NodePins& pins);
 
   bool recording() const { return recording_; }
@@ -40,10 +41,13 @@ class PartFactory {
   std::unique_ptr<Model> build(const std::string& name);
 
   template <typename Model>
-  std::unique_ptr<Part> element_of(ElementId id, const ElementSlots& slots, ElementPins& pins);
+  std::unique_ptr<Part> element_of(ElementId id, const SwitchSocket& socket);
+
+  template <typename Model>
+  std::unique_ptr<Part> crossbar_of(const SwitchSocket& socket);
 
   SimOptions options_;
-  std::vector<ElementId> injectable_;
+  Instruments instruments_;
   std::unique_ptr<VerilatedContext> context_;
   std::unique_ptr<VerilatedFstC> wave_;
   bool recording_ = false;

@@ -7,9 +7,11 @@ constexpr int kDataBits = 16;
 constexpr int kAddressBits = 10;
 constexpr int kRequestBits = 2 + kAddressBits + kDataBits;
 
+static_assert(ServiceAddress{ElementRegister::kRestart} == CrossbarRegister::kRestart);
+
 std::uint32_t frame(const ServiceRequest& request) {
   const std::uint32_t start_and_write = request.write ? 0b11U : 0b10U;
-  const auto address = static_cast<std::uint32_t>(request.address) & ((1U << kAddressBits) - 1);
+  const auto address = request.address.value & ((1U << kAddressBits) - 1);
   return (start_and_write << kAddressBits | address) << kDataBits | request.write.value_or(0);
 }
 

@@ -17,7 +17,7 @@ void set_resets(Network& network, bool level) {
 }
 
 template <typename ValueFor>
-void write_all(Network& network, ElementRegister address, ValueFor value_for) {
+void write_all(Network& network, ServiceAddress address, ValueFor value_for) {
   std::vector<Network::ServiceAccess> accesses;
   accesses.reserve(network.topology().elements());
   for (int e = 0; e < network.topology().elements(); ++e) {
@@ -26,25 +26,38 @@ void write_all(Network& network, ElementRegister address, ValueFor value_for) {
   network.service(accesses, [&] { network.step(); });
 }
 
-}  // namespace
-
-void start_up(Network& network, const Routes& routes, int queue_bytes) {
-  constexpr Cycles kReset{8};
-  constexpr Cycles kElementStart{66};
-  set_resets(network, true);
-  clock_for(network, kReset);
-  set_resets(network, false);
-  clock_for(network, kElementStart);
-
+void load_elements(Network& network, const Routes& routes, int queue_bytes) {
   write_all(network, ElementRegister::kQueueLimit,
             [&](ElementId) { return queue_bytes / kChunkBytes; });
-  // An overloaded network stalls a packet for as long as the overload lasts, and must not drop it.
-  write_all(network, ElementRegister::kTimeout, [](ElementId) { return 0; });
   for (int port = 0; port < kElementPorts; ++port) {
     write_all(network, of_port(ElementRegister::kForbiddenTurns, PortId{port}),
               [&](ElementId element) {
                 return 0xffU ^ routes.permitted_turns({element, PortId{port}});
               });
+  }
+}
+
+}  // namespace
+
+void start_up(Network& network, const Routes& routes, int queue_bytes) {
+  constexpr Cycles kReset{8};
+  constexpr Cycles kElementStart{66};
+  constexpr Cycles kCrossbarStart{257};
+  constexpr Cycles kFirstCredits{64};
+  set_resets(network, true);
+  clock_for(network, kReset);
+  set_resets(network, false);
+
+  // An overloaded network stalls a packet for as long as the overload lasts, and must not drop it.
+  const auto never = [](ElementId) { return 0; };
+  if (network.topology().fabric() == Fabric::kCrossbar) {
+    clock_for(network, kCrossbarStart);
+    write_all(network, CrossbarRegister::kTimeout, never);
+    clock_for(network, kFirstCredits);
+  } else {
+    clock_for(network, kElementStart);
+    write_all(network, ElementRegister::kTimeout, never);
+    load_elements(network, routes, queue_bytes);
   }
 
   // Short links came up meanwhile. A long one takes two round trips.

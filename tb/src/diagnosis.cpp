@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace weft {
 namespace {
@@ -22,19 +23,52 @@ std::string listed(const Findings& findings) {
   return text;
 }
 
-std::vector<std::uint16_t> read_all(Network& network, ElementRegister address, const Step& step) {
+std::vector<std::uint16_t> read_all(Network& network, ServiceAddress address, const Step& step) {
   std::vector<Network::ServiceAccess> accesses;
   accesses.reserve(network.topology().elements());
   for (int e = 0; e < network.topology().elements(); ++e) accesses.push_back({{e}, {address}});
   return network.service(accesses, step);
 }
 
-// The ports whose bit is set in the low or high byte of a register.
-std::vector<ElementPort> flagged(const std::vector<std::uint16_t>& values, bool high) {
+bool is_crossbar(const Network& network) {
+  return network.topology().fabric() == Fabric::kCrossbar;
+}
+
+// A bit for each port, and where each kind of switch keeps it.
+struct Flag {
+  const char* meaning;
+  std::optional<ElementRegister> element_register;
+  bool in_high_byte;
+  std::optional<CrossbarRegister> crossbar_vector;
+};
+
+constexpr Flag kStalled{"", ElementRegister::kOutputs, true, CrossbarRegister::kOutputStalled};
+constexpr std::array<Flag, 7> kErrors{{
+    {"saw a CRC error", ElementRegister::kInputErrors, false, CrossbarRegister::kCrcErrors},
+    {"saw a framing error", ElementRegister::kInputErrors, true, CrossbarRegister::kFramingErrors},
+    {"lost its link", ElementRegister::kOutputErrors, false, CrossbarRegister::kLinkLost},
+    {"dropped a packet", ElementRegister::kOutputErrors, true, CrossbarRegister::kDropped},
+    {"timed out waiting for bytes", ElementRegister::kTimedOut, false, std::nullopt},
+    {"timed out waiting for credit", ElementRegister::kTimedOut, true, std::nullopt},
+    {"timed out", std::nullopt, false, CrossbarRegister::kTimedOut},
+}};
+
+std::vector<ElementPort> flagged(Network& network, const Flag& flag, const Step& step) {
   std::vector<ElementPort> ports;
-  for (int e = 0; e < std::ssize(values); ++e) {
-    for (int p = 0; p < kElementPorts; ++p) {
-      if ((values[e] >> (p + (high ? kElementPorts : 0)) & 1U) != 0) ports.push_back({{e}, {p}});
+  if (!is_crossbar(network) && flag.element_register) {
+    const auto values = read_all(network, *flag.element_register, step);
+    const int first_bit = flag.in_high_byte ? kElementPorts : 0;
+    for (int e = 0; e < std::ssize(values); ++e) {
+      for (int p = 0; p < kElementPorts; ++p) {
+        if ((values[e] >> (first_bit + p) & 1U) != 0) ports.push_back({{e}, {p}});
+      }
+    }
+  } else if (is_crossbar(network) && flag.crossbar_vector) {
+    std::uint16_t word = 0;
+    for (PortId port; port.value < network.topology().ports(); ++port.value) {
+      if (bit_of(port) == 1)
+        word = read_all(network, word_of(*flag.crossbar_vector, port), step)[0];
+      if ((word & bit_of(port)) != 0) ports.push_back({{0}, port});
     }
   }
   return ports;
@@ -42,8 +76,11 @@ std::vector<ElementPort> flagged(const std::vector<std::uint16_t>& values, bool 
 
 Findings refusals(Network& network, const Step& step) {
   Findings findings;
-  for (PortId port; port.value < kElementPorts; ++port.value) {
-    const auto counts = read_all(network, of_port(ElementRegister::kRefusedCount, port), step);
+  for (PortId port; port.value < network.topology().ports(); ++port.value) {
+    const auto counter = is_crossbar(network)
+                             ? ServiceAddress{of_port(CrossbarRegister::kRefusedCount, port)}
+                             : ServiceAddress{of_port(ElementRegister::kRefusedCount, port)};
+    const auto counts = read_all(network, counter, step);
     for (int e = 0; e < std::ssize(counts); ++e) {
       if (counts[e] == 0) continue;
       findings.push_back(
@@ -57,23 +94,21 @@ Findings refusals(Network& network, const Step& step) {
 
 std::string describe_errors(Network& network, bool drained, const Step& step) {
   Findings findings;
-  const auto report = [&](ElementRegister address, const char* low, const char* high) {
-    const auto values = read_all(network, address, step);
-    for (const auto& port : flagged(values, false)) findings.push_back(to_string(port) + low);
-    for (const auto& port : flagged(values, true)) findings.push_back(to_string(port) + high);
-  };
-  report(ElementRegister::kInputErrors, " saw a CRC error", " saw a framing error");
-  report(ElementRegister::kOutputErrors, " lost its link", " dropped a packet");
-  report(ElementRegister::kTimedOut, " timed out waiting for bytes",
-         " timed out waiting for credit");
-
-  const auto chunks = read_all(network, ElementRegister::kQueueUsed, step);
-  for (int e = 0; e < network.topology().elements(); ++e) {
-    if (network.pins(ElementId{e}).mismatch) {
-      findings.push_back(fmt::format("element {} differs from its shadow", e));
+  for (const Flag& error : kErrors) {
+    for (const ElementPort& port : flagged(network, error, step)) {
+      findings.push_back(fmt::format("{} {}", to_string(port), error.meaning));
     }
-    if (drained && chunks[e] != 0) {
-      findings.push_back(fmt::format("element {} still holds {} chunks", e, chunks[e]));
+  }
+
+  if (!is_crossbar(network)) {
+    const auto chunks = read_all(network, ElementRegister::kQueueUsed, step);
+    for (int e = 0; e < network.topology().elements(); ++e) {
+      if (network.pins(ElementId{e}).mismatch) {
+        findings.push_back(fmt::format("element {} differs from its shadow", e));
+      }
+      if (drained && chunks[e] != 0) {
+        findings.push_back(fmt::format("element {} still holds {} chunks", e, chunks[e]));
+      }
     }
   }
   for (int n = 0; n < network.topology().nodes(); ++n) {
@@ -100,7 +135,7 @@ std::string describe_blockage(Network& network, const Scoreboard& scoreboard, co
   }
 
   // A port that waits for a node is a cause; those that wait for elements are mostly its effects.
-  auto stalled = flagged(read_all(network, ElementRegister::kOutputs, step), /*high=*/true);
+  auto stalled = flagged(network, kStalled, step);
   const auto far_end = [&](const ElementPort& port) {
     return topology.links()[topology.link_from(port).value().value].to;
   };

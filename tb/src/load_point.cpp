@@ -121,7 +121,8 @@ class LoadPoint {
   bool finish_measured(std::int64_t packets) {
     const Cycles cables{2 * kMaxNodes * bench_.network().longest_delay().value};
     const Cycles limit =
-        end_ + std::max(settings_.measured, default_measured(settings_.packet_bytes, kMaxNodes)) + cables;
+        end_ + std::max(settings_.measured, default_measured(settings_.packet_bytes, kMaxNodes)) +
+        cables;
     while (statistics_.packets() < packets && bench_.now() < limit) {
       advance(bench_.now() + Cycles{1});
       report(kShareBeforeDrain);

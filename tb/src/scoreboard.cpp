@@ -28,9 +28,15 @@ void append_payload(const Delivery& flight, std::vector<std::uint8_t>& bytes) {
 }  // namespace
 
 std::vector<std::uint8_t> Scoreboard::inject(const Packet& packet, std::uint64_t serial,
-                                             const Route& route, Cycles now) {
-  const Delivery flight{packet, now, {}, static_cast<int>(route.size()), serial};
-  flights_.emplace(tag_of(serial), flight);
+                                             const Route& route, Cycles now,
+                                             const std::vector<NodeId>& audience) {
+  const auto route_bytes = static_cast<int>(route.size());
+  Delivery flight{packet, now, {}, audience.empty() ? route_bytes : 1, serial, route_bytes};
+  if (audience.empty()) flights_.emplace(tag_of(serial), flight);
+  for (const NodeId node : audience) {
+    flight.packet.destination = node;
+    flights_.emplace(tag_of(serial), flight);
+  }
   std::vector<std::uint8_t> bytes;
   bytes.reserve(packet.bytes);
   bytes.assign(route.begin(), route.end());
@@ -45,15 +51,18 @@ Delivery Scoreboard::deliver(NodeId node, std::span<const std::uint8_t> payload,
   if (payload.size() < kTagBytes) throw failure(fmt::format("only {} bytes", payload.size()));
   std::uint32_t tag = 0;
   for (int index = kTagBytes - 1; index >= 0; --index) tag = tag << 8U | payload[index];
-  const auto found = flights_.find(tag);
-  if (found == flights_.end()) throw failure("a packet that was not sent, or had already arrived");
+  const auto [first, last] = flights_.equal_range(tag);
+  if (first == last) throw failure("a packet that was not sent, or had already arrived");
+  const auto found = std::find_if(
+      first, last, [&](const auto& flight) { return flight.second.packet.destination == node; });
+  if (found == last) {
+    const Packet& astray = first->second.packet;
+    throw failure(fmt::format("a packet from node {} for node {}", astray.source.value,
+                              astray.destination.value));
+  }
 
   Delivery delivery = found->second;
   const Packet& packet = delivery.packet;
-  if (packet.destination != node) {
-    throw failure(fmt::format("a packet from node {} for node {}", packet.source.value,
-                              packet.destination.value));
-  }
   std::vector<std::uint8_t> expected;
   expected.reserve(packet.bytes);
   append_payload(delivery, expected);

@@ -4,6 +4,7 @@
 
 #include "diagnosis.hpp"
 #include "streams.hpp"
+#include "weft/tb/circuits.hpp"
 
 namespace weft {
 namespace {
@@ -52,8 +53,30 @@ std::uint64_t Testbench::send(const Packet& packet, Route route) {
     throw InputError{fmt::format("a route of {} bytes leaves no room in a packet of {}",
                                  route.size(), packet.bytes)};
   }
+  return enqueue({packet, std::move(route), next_serial_});
+}
+
+std::uint64_t Testbench::broadcast(NodeId source, std::vector<NodeId> audience, int bytes) {
+  if (network_.topology().fabric() != Fabric::kCrossbar || audience.empty()) {
+    throw InputError{"a broadcast needs a crossbar, and at least one destination"};
+  }
+  for (const NodeId node : audience) check({source, node, bytes});
+  const std::uint64_t serial =
+      send({source, audience.front(), bytes, now()}, broadcast_route(audience));
+  nodes_[source.value].queue.back().audience = std::move(audience);
+  return serial;
+}
+
+void Testbench::send_raw(NodeId source, Route bytes) {
+  const Packet packet{source, source, kMaxPacketBytes};
+  check(packet);
+  if (bytes.empty()) throw InputError{"a raw packet needs at least one byte"};
+  enqueue({packet, std::move(bytes), next_serial_, {}, /*raw=*/true});
+}
+
+std::uint64_t Testbench::enqueue(Queued queued) {
   if (!busy()) last_progress_ = now();
-  nodes_[packet.source.value].queue.push_back({packet, std::move(route), next_serial_});
+  nodes_[queued.packet.source.value].queue.push_back(std::move(queued));
   ++unfinished_;
   return next_serial_++;
 }
@@ -82,7 +105,9 @@ void Testbench::drive_source(Node& node) {
 
   if (node.sending.empty()) {
     const Queued& next = node.queue.front();
-    node.sending = scoreboard_.inject(next.packet, next.serial, next.route, now());
+    node.sending =
+        next.raw ? next.route
+                 : scoreboard_.inject(next.packet, next.serial, next.route, now(), next.audience);
     node.sent = 0;
     node.queue.pop_front();
   }
@@ -144,11 +169,11 @@ void Testbench::drain() {
   while (busy()) step();
 }
 
-std::uint16_t Testbench::read(ElementId element, ElementRegister address) {
+std::uint16_t Testbench::read(ElementId element, ServiceAddress address) {
   return network_.service({{element, {address}}}, [this] { step(); }).front();
 }
 
-std::uint16_t Testbench::write(ElementId element, ElementRegister address, std::uint16_t value) {
+std::uint16_t Testbench::write(ElementId element, ServiceAddress address, std::uint16_t value) {
   return network_.service({{element, {address, value}}}, [this] { step(); }).front();
 }
 

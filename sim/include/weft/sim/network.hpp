@@ -14,12 +14,16 @@
 namespace weft {
 
 class Network;
+class Part;
+struct SwitchSocket;
 
 // For tests that look inside a network, or break it.
 struct Instruments {
   std::vector<ElementId> injectable{};  // elements whose state flip() may change
   // Called before every clock edge, those of start-up included.
   std::function<void(const Network&)> probe{};
+  // For Weft's own tests: supplies another verilated build of the switch.
+  std::function<std::unique_ptr<Part>(const SwitchSocket&)> make_switch{};
 };
 
 enum class Copy { kMaster, kShadow };
@@ -35,7 +39,8 @@ struct StateBit {
 class Network {
  public:
   // Resets the hardware, waits for its links, and loads each element through its service port:
-  // the queue size, the turns that `routes` take, and no time-outs. That done, it is cycle 0.
+  // no time-outs and, if it is a wormhole element, the queue size and the turns that `routes` take.
+  // That done, it is cycle 0.
   Network(const Topology& topology, const Routes& routes, const SimOptions& options = {},
           Instruments instruments = {});
   ~Network();

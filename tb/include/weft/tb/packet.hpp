@@ -30,10 +30,11 @@ struct Delivery {
   Cycles delivered;  // its last byte arrived
   int hops = 0;
   std::uint64_t serial = 0;  // counts the packets given to the testbench
+  int route_bytes = 0;       // one for each hop, except in a broadcast
 
   Cycles latency() const { return delivered - packet.created; }
   Cycles network_latency() const { return delivered - injected; }
-  int payload_bytes() const { return packet.bytes - hops - kTrailerBytes; }
+  int payload_bytes() const { return packet.bytes - route_bytes - kTrailerBytes; }
 };
 
 }  // namespace weft

@@ -12,9 +12,10 @@ namespace weft {
 
 class Scoreboard {
  public:
-  // Records a packet as in flight. Returns its route and payload.
+  // Records a packet as in flight, to its destination or else to each of `audience`.
+  // Returns its route and payload.
   std::vector<std::uint8_t> inject(const Packet& packet, std::uint64_t serial, const Route& route,
-                                   Cycles now);
+                                   Cycles now, const std::vector<NodeId>& audience = {});
 
   // Throws HardwareError unless these are the bytes of a packet in flight to this node.
   Delivery deliver(NodeId node, std::span<const std::uint8_t> payload, Cycles now);
@@ -24,7 +25,7 @@ class Scoreboard {
   void forget_flights() { flights_.clear(); }
 
  private:
-  std::unordered_map<std::uint32_t, Delivery> flights_;  // by tag
+  std::unordered_multimap<std::uint32_t, Delivery> flights_;  // by tag
 };
 
 }  // namespace weft

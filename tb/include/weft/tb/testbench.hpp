@@ -26,6 +26,10 @@ class Testbench {
   // Queues a packet at its source, and returns its serial. Throws InputError for a bad packet.
   std::uint64_t send(const Packet& packet);
   std::uint64_t send(const Packet& packet, Route route);  // by any route, right or wrong
+  // On a crossbar: one packet, delivered to each of `audience`.
+  std::uint64_t broadcast(NodeId source, std::vector<NodeId> audience, int bytes);
+  // Sends just these bytes and a trailer. Nothing is expected to arrive.
+  void send_raw(NodeId source, Route bytes);
   std::size_t queued(NodeId source) const { return nodes_.at(source.value).queue.size(); }
   void cancel_queued();
 
@@ -37,8 +41,8 @@ class Testbench {
   void step();
   void run_until(Cycles time);
   void drain();  // until everything sent has arrived
-  std::uint16_t read(ElementId element, ElementRegister address);
-  std::uint16_t write(ElementId element, ElementRegister address, std::uint16_t value);
+  std::uint16_t read(ElementId element, ServiceAddress address);
+  std::uint16_t write(ElementId element, ServiceAddress address, std::uint16_t value);
 
   // Throws HardwareError if any part has recorded an error or a drained queue still holds chunks.
   void check_health();
@@ -56,6 +60,8 @@ class Testbench {
     Packet packet;
     Route route;
     std::uint64_t serial;
+    std::vector<NodeId> audience{};
+    bool raw = false;
   };
 
   struct Node {
@@ -69,6 +75,7 @@ class Testbench {
   };
 
   void check(const Packet& packet) const;
+  std::uint64_t enqueue(Queued queued);
   void drive_source(Node& node);
   void drive_sink(Node& node, NodeId id);
   void clock();

@@ -1,0 +1,126 @@
+// The half of the controller that answers new calls, one a cycle, the inputs in turn.
+// A call is taken, read, checked and answered in four cycles. It is connected if its output is
+// free and nobody waits for it; otherwise it is deferred to weft_crossbar_waiters, or refused.
+// Output PORTS is the broadcaster. No output depends combinationally on an input.
+module weft_crossbar_calls #(
+    parameter integer PORTS = 62
+) (
+    input wire clk_i,
+    input wire rst_i,
+
+    input wire [  PORTS-1:0] calling_i,
+    input wire [8*PORTS-1:0] route_i,
+    input wire [    PORTS:0] engaged_i,      // outputs that are connected or waited for
+    input wire [  PORTS-1:0] unreachable_i,  // outputs
+    input wire [  PORTS-1:0] disabled_i,     // inputs
+
+    output reg [PORTS-1:0] taken_o,
+
+    // The answer.
+    output reg  [$clog2(PORTS)-1:0] input_o,
+    output wire [        PORTS-1:0] connect_input_o,
+    output wire [        PORTS-1:0] defer_input_o,
+    output wire [        PORTS-1:0] refuse_input_o,
+    output wire [          PORTS:0] connect_output_o,
+    output wire [          PORTS:0] defer_output_o,
+    output wire                     counted_o,         // any call but a release
+    output reg                      refused_o
+);
+  localparam integer BITS = $clog2(PORTS);
+
+  // Take.
+  reg [PORTS-1:0] later_q;
+  reg [BITS-1:0] read_input_q;
+  reg reading_q;
+  wire [PORTS-1:0] requests = calling_i & ~taken_o;
+  wire [PORTS-1:0] caller, after_caller;
+  wire [BITS-1:0] caller_index;
+
+  weft_round_robin #(
+      .COUNT(PORTS)
+  ) pick (
+      .request_i(requests),
+      .later_i  (later_q),
+      .grant_o  (caller),
+      .index_o  (caller_index),
+      .later_o  (after_caller)
+  );
+
+  // Read.
+  reg [PORTS-1:0] checked_caller_q;
+  reg [BITS-1:0] checked_input_q;
+  reg [7:0] route_q;
+  reg checking_q, disabled_q;
+  wire [7:0] route;
+
+  weft_mux #(
+      .COUNT(PORTS)
+  ) read_route (
+      .lanes_i (route_i),
+      .select_i(read_input_q),
+      .lane_o  (route)
+  );
+
+  // Check. The call ahead has not yet marked its output as engaged.
+  reg [PORTS-1:0] answered_caller_q;
+  reg [ BITS-1:0] port_q;
+  reg answering_q, broadcast_q, engaged_q, release_q;
+  wire [BITS-1:0] port = route_q[BITS-1:0];
+  wire port_engaged, port_unreachable;
+
+  weft_mux #(
+      .COUNT(PORTS),
+      .WIDTH(1)
+  ) read_engaged (
+      .lanes_i (engaged_i[PORTS-1:0]),
+      .select_i(port),
+      .lane_o  (port_engaged)
+  );
+  weft_mux #(
+      .COUNT(PORTS),
+      .WIDTH(1)
+  ) read_unreachable (
+      .lanes_i (unreachable_i),
+      .select_i(port),
+      .lane_o  (port_unreachable)
+  );
+
+  wire broadcast = route_q == weft_crossbar_pkg::BROADCAST;
+  wire reachable = broadcast || route_q[6:0] < 7'(PORTS) && !port_unreachable;
+  wire follows = answering_q && !refused_o && port == port_q && route_q[6] == broadcast_q;
+
+  // Answer.
+  wire accepted = answering_q && !refused_o;
+  wire [PORTS:0] called = {broadcast_q, PORTS'(!broadcast_q) << port_q};
+
+  assign connect_input_o = !refused_o && !engaged_q ? answered_caller_q : '0;
+  assign defer_input_o = !refused_o && engaged_q ? answered_caller_q : '0;
+  assign refuse_input_o = refused_o ? answered_caller_q : '0;
+  assign connect_output_o = accepted && !engaged_q ? called : '0;
+  assign defer_output_o = accepted && engaged_q ? called : '0;
+  assign counted_o = answering_q && !release_q;
+
+  always @(posedge clk_i) begin
+    taken_o <= caller;
+    read_input_q <= caller_index;
+    reading_q <= |requests;
+    if (|requests) later_q <= after_caller;
+
+    checked_caller_q <= taken_o;
+    checked_input_q <= read_input_q;
+    checking_q <= reading_q;
+    route_q <= route;
+    disabled_q <= |(taken_o & disabled_i);
+
+    answered_caller_q <= checked_caller_q;
+    input_o <= checked_input_q;
+    answering_q <= checking_q;
+    port_q <= port;
+    broadcast_q <= route_q[6];
+    release_q <= route_q == weft_crossbar_pkg::RELEASE;
+    refused_o <= disabled_q || !reachable;
+    engaged_q <= follows || (route_q[6] ? engaged_i[PORTS] : port_engaged);
+
+    if (rst_i) later_q <= '0;
+  end
+endmodule

@@ -1,0 +1,56 @@
+// Columns of the matrix. Each is connected to any one input, whatever the others are connected
+// to, and stays so until that input sends a releasing symbol.
+// Combinational from the matrix to control_o and data_o, which follow the last input connected.
+module weft_crossbar_columns #(
+    parameter integer LANES = 8,
+    parameter integer PORTS = 62
+) (
+    input wire clk_i,
+    input wire rst_i,
+
+    input wire [  PORTS-1:0] matrix_control_i,
+    input wire [8*PORTS-1:0] matrix_data_i,
+
+    // Only for a column that is not connected, and not both for one column.
+    input wire [        LANES-1:0] connect_new_i,
+    input wire [$clog2(PORTS)-1:0] new_input_i,
+    input wire [        LANES-1:0] connect_waiter_i,
+    input wire [$clog2(PORTS)-1:0] waiter_input_i,
+
+    output reg  [  LANES-1:0] connected_o,
+    output wire [  LANES-1:0] control_o,
+    output wire [8*LANES-1:0] data_o
+);
+  wire [LANES-1:0] connect = connect_new_i | connect_waiter_i;
+  wire [LANES-1:0] releasing;
+
+  for (genvar l = 0; l < LANES; l = l + 1) begin : g_column
+    reg [$clog2(PORTS)-1:0] input_q;
+
+    weft_mux #(
+        .COUNT(PORTS),
+        .WIDTH(1)
+    ) control_crosspoints (
+        .lanes_i (matrix_control_i),
+        .select_i(input_q),
+        .lane_o  (control_o[l])
+    );
+    weft_mux #(
+        .COUNT(PORTS),
+        .WIDTH(8)
+    ) data_crosspoints (
+        .lanes_i (matrix_data_i),
+        .select_i(input_q),
+        .lane_o  (data_o[8*l+:8])
+    );
+
+    assign releasing[l] = |(data_o[8*l+:8] & weft_crossbar_pkg::RELEASING);
+
+    always @(posedge clk_i)
+      if (connect[l])
+        input_q <= connect_new_i[l] ? new_input_i : waiter_input_i;
+  end
+
+  always @(posedge clk_i)
+    connected_o <= rst_i ? '0 : connected_o & ~(control_o & releasing) | connect;
+endmodule

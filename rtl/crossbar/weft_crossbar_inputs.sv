@@ -1,0 +1,170 @@
+// Input ports of the matrix switch. Each reads a packet's route byte, calls for a circuit unless
+// it holds that one already, and then puts the packet into the matrix as link symbols.
+// Combinational from polled_i to waiting_o; no other output depends on an input.
+module weft_crossbar_inputs #(
+    parameter integer LANES = 8,
+    parameter integer PORTS = 62  // of the whole switch
+) (
+    input wire clk_i,
+    input wire rst_i,
+
+    input  wire [  LANES-1:0] link_control_i,
+    input  wire [8*LANES-1:0] link_data_i,
+    output wire [  LANES-1:0] link_credit_o,
+    output wire [  LANES-1:0] link_credit_n_o,
+
+    output wire [  LANES-1:0] matrix_control_o,
+    output wire [8*LANES-1:0] matrix_data_o,
+    input  wire [    PORTS:0] room_i,            // for each output, and the broadcaster
+
+    // The controller. A call stands until it is taken, and then gets one of three answers.
+    output reg  [  LANES-1:0] calling_o,
+    output reg  [8*LANES-1:0] route_o,
+    input  wire [  LANES-1:0] taken_i,
+    input  wire [  LANES-1:0] refused_i,
+    input  wire [  LANES-1:0] deferred_i,
+    input  wire [  LANES-1:0] connect_i,   // at once, or some time after deferred_i
+    input  wire [        6:0] polled_i,    // a route byte without HOLD
+    output wire [  LANES-1:0] waiting_o,   // for that output
+    input  wire               polling_i,   // an input that is connected to it is evicted
+
+    input  wire [LANES-1:0] force_release_i,
+    input  wire [LANES-1:0] may_hold_i,
+    output wire [LANES-1:0] up_o,
+    output wire [LANES-1:0] crc_error_o,
+    output wire [LANES-1:0] framing_error_o,
+    output wire             idle_o
+);
+  localparam integer BITS = $clog2(PORTS);
+  localparam [8*LANES-1:0] END = {LANES{weft_link_pkg::END}};
+  localparam [8*LANES-1:0] RELEASING = {LANES{weft_crossbar_pkg::RELEASING}};
+  // Of a route that the controller has accepted, only these bits can differ.
+  localparam [6:0] TELLING = 7'h40 | 7'(2 ** BITS - 1);
+
+  reg [LANES-1:0] unrouted_q, deferred_q, sending_q, dropping_q;
+  reg [LANES-1:0] connected_q, hold_q, leaving_q;
+  reg [LANES-1:0] flowing_q;  // sending, and the output has room
+  reg [LANES-1:0] crc_high_q, crc_low_q;
+  reg [LANES-1:0] ending_q;  // the trailer has begun, ahead of the end item
+  reg [LANES-1:0] bad_q;
+  reg [LANES-1:0] abort_q;
+  // The FIFO may hold packets from before the link went down: it drains before it grants.
+  reg [LANES-1:0] stale_q;
+
+  wire [LANES-1:0] valid, is_end, same_route, polled, room, asks_hold, marks;
+  wire [8*LANES-1:0] data, byte_mask, end_mask, release_mask;
+  wire rx_idle;
+
+  /* verilator lint_off PINCONNECTEMPTY */  // the outputs time out instead
+  weft_link_rx #(
+      .LANES(LANES),
+      .DEPTH_BITS(4),
+      .LIMIT_LENGTH(1'b0),
+      .FAST_OUTPUT(1'b1)
+  ) rx (
+      .clk_i          (clk_i),
+      .rst_i          (rst_i),
+      .link_control_i (link_control_i),
+      .link_data_i    (link_data_i),
+      .link_credit_o  (link_credit_o),
+      .link_credit_n_o(link_credit_n_o),
+      .valid_o        (valid),
+      .end_o          (is_end),
+      .data_o         (data),
+      .ready_i        (unrouted_q | dropping_q | ending_q | flowing_q),
+      .starved_o      (),
+      .abort_i        (abort_q),
+      .up_o           (up_o),
+      .crc_error_o    (crc_error_o),
+      .framing_error_o(framing_error_o),
+      .idle_o         (rx_idle)
+  );
+  /* verilator lint_on PINCONNECTEMPTY */
+
+  wire [LANES-1:0] end_item = valid & is_end;
+  wire [LANES-1:0] has_route = unrouted_q & valid & ~is_end;
+  wire [LANES-1:0] reuses = has_route & connected_q & hold_q & same_route;
+  wire [LANES-1:0] calls = has_route & ~reuses;
+  wire [LANES-1:0] sends_byte = flowing_q & valid & ~is_end;
+  wire [LANES-1:0] sends_end = flowing_q & is_end;
+  wire [LANES-1:0] leaves = connected_q & (calls | unrouted_q & ~hold_q);
+  wire [LANES-1:0] sending = sending_q & ~sends_end | reuses | connect_i;
+  wire [LANES-1:0] mark = crc_low_q & (ending_q & ~(valid & ~marks) | ~ending_q & bad_q);
+
+  for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
+    wire [6:0] route = route_o[8*l+:7];
+    wire port_has_room;
+
+    weft_mux #(
+        .COUNT(PORTS),
+        .WIDTH(1)
+    ) back_path (
+        .lanes_i (room_i[PORTS-1:0]),
+        .select_i(route[BITS-1:0]),
+        .lane_o  (port_has_room)
+    );
+
+    assign room[l] = route[6] ? room_i[PORTS] : port_has_room;
+    assign same_route[l] = data[8*l+:7] == route;
+    assign polled[l] = ((route ^ polled_i) & TELLING) == 0;
+    assign asks_hold[l] = data[8*l+7];
+    assign marks[l] = data[8*l];
+
+    always @(posedge clk_i) if (has_route[l]) route_o[8*l+:8] <= data[8*l+:8];
+  end
+
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_byte (
+      .bits_i(sends_byte),
+      .mask_o(byte_mask)
+  );
+  // The mark and the end symbol are the same bits, at different times.
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_end (
+      .bits_i(sends_end | mark),
+      .mask_o(end_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_release (
+      .bits_i(sends_end & ~hold_q | leaving_q),
+      .mask_o(release_mask)
+  );
+
+  assign matrix_control_o = ~sends_byte;
+  assign matrix_data_o = byte_mask & data | end_mask & END | release_mask & RELEASING;
+  assign waiting_o = deferred_q & polled;
+  assign idle_o = rx_idle && &(unrouted_q & ~leaves & ~leaving_q & ~abort_q);
+
+  always @(posedge clk_i) begin
+    unrouted_q <= unrouted_q & ~has_route | end_item & (dropping_q | ending_q | flowing_q);
+    calling_o <= calling_o & ~taken_i | calls;
+    deferred_q <= deferred_q & ~connect_i | deferred_i;
+    dropping_q <= dropping_q & ~end_item | refused_i;
+    sending_q <= sending;
+    flowing_q <= sending & room & ~crc_high_q;
+
+    crc_high_q <= sends_end;
+    crc_low_q <= crc_high_q;
+    ending_q <= (ending_q | sends_end) & ~valid;
+    bad_q <= (sending_q | ending_q) & marks | ~(sending_q | ending_q) & bad_q;
+
+    connected_q <= connected_q & ~leaves & ~(sends_end & ~hold_q) | connect_i;
+    leaving_q <= leaves;
+    hold_q <= (has_route & asks_hold | ~has_route & hold_q) & may_hold_i & ~stale_q & ~abort_q;
+    abort_q <= connected_q & (force_release_i | polled & {LANES{polling_i}});
+    stale_q <= ~up_o | stale_q & link_credit_n_o;
+
+    if (rst_i) begin
+      unrouted_q <= '1;
+      calling_o <= '0;
+      deferred_q <= '0;
+      dropping_q <= '0;
+      sending_q <= '0;
+      ending_q <= '0;
+      connected_q <= '0;
+    end
+  end
+endmodule

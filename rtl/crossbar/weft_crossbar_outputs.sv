@@ -1,0 +1,178 @@
+// Output ports of the matrix switch, each with its column of the matrix.
+// A symbol in the matrix is on the link in the next cycle. Nothing here can stall one, so room_o
+// tells the inputs, two cycles ahead, whether they may send.
+// No output depends combinationally on an input.
+module weft_crossbar_outputs #(
+    parameter integer LANES = 8,
+    parameter integer PORTS = 62  // of the whole switch
+) (
+    input wire clk_i,
+    input wire rst_i,
+
+    input  wire [  PORTS-1:0] matrix_control_i,
+    input  wire [8*PORTS-1:0] matrix_data_i,
+    output reg  [  LANES-1:0] room_o,
+
+    output reg  [  LANES-1:0] link_control_o,
+    output reg  [8*LANES-1:0] link_data_o,
+    input  wire [  LANES-1:0] link_credit_i,
+    input  wire [  LANES-1:0] link_credit_n_i,
+
+    // The controller makes two circuits a cycle: one for a new call, one for a call that waited.
+    input  wire [        LANES-1:0] connect_new_i,
+    input  wire [$clog2(PORTS)-1:0] new_input_i,
+    input  wire [        LANES-1:0] connect_waiter_i,
+    input  wire [$clog2(PORTS)-1:0] waiter_input_i,
+    output wire [        LANES-1:0] connected_o,
+
+    // A broadcast borrows outputs between the packets of their circuits.
+    input  wire [LANES-1:0] reserved_i,
+    input  wire [LANES-1:0] borrowed_i,
+    input  wire             broadcast_control_i,
+    input  wire [      7:0] broadcast_data_i,
+    output wire [LANES-1:0] in_packet_o,
+    output wire [LANES-1:0] has_room_o,           // reserved or not
+
+    input  wire [LANES-1:0] disabled_i,
+    input  wire [LANES-1:0] give_up_i,     // drop packets until the receiver has room again
+    output reg  [LANES-1:0] discarding_o,
+    output wire [LANES-1:0] up_o,
+    output wire [LANES-1:0] lost_o,
+    output wire [LANES-1:0] finishing_o,   // a packet is ending
+    output wire [LANES-1:0] dropped_o,
+    output wire             idle_o
+);
+  // The matrix is the longest path, so all else goes by what crossed it in the cycle before.
+  reg [LANES-1:0] byte_q, crc_high_q, crc_low_q;
+  reg [LANES-1:0] was_open_q;
+  reg [LANES-1:0] stopping_q;
+
+  wire [LANES-1:0] column_control, has_8_credits, resyncing, low_bit;
+  wire [8*LANES-1:0] column_data, crc;
+  wire [8*LANES-1:0] borrowed_mask, pass_mask, control_mask, trailer_mask, body_mask, resync_mask;
+
+  weft_crossbar_columns #(
+      .LANES(LANES),
+      .PORTS(PORTS)
+  ) columns (
+      .clk_i           (clk_i),
+      .rst_i           (rst_i),
+      .matrix_control_i(matrix_control_i),
+      .matrix_data_i   (matrix_data_i),
+      .connect_new_i   (connect_new_i),
+      .new_input_i     (new_input_i),
+      .connect_waiter_i(connect_waiter_i),
+      .waiter_input_i  (waiter_input_i),
+      .connected_o     (connected_o),
+      .control_o       (column_control),
+      .data_o          (column_data)
+  );
+
+  wire [LANES-1:0] trailer = crc_high_q | crc_low_q;
+  wire [LANES-1:0] open = was_open_q & ~crc_high_q | byte_q;  // in a packet, up to its end
+  wire [LANES-1:0] live = (connected_o | borrowed_i) & ~trailer;
+  wire [LANES-1:0] passing = ~discarding_o & up_o;
+  wire [LANES-1:0]
+      control = borrowed_i & {LANES{broadcast_control_i}} | ~borrowed_i & column_control;
+  wire [8*LANES-1:0]
+      data = borrowed_mask & {LANES{broadcast_data_i}} | ~borrowed_mask & column_data;
+  wire [LANES-1:0] is_byte = live & ~control;
+  wire [LANES-1:0] is_end = live & control & low_bit;
+
+  for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
+    assign low_bit[l] = data[8*l];
+  end
+
+  assign in_packet_o = was_open_q | byte_q | trailer;
+  assign has_room_o = has_8_credits | discarding_o;
+  assign finishing_o = crc_low_q;
+  assign dropped_o = crc_low_q & ~passing;
+  assign idle_o = &(link_control_o & ~in_packet_o);
+
+  /* verilator lint_off PINCONNECTEMPTY */  // only whole steps of room matter here
+  weft_link_credits #(
+      .LANES(LANES),
+      .CREDIT_BITS(5),
+      .PLENTY_BIT(3)
+  ) credits (
+      .clk_i          (clk_i),
+      .rst_i          (rst_i),
+      .link_credit_i  (link_credit_i),
+      .link_credit_n_i(link_credit_n_i),
+      .spend_i        ((byte_q | crc_high_q) & ~discarding_o),
+      // Only a resynchronisation can close a packet that is dropped half sent.
+      .restart_i      (stopping_q),
+      .resyncing_o    (resyncing),
+      .up_o           (up_o),
+      .has_credit_o   (),
+      .has_plenty_o   (has_8_credits),
+      .lost_o         (lost_o)
+  );
+  /* verilator lint_on PINCONNECTEMPTY */
+
+  weft_crc16 #(
+      .LANES(LANES)
+  ) generate_crc (
+      .clk_i  (clk_i),
+      .clear_i(crc_low_q | ~up_o),
+      .step_i (byte_q | crc_high_q),
+      .data_i (body_mask & link_data_o | ~body_mask & crc),
+      .high_o (crc)
+  );
+
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_borrowed (
+      .bits_i(borrowed_i),
+      .mask_o(borrowed_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_pass (
+      .bits_i((live | trailer) & passing),
+      .mask_o(pass_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_control (
+      .bits_i(control),
+      .mask_o(control_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_trailer (
+      .bits_i(trailer & passing),
+      .mask_o(trailer_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_body (
+      .bits_i(byte_q),
+      .mask_o(body_mask)
+  );
+  weft_spread #(
+      .LANES(LANES)
+  ) spread_resync (
+      .bits_i(resyncing),
+      .mask_o(resync_mask)
+  );
+
+  always @(posedge clk_i) begin
+    link_control_o <= ~(passing & (is_byte | trailer));
+    link_data_o <= pass_mask & data & ~(control_mask &{LANES{weft_crossbar_pkg::RELEASING}}) ^
+        trailer_mask & crc | resync_mask & {LANES{weft_link_pkg::RESYNC}};
+
+    byte_q <= is_byte;
+    was_open_q <= open;
+    crc_high_q <= is_end;
+    crc_low_q <= crc_high_q;
+    room_o <= has_room_o & (~reserved_i | open & ~borrowed_i);
+
+    // Discarding ends between circuits, with credit for whatever is already on its way.
+    stopping_q <= ~discarding_o & (disabled_i | give_up_i);
+    discarding_o <= ~up_o | disabled_i | give_up_i |
+        discarding_o & (stopping_q | ~has_8_credits | connected_o | borrowed_i | trailer);
+
+    if (rst_i) was_open_q <= '0;
+  end
+endmodule

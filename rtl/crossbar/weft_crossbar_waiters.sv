@@ -1,0 +1,124 @@
+// The half of the controller that serves deferred calls, one a cycle, the free outputs in turn.
+// In four cycles it picks an output, polls the inputs for those that wait for it, chooses the next
+// after the one that it served last, and connects them. Polling a connected output evicts its input.
+// Output PORTS is the broadcaster. No output depends combinationally on an input.
+module weft_crossbar_waiters #(
+    parameter integer PORTS = 62
+) (
+    input wire                       clk_i,
+    input wire                       rst_i,
+    input wire [$clog2(PORTS+1)-1:0] clear_address_i, // must take every value during rst_i
+
+    input  wire [PORTS:0] connected_i,
+    input  wire [PORTS:0] deferred_i,   // outputs that gain a waiting input
+    input  wire [PORTS:0] evict_i,
+    output wire [PORTS:0] wanted_o,     // outputs that a new call must wait for
+
+    output reg              polling_o,
+    output wire [      6:0] polled_o,   // as a route byte
+    input  wire [PORTS-1:0] waiting_i,
+
+    output reg  [$clog2(PORTS)-1:0] input_o,
+    output reg  [        PORTS-1:0] connect_input_o,
+    output wire [          PORTS:0] connect_output_o
+);
+  localparam integer BITS = $clog2(PORTS);
+  localparam integer OUTPUT_BITS = $clog2(PORTS + 1);
+
+  reg  [PORTS:0] waited_q;  // may have waiters
+  reg  [PORTS:0] evict_q;
+  reg  [PORTS:0] serving_q;  // in the pipeline
+
+  // Pick.
+  reg  [PORTS:0] later_outputs_q;
+  wire [PORTS:0] requests = (waited_q & ~connected_i | evict_q) & ~serving_q;
+  wire [PORTS:0] picked, after_picked;
+  wire [OUTPUT_BITS-1:0] picked_index;
+
+  weft_round_robin #(
+      .COUNT(PORTS + 1)
+  ) pick (
+      .request_i(requests),
+      .later_i  (later_outputs_q),
+      .grant_o  (picked),
+      .index_o  (picked_index),
+      .later_o  (after_picked)
+  );
+
+  // Poll.
+  reg [BITS-1:0] served_q[0:2**OUTPUT_BITS-1];
+  reg [OUTPUT_BITS-1:0] polled_q;
+  wire held;
+
+  weft_mux #(
+      .COUNT(PORTS + 1),
+      .WIDTH(1)
+  ) read_connected (
+      .lanes_i (connected_i),
+      .select_i(polled_q),
+      .lane_o  (held)
+  );
+
+  assign
+      polled_o = polled_q == OUTPUT_BITS'(PORTS) ? weft_crossbar_pkg::BROADCAST[6:0] : 7'(polled_q);
+
+  // Choose.
+  reg [PORTS-1:0] waiters_q, later_inputs_q;
+  reg [OUTPUT_BITS-1:0] choosing_for_q;
+  reg choosing_q, held_q;
+  wire [PORTS-1:0] waiter;
+  wire [ BITS-1:0] waiter_index;
+
+  /* verilator lint_off PINCONNECTEMPTY */  // the position is kept as an index
+  weft_round_robin #(
+      .COUNT(PORTS)
+  ) choose (
+      .request_i(waiters_q),
+      .later_i  (later_inputs_q),
+      .grant_o  (waiter),
+      .index_o  (waiter_index),
+      .later_o  ()
+  );
+  /* verilator lint_on PINCONNECTEMPTY */
+
+  // Connect.
+  reg [OUTPUT_BITS-1:0] finishing_for_q;
+  reg [PORTS-1:0] polled_waiters_q;
+  reg finishing_q, connects_q;
+  wire [PORTS:0] finishing = (PORTS + 1)'(finishing_q) << finishing_for_q;
+  wire more = |(polled_waiters_q & ~connect_input_o);
+
+  assign connect_output_o = connects_q ? finishing : '0;
+  assign wanted_o = waited_q | serving_q;
+
+  always @(posedge clk_i) begin
+    polling_o <= |requests;
+    polled_q  <= picked_index;
+    if (|requests) later_outputs_q <= after_picked;
+
+    choosing_q <= polling_o;
+    choosing_for_q <= polled_q;
+    held_q <= held || !polling_o;
+    waiters_q <= waiting_i;
+    later_inputs_q <= {{PORTS - 1{1'b1}}, 1'b0} << served_q[polled_q];
+
+    finishing_q <= choosing_q;
+    finishing_for_q <= choosing_for_q;
+    connects_q <= !held_q && |waiters_q;
+    connect_input_o <= held_q ? '0 : waiter;
+    input_o <= waiter_index;
+    polled_waiters_q <= waiters_q;
+
+    if (connects_q || rst_i)
+      served_q[rst_i?clear_address_i : finishing_for_q] <= rst_i ? '1 : input_o;
+    serving_q <= serving_q & ~finishing | picked;
+    waited_q  <= waited_q & ~picked | (more ? finishing : '0) | deferred_i;
+    evict_q   <= (evict_q & ~picked | evict_i) & connected_i;
+
+    if (rst_i) begin
+      later_outputs_q <= '0;
+      waited_q <= '0;
+      serving_q <= '0;
+    end
+  end
+endmodule
