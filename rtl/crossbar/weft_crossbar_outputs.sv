@@ -168,10 +168,10 @@ module weft_crossbar_outputs #(
     crc_low_q <= crc_high_q;
     room_o <= has_room_o & (~reserved_i | open & ~borrowed_i);
 
-    // Discarding ends between circuits, with credit for whatever is already on its way.
+    // Discarding ends between packets, with credit for whatever is already on its way.
     stopping_q <= ~discarding_o & (disabled_i | give_up_i);
-    discarding_o <= ~up_o | disabled_i | give_up_i |
-        discarding_o & (stopping_q | ~has_8_credits | connected_o | borrowed_i | trailer);
+    discarding_o <= ~up_o | disabled_i | give_up_i | discarding_o &
+        (stopping_q | ~has_8_credits | open | crc_high_q | is_byte | is_end | borrowed_i);
 
     if (rst_i) was_open_q <= '0;
   end
