@@ -68,7 +68,7 @@ module weft_crossbar #(
       hogged = busy & ~borrowed & (reserved & in_packet | ~reserved & wanted[PORTS-1:0]);
   reg [PORTS:0] overdue_q;
 
-  always @(posedge clk_i) overdue_q <= {broadcast_hogged, stalled | hogged & ~finishing};
+  always @(posedge clk_i) overdue_q <= {broadcast_hogged, (stalled | hogged) & ~finishing};
 
   assign idle_o = &(inputs_idle & outputs_idle) && wanted == 0 && broadcaster_idle && timer_idle &&
       counters_idle && registers_idle && !rst;
