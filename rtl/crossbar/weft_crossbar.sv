@@ -64,8 +64,8 @@ module weft_crossbar #(
   // wait while its input finishes no packet; a circuit that nobody else wants may rest for ever.
   wire [PORTS-1:0] busy = connected[PORTS-1:0];
   wire [PORTS-1:0] stalled = (busy | broadcasting) & ~has_room;
-  wire [PORTS-1:0]
-      hogged = busy & ~borrowed & (reserved & in_packet | ~reserved & wanted[PORTS-1:0]);
+  wire [PORTS-1:0] needed = reserved | discarding;  // as soon as its packet ends
+  wire [PORTS-1:0] hogged = busy & ~borrowed & (needed & in_packet | ~reserved & wanted[PORTS-1:0]);
   reg [PORTS:0] overdue_q;
 
   always @(posedge clk_i) overdue_q <= {broadcast_hogged, (stalled | hogged) & ~finishing};
