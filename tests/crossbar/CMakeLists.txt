@@ -1,0 +1,13 @@
+# Without WEFT_INDEXED_MUX, so that these run the multiplexer trees that are synthesized.
+set(wrappers ../../sim/verilog/weft_sim_clock.sv ../../sim/verilog/weft_sim_crossbar.sv)
+foreach(ports 2 3 5)
+  weft_verilate(Crossbar${ports}Model TOP weft_sim_crossbar SOURCES ${wrappers} OPTIMISE -Og
+                ARGS -GPORTS=${ports})
+endforeach()
+
+weft_test(crossbar_test
+  SOURCES broadcast_test.cpp builds.cpp circuit_test.cpp dead_port_test.cpp load_test.cpp
+          pitfall_test.cpp register_test.cpp
+  LIBRARIES Crossbar2Model Crossbar3Model Crossbar5Model weft_tb)
+target_include_directories(crossbar_test PRIVATE ${PROJECT_SOURCE_DIR}/sim/src)
+weft_join_sources(crossbar_test)

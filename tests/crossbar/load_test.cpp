@@ -1,0 +1,93 @@
+// The matrix switch under heavy traffic, and the simulator's handling of it.
+#include "crossbar/switch_rig.hpp"
+#include "weft/tb/sweep.hpp"
+
+namespace weft::hardware_test {
+namespace {
+
+// Bursts of every kind of packet between slow nodes, with pauses in which the switch is idle.
+auto storm(SwitchRig&& rig, int seed, int bursts, int packets) {
+  Random random(seed);
+  for (int burst = 0; burst < bursts; ++burst) {
+    for (NodeId n; n.value < rig.ports; ++n.value) {
+      rig.set_source_stalls(n, random.below(2) * 0.3);
+      rig.set_sink_stalls(n, random.below(3) * 0.4);
+    }
+    rig.mix(packets, random);
+    rig.drain();
+    rig.run(random.below(200));
+  }
+  rig.expect_as_new();
+  rig.check_health();
+  return rig.history();
+}
+
+TEST(SwitchStorm, DeliversEverythingOn62Ports) { storm(SwitchRig{62}, 1, 2, 8); }
+
+TEST(SwitchStorm, IsTheSameOnASmallBuildAsOnThe62PortOne) {
+  for (const int ports : {2, 3, 5}) {
+    EXPECT_EQ(storm(SwitchRig{ports}, ports, 8, 20), storm(SwitchRig{ports, {}, {}}, ports, 8, 20))
+        << ports;
+  }
+}
+
+TEST(SwitchStorm, IsTheSameWithoutIdleSkipping) {
+  for (int seed = 0; seed < 4; ++seed) {
+    EXPECT_EQ(storm(SwitchRig{5}, seed, 100, 1 + seed),
+              storm(SwitchRig{5, {.skip_idle = false}}, seed, 100, 1 + seed))
+        << seed;
+  }
+}
+
+TEST(SwitchStorm, IsTheSameWithAWaveform) {
+  const std::filesystem::path file = fmt::format("{}weft-{}.fst", testing::TempDir(), getpid());
+  EXPECT_EQ(storm(SwitchRig{4}, 1, 1, 5), storm(SwitchRig{4, {.wave = file}}, 1, 1, 5));
+  EXPECT_GT(std::filesystem::file_size(file), 1000);
+  std::filesystem::remove(file);
+}
+
+TEST(SwitchSimulation, LetsTimeJumpWhileIdle) {
+  int clocked = 0;
+  SwitchRig rig{62, {}, {.probe = [&](const Network&) { ++clocked; }}};
+  rig.set_timeout(100);
+  rig.hold(0, 61);
+  rig.broadcast({1}, nodes_from(0, 61), 16);
+  clocked = 0;
+  rig.run(100'000);
+  EXPECT_LT(clocked, 100);
+  EXPECT_EQ(rig.overhead(0, 61), kHeldCycles);
+}
+
+TEST(SwitchSimulation, TheWatchdogNamesABlockedPort) {
+  SwitchRig rig{20};
+  rig.set_sink_stalls({18}, 1);
+  rig.send(packet(0, 18, 200));
+  EXPECT_THAT(failure_of([&] { rig.drain(); }),
+              testing::HasSubstr("port 18 waits for credit from node 18"));
+}
+
+TEST(SwitchOverload, DrainsForEveryPatternAndMixedSizes) {
+  SwitchRig rig{16};
+  Random random{1};
+  for (int traffic = 0; traffic <= static_cast<int>(Traffic::kHotspot); ++traffic) {
+    rig.load(1500, random, static_cast<Traffic>(traffic));
+    rig.drain();
+  }
+  rig.expect_as_new();
+  rig.check_health();
+}
+
+double throughput_of(Traffic traffic) {
+  const Topology topology = crossbar(62);
+  const SweepSettings settings{
+      .traffic = traffic, .loads = {1.0}, .warmup = {2000}, .measured = {12'000}};
+  return sweep(topology, Routes{topology, best_routing(topology)}, settings).at(0).accepted;
+}
+
+TEST(SwitchOverload, MeetsTheThroughputTargets) {
+  EXPECT_GE(throughput_of(Traffic::kShift), 0.90);
+  EXPECT_GE(throughput_of(Traffic::kUniform), 0.53);
+}
+
+}  // namespace
+}  // namespace weft::hardware_test
