@@ -120,6 +120,46 @@ TEST_F(Fifo, HoldsExactlyItsDepthInOrderAtEverySize) {
   for (const bool full : was_full) EXPECT_TRUE(full);
 }
 
+TEST_F(Fifo, WithAFastOutputKeepsOrderAndCapacityUnderStalls) {
+  std::deque<std::uint16_t> words;
+  std::size_t most = 0;
+  int headless = 0;
+  for (int cycle = 0; cycle < 20'000; ++cycle) {
+    const int phase = cycle / 200;
+    cells.push_valid_i = random.chance(phase % 5 * 0.25);
+    cells.push_data_i = static_cast<std::uint16_t>(random.next());
+    cells.pop_ready_i = random.chance(phase / 5 % 5 * 0.25);
+    ASSERT_EQ(cells.fast_empty_o, words.empty()) << cycle;
+    ASSERT_TRUE(cells.fast_ready_o || words.size() >= 16) << cycle;
+    headless = cells.fast_valid_o || words.empty() ? 0 : headless + 1;
+    ASSERT_LE(headless, 1) << cycle;
+    if (cells.fast_valid_o) {
+      ASSERT_EQ(cells.fast_data_o, words.at(0)) << cycle;
+      if (cells.pop_ready_i) words.pop_front();
+    }
+    if (cells.push_valid_i && cells.fast_ready_o) words.push_back(cells.push_data_i);
+    most = std::max(most, words.size());
+    clock();
+  }
+  EXPECT_EQ(most, 16 + 1);
+}
+
+using Mux = Cells;
+
+TEST_F(Mux, SelectsEveryLaneAndZeroPastTheLast) {
+  for (int round = 0; round < 20; ++round) {
+    for (int lane = 0; lane < 63; ++lane) cells.lanes_i[lane] = random.below(256);
+    for (int select = 0; select < 64; ++select) {
+      cells.select_i = select;
+      cells.eval();
+      for (const int count : {62, 63}) {
+        ASSERT_EQ(cells.lane_o[count - 62], select < count ? cells.lanes_i[select] : 0)
+            << select << " of " << count;
+      }
+    }
+  }
+}
+
 class StallTimer : public Cells {
  protected:
   // A neighbour's wait first sets the timer's phase.

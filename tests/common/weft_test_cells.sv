@@ -18,6 +18,17 @@ module weft_test_cells (
     output wire [15:0] pop_data_o  [9],
     input  wire        pop_ready_i,
 
+    // One more FIFO on the same inputs, with FAST_OUTPUT and DEPTH_BITS 4.
+    output wire        fast_ready_o,
+    output wire        fast_valid_o,
+    output wire [15:0] fast_data_o,
+    output wire        fast_empty_o,
+
+    // Multiplexer n has 62 + n lanes.
+    input  wire [7:0] lanes_i [63],
+    input  wire [5:0] select_i,
+    output wire [7:0] lane_o  [ 2],
+
     input  wire [15:0] period_i,
     input  wire [ 1:0] waiting_i,
     output wire [ 1:0] expired_o
@@ -58,7 +69,8 @@ module weft_test_cells (
         .valid_o(pop_valid_o[n]),
         .flag_o (pop_data_o[n][15]),
         .data_o (pop_data_o[n][14:0]),
-        .ready_i(pop_ready_i)
+        .ready_i(pop_ready_i),
+        .empty_o()
     );
   end
 
@@ -72,4 +84,38 @@ module weft_test_cells (
       .expired_o(expired_o),
       .idle_o   ()
   );
+
+  weft_fifo #(
+      .WIDTH(15),
+      .DEPTH_BITS(4),
+      .FAST_OUTPUT(1'b1)
+  ) fast_fifo (
+      .clk_i  (clk_i),
+      .rst_i  (rst_i),
+      .valid_i(push_valid_i),
+      .flag_i (push_data_i[15]),
+      .data_i (push_data_i[14:0]),
+      .ready_o(fast_ready_o),
+      .valid_o(fast_valid_o),
+      .flag_o (fast_data_o[15]),
+      .data_o (fast_data_o[14:0]),
+      .ready_i(pop_ready_i),
+      .empty_o(fast_empty_o)
+  );
+
+  wire [8*63-1:0] lanes;
+
+  for (genvar l = 0; l < 63; l = l + 1) begin : g_lane
+    assign lanes[8*l+:8] = lanes_i[l];
+  end
+
+  for (genvar n = 0; n < 2; n = n + 1) begin : g_mux
+    weft_mux #(
+        .COUNT(62 + n)
+    ) mux (
+        .lanes_i (lanes[8*(62+n)-1:0]),
+        .select_i(select_i),
+        .lane_o  (lane_o[n])
+    );
+  end
 endmodule
