@@ -9,7 +9,8 @@ using testing::HasSubstr;
 
 SweepSettings settings_for(int bytes, std::vector<double> loads,
                            Traffic traffic = Traffic::kUniform) {
-  return {traffic, bytes, std::move(loads), default_warmup(bytes), default_measured(bytes, kMaxNodes)};
+  return {traffic, bytes, std::move(loads), default_warmup(bytes),
+          default_measured(bytes, kMaxNodes)};
 }
 
 std::vector<SweepPoint> sweep_of(const Topology& topology, const SweepSettings& settings,
