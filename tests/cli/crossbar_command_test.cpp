@@ -61,8 +61,10 @@ TEST_F(SimulatedCrossbar, ASweepWithoutContentionAcceptsItsLoad) {
   const auto& point = result.at("points").at(0);
   EXPECT_EQ(point.at("saturated"), false);
   EXPECT_EQ(point.at("hops_mean"), 1.0);
-  EXPECT_NEAR(point.at("accepted"), 0.2, 0.04);
-  EXPECT_NEAR(point.at("network_latency_mean"), 64 + kIdleCrossingCycles, 2);
+  EXPECT_NEAR(point.at("accepted"), 0.2, 0.02);
+  // Only a packet that closely follows another, or calls in the same cycle, takes longer.
+  EXPECT_GE(point.at("network_latency_mean"), 64 + kIdleCrossingCycles);
+  EXPECT_LT(point.at("network_latency_mean"), 64 + kIdleCrossingCycles + 1);
 }
 
 TEST_F(SimulatedCrossbar, QueueAndShadowFlagsGetANoticeAndChangeNothing) {
@@ -89,8 +91,8 @@ TEST_F(SimulatedCrossbar, AOneStageFlyAtFullRateSaturates) {
   const auto& point = result.at("points").at(0);
   EXPECT_EQ(point.at("offered"), 1.0);
   EXPECT_EQ(point.at("saturated"), true);
-  EXPECT_GT(point.at("accepted"), 0.2);
-  EXPECT_LT(point.at("accepted"), 0.65);  // ten ports' head-of-line limit is 0.61
+  EXPECT_GT(point.at("accepted"), 0.5);
+  EXPECT_LT(point.at("accepted"), 0.61);  // ten ports' head-of-line limit is 0.61
 }
 
 TEST_F(SimulatedCrossbar, OverlaysAWormholeNetwork) {
