@@ -41,7 +41,8 @@ class LoadPoint {
         end_{settings.warmup + settings.measured},
         destinations_{settings.traffic, topology.nodes(), settings.seed},
         bench_{topology, routes, options, settings.seed},
-        statistics_{settings.warmup, settings.measured} {
+        statistics_{Cycles{}, Cycles{}},
+        shortest_delivered_{settings.packet_bytes - routes.longest()} {
     for (int n = 0; n < topology.nodes(); ++n) {
       unsent_.emplace_back(NodeId{n}, destinations_, settings.packet_bytes, load, settings.seed);
     }
@@ -55,13 +56,14 @@ class LoadPoint {
   }
 
   SweepPoint run() {
-    const Totals start = run_to(settings_.warmup);
-    const Totals middle = run_to(settings_.warmup + Cycles{settings_.measured.value / 2});
-    const Totals end = run_to(end_);
-
     SweepPoint point;
-    // A Bernoulli source at its link's full rate has no steady state, however good the network.
-    point.saturated = load_ >= 1 || backlog_grows(start, middle, end) ||
+    point.warmup = warm_up();
+    end_ = point.warmup + settings_.measured;
+    statistics_ = LatencyStatistics{point.warmup, settings_.measured};
+    const Totals start = run_to(point.warmup);
+    const Totals middle = run_to(point.warmup + Cycles{settings_.measured.value / 2});
+    const Totals end = run_to(end_);
+    point.saturated = fills_a_node_link() || backlog_grows(start, middle, end) ||
                       !finish_measured(end.created - start.created);
     drain();
 
@@ -89,6 +91,32 @@ class LoadPoint {
  private:
   static constexpr double kShareBeforeDrain = 0.9;
   static constexpr Cycles kReportEvery{256};
+
+  // Queues that are still filling would pass for saturation, and inflate the accepted load.
+  Cycles warm_up() {
+    if (!settings_.extend_warmup) {
+      run_to(settings_.warmup);
+      return settings_.warmup;
+    }
+    const Cycles stride{settings_.warmup.value / 2};
+    run_to(settings_.warmup - stride);
+    const auto in_flight = [&] { return static_cast<double>(bench_.scoreboard().in_flight()); };
+    constexpr int kMostStrides = 15;
+    for (int strides = 0; strides < kMostStrides; ++strides) {
+      const double before = in_flight();
+      end_ = bench_.now() + stride + settings_.measured;
+      run_to(bench_.now() + stride);
+      if (in_flight() <= before + std::max(0.03 * before, 2 * std::sqrt(before + 1))) break;
+    }
+    return bench_.now();
+  }
+
+  // Random arrivals at a link's full rate have no steady state, however good the network. One
+  // overloaded destination among many is too little of the backlog to be seen in a window.
+  bool fills_a_node_link() const {
+    return load_ >= 1 ||
+           load_ * destinations_.busiest_share() * shortest_delivered_ >= settings_.packet_bytes;
+  }
 
   // Hands each free source its next packet, and clocks on to the next that is due, or to `limit`.
   void advance(Cycles limit) {
@@ -153,6 +181,7 @@ class LoadPoint {
   Destinations destinations_;
   Testbench bench_;
   LatencyStatistics statistics_;
+  int shortest_delivered_;  // bytes, on a destination's link
   // Two walks over the same packets: one as they are sent, one as they are created.
   std::vector<Arrivals> unsent_;
   std::vector<Arrivals> uncounted_;

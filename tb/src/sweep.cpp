@@ -34,7 +34,7 @@ void check(const Topology& topology, const Routes& routes, const SweepSettings& 
 
 }  // namespace
 
-Cycles default_warmup(int packet_bytes) { return {std::max(4'000, 60 * packet_bytes)}; }
+Cycles default_warmup(int packet_bytes) { return {std::max(8'000, 125 * packet_bytes)}; }
 
 Cycles default_measured(int packet_bytes, int nodes) {
   // A small network is quick to simulate, and needs longer to make as many packets.

@@ -81,6 +81,10 @@ Destinations::Destinations(Traffic traffic, int nodes, std::uint64_t seed)
   }
 }
 
+double Destinations::busiest_share() const {
+  return traffic_ == Traffic::kHotspot ? kHotspotShare * nodes_ + 1 - kHotspotShare : 1;
+}
+
 NodeId Destinations::pick(NodeId source, Random& random) const {
   if (!permutation_.empty()) return {permutation_[source.value]};
   if (traffic_ == Traffic::kHotspot && random.chance(kHotspotShare)) return {0};

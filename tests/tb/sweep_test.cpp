@@ -52,7 +52,24 @@ TEST(Sweep, OverloadEndsAndGivesNoLatency) {
   EXPECT_FALSE(point.latency_mean || point.latency_ci95 || point.latency_p99 ||
                point.network_latency_mean);
   EXPECT_LT(point.accepted, 0.5);
-  EXPECT_LT(point.cycles.value, 40'000);
+  EXPECT_LT(point.cycles.value, 44'000);
+}
+
+// Node 0 is sent 2.5 times the load, in packets of 61 bytes or more: the limit is just under 0.42.
+TEST(Sweep, OneOverloadedDestinationIsSaturation) {
+  const auto points = sweep_of(board(), settings_for(64, {0.3, 0.42}, Traffic::kHotspot));
+  EXPECT_FALSE(points[0].saturated);
+  EXPECT_TRUE(points[1].saturated);
+}
+
+TEST(Sweep, TheWarmUpLastsUntilTheQueuesHaveFilled) {
+  const Topology tree = Topology::parse("fattree:64");
+  SweepSettings settings{Traffic::kHotspot, 64, {0.01, 0.5}, {1000}, {2000}};
+  settings.extend_warmup = true;
+  const auto points = sweep_of(tree, settings);
+  EXPECT_EQ(points[0].warmup.value, 1000);
+  EXPECT_GT(points[1].warmup.value, 2000);
+  EXPECT_LE(points[1].warmup.value, 8000);
 }
 
 TEST(Sweep, LongPacketsAreNotMistakenForSaturation) {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <sched.h>
 
+#include <algorithm>
+
 #include "input/text.hpp"
 #include "output/terminal.hpp"
 
@@ -21,6 +23,16 @@ Routing chosen_routing(const Arguments& arguments, const Topology& topology) {
   const auto name = arguments.value("--routing");
   if (!name) return best_routing(topology);
   return blaming("--routing", [&] { return parse_routing(lower_case(*name)); });
+}
+
+void notice_long_links(const Topology& topology) {
+  constexpr Cycles kFullRateDelay{22};
+  const auto is_long = [&](const Link& link) { return link.extra_delay > kFullRateDelay; };
+  if (std::ranges::none_of(topology.links(), is_long)) return;
+  notice(
+      fmt::format("{} has a delay above {}, which 63 credits may not cover: such a link carries "
+                  "less than a byte a cycle",
+                  topology.name(), kFullRateDelay.value + 1));
 }
 
 }  // namespace
@@ -58,6 +70,7 @@ RoutedTopology chosen_topology(const Arguments& arguments) {
 RoutedTopology chosen_topology(const Arguments& arguments, const std::string& spec,
                                const std::string& source) {
   const Topology topology = blaming(source, [&] { return Topology::parse(spec); });
+  notice_long_links(topology);
   const Routing routing = chosen_routing(arguments, topology);
   return {topology, routing, blaming(source, [&] { return Routes{topology, routing}; })};
 }

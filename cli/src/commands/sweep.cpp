@@ -61,6 +61,7 @@ class SettingSources {
                        ? std::vector{booksim_->load()}
                        : parse_loads(arguments_.value("--loads").value_or("0.1:1.0:0.1"));
     chosen.warmup = phase("--warmup", 0, default_warmup(chosen.packet_bytes));
+    chosen.extend_warmup = !arguments_.has("--warmup");
     chosen.seed = config_decides("--seed") ? booksim_->seed() : chosen_seed(arguments_);
     std::vector<SweepRun> planned;
     for (const RoutedTopology& network : all) {
@@ -135,11 +136,22 @@ void check_one_waveform(const std::vector<SweepRun>& runs) {
   }
 }
 
-void notice_missing_latencies(const SweepRun& run) {
+void notice_weak_points(const SweepRun& run) {
+  constexpr double kWideInterval = 0.2;  // of the mean
+  constexpr std::int64_t kFewPackets = 100;
   for (const SweepPoint& point : run.points) {
-    if (point.saturated || point.latency_mean) continue;
-    notice(fmt::format("load {} on {} gave too few packets for a latency; raise --cycles",
-                       point.offered, run.network.topology.name()));
+    if (point.saturated) continue;
+    const char* weakness = nullptr;
+    if (!point.latency_mean) {
+      weakness = "gave too few packets for a latency";
+    } else if (point.packets < kFewPackets) {
+      weakness = "gave too few packets to trust its latency or its verdict";
+    } else if (point.latency_ci95.value_or(0) > kWideInterval * *point.latency_mean) {
+      weakness = "has an unsteady latency, and may be saturated";
+    }
+    if (weakness == nullptr) continue;
+    notice(fmt::format("load {} on {} {}; raise --cycles", point.offered,
+                       run.network.topology.name(), weakness));
   }
 }
 
@@ -157,7 +169,7 @@ void run_sweep(const Arguments& arguments) {
   options.wave = outputs.wave_draft();
 
   measure(runs, options);
-  for (const SweepRun& run : runs) notice_missing_latencies(run);
+  for (const SweepRun& run : runs) notice_weak_points(run);
   outputs.publish(sweep_results(runs, options));
 }
 
@@ -174,7 +186,7 @@ Command sweep_command() {
            "uniform, bitcomp, transpose, bitrev, shuffle, randperm, shift or hotspot [uniform]"},
           {"--packet-bytes", "B", "Route, end symbol and CRC included; at most 1024 [64]"},
           {"--loads", "LIST", "Bytes per node per cycle: 0.1,0.4 or a range [0.1:1.0:0.1]"},
-          {"--warmup", "W", "Cycles before measuring [by packet size]"},
+          {"--warmup", "W", "Cycles before measuring [until the network has filled]"},
           {"--cycles", "C", "Cycles to measure [by packet size and node count]"},
       }),
       run_sweep};

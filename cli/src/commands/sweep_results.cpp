@@ -32,6 +32,7 @@ std::vector<Field> point_fields(const SweepPoint& point, int decimals) {
           {{"network_latency_mean", "Network", "cycles", 1}, or_none(point.network_latency_mean)},
           {{"hops_mean", "Hops", "", 2}, or_none(point.hops_mean)},
           {{"packets", "Packets"}, point.packets},
+          {{"warmup", ""}, point.warmup.value},
           {{"cycles", ""}, point.cycles.value},
           {{"cpu_seconds", ""}, point.cpu_seconds}};
 }

@@ -31,7 +31,7 @@ RoutedTopology network_of(const Arguments& arguments) {
   if (arguments.operands.size() > 1 || arguments.has("--topology")) {
     throw InputError{"topology takes one network; choose nodes with --from and --to"};
   }
-  return chosen_topology(arguments, arguments.operands.front(), "SPEC");
+  return chosen_topology(arguments, arguments.operands.front(), "topology");
 }
 
 std::optional<NodePair> chosen_pair(const Arguments& arguments, int nodes) {

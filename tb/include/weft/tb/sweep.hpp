@@ -19,6 +19,7 @@ struct SweepSettings {
   Cycles warmup;
   Cycles measured;
   std::uint64_t seed = 1;
+  bool extend_warmup = false;  // while the network is still filling, up to eight times
 };
 
 // Long enough to settle, and to measure a few hundred packets a node at full load.
@@ -39,6 +40,7 @@ struct SweepPoint {
   std::optional<double> network_latency_mean;
   std::optional<double> hops_mean;  // given when saturated too
 
+  Cycles warmup;
   Cycles cycles;  // all that were simulated
   double cpu_seconds = 0;
 };

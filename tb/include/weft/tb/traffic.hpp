@@ -34,6 +34,9 @@ class Destinations {
 
   NodeId pick(NodeId source, Random& random) const;
 
+  // What the busiest destination receives when every source sends 1.
+  double busiest_share() const;
+
  private:
   Traffic traffic_;
   int nodes_;
