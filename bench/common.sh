@@ -11,7 +11,6 @@ fi
 
 "$root/scripts/setup" bench
 "$root/scripts/run" --version >&2
-cmake --build "$root/build" --target synth-report --parallel "$(nproc)" >&2
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -24,10 +23,13 @@ row() { LC_ALL=C printf '%-50s %-16s %.5g\n' "$@"; }
 # point JQ_EXPRESSION SWEEP_ARGUMENT...
 point() { "$weft" sweep "${@:2}" --json | jq ".points[0] | $1"; }
 
+# saturation SWEEP_ARGUMENT...
+saturation() { point .accepted --loads 1 --warmup 20000 --cycles 60000 "$@"; }
+
 # synthesized DESIGN FIELD
 synthesized() {
-  jq --arg design "$1" --arg field "$2" '.[] | select(.design == $design)[$field]' \
-    "$root/build/synth/report.json"
+  cmake --build "$root/build" --target "synth-$1" >&2
+  jq ".$2" "$root/build/synth/$1/row.json"
 }
 
 median() { jq --slurp 'sort | .[length / 2 | floor]' "$1"; }

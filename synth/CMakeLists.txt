@@ -1,33 +1,36 @@
 # synth-report: area and clock of each design, in build/synth/report.json.
+# synth-DESIGN makes one row alone.
 
-set(harnesses ${CMAKE_CURRENT_SOURCE_DIR}/weft_timing_harness.sv
-              ${CMAKE_CURRENT_SOURCE_DIR}/weft_omega_element_timed.sv)
+set(harnesses weft_timing_harness.sv weft_omega_element_timed.sv weft_crossbar_timed.sv)
+list(TRANSFORM harnesses PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 
-# weft_synth_row(DESIGN FAMILY TOP [TIMED_TOP]): with a TIMED_TOP it is also placed and routed.
-function(weft_synth_row design family top)
-  set(row ${CMAKE_CURRENT_BINARY_DIR}/${design}-${family}/row.json)
+add_custom_target(synth-report
+  COMMAND sh -c [[jq --slurp . ./*/row.json >report.json && cat report.json]]
+  VERBATIM)
+
+# The arguments are those of ./measure.
+function(weft_synth_row design family top timed_top mhz)
+  set(row ${CMAKE_CURRENT_BINARY_DIR}/${design}/row.json)
   add_custom_command(
     OUTPUT ${row}
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/measure ${row} ${design} ${family} ${top} "${ARGN}"
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/measure ${row} ${design} ${family} ${top} ${timed_top} ${mhz}
             ${WEFT_RTL} ${harnesses}
-    DEPENDS measure ${WEFT_RTL} ${harnesses}
+    DEPENDS measure ecp5/weft_mux.sv ecp5/prove_mux ${WEFT_RTL} ${harnesses}
     COMMENT "Synthesizing ${design} for ${family}"
     VERBATIM)
-  set(rows ${rows} ${row} PARENT_SCOPE)
+  add_custom_target(synth-${design} DEPENDS ${row})
+  add_dependencies(synth-report synth-${design})
 endfunction()
 
-weft_synth_row(omega_element ice40 weft_omega_element weft_omega_element_timed)
-weft_synth_row(omega_element_shadowed ice40 weft_omega_pair)
+weft_synth_row(crossbar_16 ice40 "weft_crossbar -chparam PORTS 16" weft_crossbar_timed 80)
+weft_synth_row(crossbar_62 ecp5 weft_crossbar - -)
+weft_synth_row(omega_element ice40 weft_omega_element weft_omega_element_timed 60)
+weft_synth_row(omega_element_shadowed ice40 weft_omega_pair - -)
 
-add_custom_target(
-  synth-report
-  COMMAND sh -c [[jq --slurp . "$@" >report.json && cat report.json]] sh ${rows}
-  DEPENDS ${rows}
-  VERBATIM)
-
-add_custom_target(
-  lint-synth
-  COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_omega_element_timed ${WEFT_RTL} -Wno-UNUSEDPARAM
-          ${harnesses}
-  VERBATIM)
-add_dependencies(lint-rtl lint-synth)
+foreach(top weft_omega_element_timed weft_crossbar_timed)
+  add_custom_target(lint-${top}
+    COMMAND ${VERILATOR_BIN} --lint-only -Wall -Wno-UNUSEDPARAM --top-module ${top} ${WEFT_RTL}
+            ${harnesses}
+    VERBATIM)
+  add_dependencies(lint-rtl lint-${top})
+endforeach()

@@ -60,27 +60,23 @@ module weft_crossbar_registers #(
 
   wire
       is_counter = address[9:8] == weft_crossbar_pkg::COUNTERS[9:8] && 7'(address[5:0]) < 7'(PORTS);
-  // The ports that this word of a vector covers.
-  wire [PORTS-1:0] word = PORTS'(64'hffff << 16 * address[1:0]);
-  wire [PORTS-1:0] bits = PORTS'({4{write_data}});
+  // The ports that a write to this word of a vector covers.
+  wire [PORTS-1:0] word = writes_q ? PORTS'(64'hffff << 16 * address[1:0]) : '0;
+  wire [PORTS-1:0] ones = word & PORTS'({4{write_data}});
 
-  function automatic [PORTS-1:0] written(input [3:0] vector);
-    written = writes_q && vector_q[vector] ? word : '0;
+  function automatic [PORTS-1:0] only_if(input chosen, input [PORTS-1:0] ports);
+    only_if = chosen ? ports : '0;
   endfunction
 
-  function automatic [PORTS-1:0] ones(input [3:0] vector);
-    ones = written(vector) & bits;
-  endfunction
-
-  function automatic [15:0] word_of(input [3:0] vector, input [PORTS-1:0] value);
+  function automatic [15:0] word_of(input chosen, input [PORTS-1:0] value);
     reg [63:0] padded;
     begin
       padded  = 64'(value);
-      word_of = vector_q[vector] ? padded[16*address[1:0]+:16] : '0;
+      word_of = chosen ? padded[16*address[1:0]+:16] : '0;
     end
   endfunction
 
-  assign force_release_o = ones(weft_crossbar_pkg::FORCE_RELEASE);
+  assign force_release_o = only_if(vector_q[weft_crossbar_pkg::FORCE_RELEASE], ones);
   assign counter_address_o = {address[7:6], address[BITS-1:0]};
   assign new_timeout_o = rst_i || writes_q && address == weft_crossbar_pkg::TIMEOUT;
   assign idle_o = port_idle && !restart_o;
@@ -99,43 +95,45 @@ module weft_crossbar_registers #(
         weft_crossbar_pkg::TIMEOUT: read_data_q <= timeout_o;
         default:
         read_data_q <= (counter_read_o ? counter_i : '0) | word_of(
-            weft_crossbar_pkg::DISABLED, disabled_o
+            vector_q[weft_crossbar_pkg::DISABLED], disabled_o
         ) | word_of(
-            weft_crossbar_pkg::INPUT_UP, input_up_i
+            vector_q[weft_crossbar_pkg::INPUT_UP], input_up_i
         ) | word_of(
-            weft_crossbar_pkg::OUTPUT_UP, output_up_i
+            vector_q[weft_crossbar_pkg::OUTPUT_UP], output_up_i
         ) | word_of(
-            weft_crossbar_pkg::OUTPUT_BUSY, output_busy_i
+            vector_q[weft_crossbar_pkg::OUTPUT_BUSY], output_busy_i
         ) | word_of(
-            weft_crossbar_pkg::OUTPUT_STALLED, output_stalled_i
+            vector_q[weft_crossbar_pkg::OUTPUT_STALLED], output_stalled_i
         ) | word_of(
-            weft_crossbar_pkg::CRC_ERRORS, crc_errors_q
+            vector_q[weft_crossbar_pkg::CRC_ERRORS], crc_errors_q
         ) | word_of(
-            weft_crossbar_pkg::FRAMING_ERRORS, framing_errors_q
+            vector_q[weft_crossbar_pkg::FRAMING_ERRORS], framing_errors_q
         ) | word_of(
-            weft_crossbar_pkg::DROPPED, dropped_q
+            vector_q[weft_crossbar_pkg::DROPPED], dropped_q
         ) | word_of(
-            weft_crossbar_pkg::TIMED_OUT, timed_out_q
+            vector_q[weft_crossbar_pkg::TIMED_OUT], timed_out_q
         ) | word_of(
-            weft_crossbar_pkg::LINK_LOST, link_lost_q
+            vector_q[weft_crossbar_pkg::LINK_LOST], link_lost_q
         );
       endcase
     end
 
     restart_o <= writes_q && address == weft_crossbar_pkg::RESTART;
     if (writes_q && address == weft_crossbar_pkg::TIMEOUT) timeout_o <= write_data;
-    disabled_o <= disabled_o & ~written(
-        weft_crossbar_pkg::DISABLED
-    ) | ones(
-        weft_crossbar_pkg::DISABLED
-    );
-    crc_errors_q <= crc_errors_q & ~ones(weft_crossbar_pkg::CRC_ERRORS) | crc_errors_i;
-    framing_errors_q <= framing_errors_q & ~ones(
-        weft_crossbar_pkg::FRAMING_ERRORS
+    if (vector_q[weft_crossbar_pkg::DISABLED]) disabled_o <= disabled_o & ~word | ones;
+    crc_errors_q <= crc_errors_q & ~only_if(
+        vector_q[weft_crossbar_pkg::CRC_ERRORS], ones
+    ) | crc_errors_i;
+    framing_errors_q <= framing_errors_q & ~only_if(
+        vector_q[weft_crossbar_pkg::FRAMING_ERRORS], ones
     ) | framing_errors_i;
-    dropped_q <= dropped_q & ~ones(weft_crossbar_pkg::DROPPED) | dropped_i;
-    timed_out_q <= timed_out_q & ~ones(weft_crossbar_pkg::TIMED_OUT) | timed_out_i;
-    link_lost_q <= link_lost_q & ~ones(weft_crossbar_pkg::LINK_LOST) | link_lost_i;
+    dropped_q <= dropped_q & ~only_if(vector_q[weft_crossbar_pkg::DROPPED], ones) | dropped_i;
+    timed_out_q <= timed_out_q & ~only_if(
+        vector_q[weft_crossbar_pkg::TIMED_OUT], ones
+    ) | timed_out_i;
+    link_lost_q <= link_lost_q & ~only_if(
+        vector_q[weft_crossbar_pkg::LINK_LOST], ones
+    ) | link_lost_i;
 
     if (rst_i) begin
       restart_o <= 1'b0;
