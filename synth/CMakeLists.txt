@@ -9,12 +9,12 @@ add_custom_target(synth-report
   VERBATIM)
 
 # The arguments are those of ./measure.
-function(weft_synth_row design family top timed_top mhz)
+function(weft_synth_row design family top timed_top mhz seeds)
   set(row ${CMAKE_CURRENT_BINARY_DIR}/${design}/row.json)
   add_custom_command(
     OUTPUT ${row}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/measure ${row} ${design} ${family} ${top} ${timed_top} ${mhz}
-            ${WEFT_RTL} ${harnesses}
+            ${seeds} ${WEFT_RTL} ${harnesses}
     DEPENDS measure ecp5/weft_mux.sv ecp5/prove_mux ${WEFT_RTL} ${harnesses}
     COMMENT "Synthesizing ${design} for ${family}"
     VERBATIM)
@@ -22,10 +22,11 @@ function(weft_synth_row design family top timed_top mhz)
   add_dependencies(synth-report synth-${design})
 endfunction()
 
-weft_synth_row(crossbar_16 ice40 "weft_crossbar -chparam PORTS 16" weft_crossbar_timed 80)
-weft_synth_row(crossbar_62 ecp5 weft_crossbar - -)
-weft_synth_row(omega_element ice40 weft_omega_element weft_omega_element_timed 60)
-weft_synth_row(omega_element_shadowed ice40 weft_omega_pair - -)
+# This one fills the chip, and a single route takes minutes.
+weft_synth_row(crossbar_16 ice40 "weft_crossbar -chparam PORTS 16" weft_crossbar_timed 80 1)
+weft_synth_row(crossbar_62 ecp5 weft_crossbar - - 0)
+weft_synth_row(omega_element ice40 weft_omega_element weft_omega_element_timed 60 3)
+weft_synth_row(omega_element_shadowed ice40 weft_omega_pair - - 0)
 
 foreach(top weft_omega_element_timed weft_crossbar_timed)
   add_custom_target(lint-${top}
