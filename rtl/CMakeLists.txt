@@ -15,6 +15,7 @@ set(WEFT_RTL
     common/weft_service_port.sv
     common/weft_spread.sv
     common/weft_stall_timer.sv
+    common/weft_turn_finder.sv
     link/weft_link.sv
     link/weft_link_credits.sv
     link/weft_link_rx.sv

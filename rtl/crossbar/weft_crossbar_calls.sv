@@ -14,7 +14,7 @@ module weft_crossbar_calls #(
     input wire [  PORTS-1:0] unreachable_i,  // outputs
     input wire [  PORTS-1:0] disabled_i,     // inputs
 
-    output reg [PORTS-1:0] taken_o,
+    output wire [PORTS-1:0] taken_o,
 
     // The answer.
     output reg  [$clog2(PORTS)-1:0] input_o,
@@ -29,29 +29,29 @@ module weft_crossbar_calls #(
   localparam integer BITS = $clog2(PORTS);
 
   // Take.
-  reg [PORTS-1:0] later_q;
   reg [BITS-1:0] read_input_q;
-  reg reading_q;
-  wire [PORTS-1:0] requests = calling_i & ~taken_o;
-  wire [PORTS-1:0] caller, after_caller;
-  wire [BITS-1:0] caller_index;
+  reg took_q;
+  wire [BITS-1:0] caller;
+  wire found;
 
-  weft_round_robin #(
+  weft_turn_finder #(
       .COUNT(PORTS)
   ) pick (
-      .request_i(requests),
-      .later_i  (later_q),
-      .grant_o  (caller),
-      .index_o  (caller_index),
-      .later_o  (after_caller)
+      .request_i(calling_i),
+      .later_i  ({{PORTS - 1{1'b1}}, 1'b0} << read_input_q),
+      .found_o  (found),
+      .index_o  (caller)
   );
 
   // Read.
-  reg [PORTS-1:0] checked_caller_q;
   reg [BITS-1:0] checked_input_q;
   reg [7:0] route_q;
   reg checking_q, disabled_q;
   wire [7:0] route;
+  // A call stands for a cycle after it is taken, so a lone one is taken twice.
+  wire reading = took_q && !(checking_q && read_input_q == checked_input_q);
+
+  assign taken_o = PORTS'(took_q) << read_input_q;
 
   weft_mux #(
       .COUNT(PORTS)
@@ -62,8 +62,7 @@ module weft_crossbar_calls #(
   );
 
   // Check. The call ahead has not yet marked its output as engaged.
-  reg [PORTS-1:0] answered_caller_q;
-  reg [ BITS-1:0] port_q;
+  reg [BITS-1:0] port_q;
   reg answering_q, broadcast_q, engaged_q, release_q;
   wire [BITS-1:0] port = route_q[BITS-1:0];
   wire port_engaged, port_unreachable;
@@ -90,29 +89,26 @@ module weft_crossbar_calls #(
   wire follows = answering_q && !refused_o && port == port_q && route_q[6] == broadcast_q;
 
   // Answer.
+  wire [PORTS-1:0] answered = PORTS'(answering_q) << input_o;
   wire accepted = answering_q && !refused_o;
   wire [PORTS:0] called = {broadcast_q, PORTS'(!broadcast_q) << port_q};
 
-  assign connect_input_o = !refused_o && !engaged_q ? answered_caller_q : '0;
-  assign defer_input_o = !refused_o && engaged_q ? answered_caller_q : '0;
-  assign refuse_input_o = refused_o ? answered_caller_q : '0;
+  assign connect_input_o = !refused_o && !engaged_q ? answered : '0;
+  assign defer_input_o = !refused_o && engaged_q ? answered : '0;
+  assign refuse_input_o = refused_o ? answered : '0;
   assign connect_output_o = accepted && !engaged_q ? called : '0;
   assign defer_output_o = accepted && engaged_q ? called : '0;
   assign counted_o = answering_q && !release_q;
 
   always @(posedge clk_i) begin
-    taken_o <= caller;
-    read_input_q <= caller_index;
-    reading_q <= |requests;
-    if (|requests) later_q <= after_caller;
+    took_q <= found;
+    if (found) read_input_q <= caller;
 
-    checked_caller_q <= taken_o;
     checked_input_q <= read_input_q;
-    checking_q <= reading_q;
+    checking_q <= reading;
     route_q <= route;
     disabled_q <= |(taken_o & disabled_i);
 
-    answered_caller_q <= checked_caller_q;
     input_o <= checked_input_q;
     answering_q <= checking_q;
     port_q <= port;
@@ -121,6 +117,6 @@ module weft_crossbar_calls #(
     refused_o <= disabled_q || !reachable;
     engaged_q <= follows || (route_q[6] ? engaged_i[PORTS] : port_engaged);
 
-    if (rst_i) later_q <= '0;
+    if (rst_i) read_input_q <= '1;
   end
 endmodule

@@ -89,7 +89,8 @@ module weft_crossbar_inputs #(
   wire [LANES-1:0] sends_end = flowing_q & is_end;
   wire [LANES-1:0] leaves = connected_q & (calls | unrouted_q & ~hold_q);
   wire [LANES-1:0] sending = sending_q & ~sends_end | reuses | connect_i;
-  wire [LANES-1:0] mark = crc_low_q & (ending_q & ~(valid & ~marks) | ~ending_q & bad_q);
+  // A promised end item has always come by the last byte of the trailer.
+  wire [LANES-1:0] mark = crc_low_q & (ending_q & marks | ~ending_q & bad_q);
 
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
     wire [6:0] route = route_o[8*l+:7];

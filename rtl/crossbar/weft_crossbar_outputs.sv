@@ -42,6 +42,8 @@ module weft_crossbar_outputs #(
     output wire [LANES-1:0] dropped_o,
     output wire             idle_o
 );
+  localparam [8*LANES-1:0] RELEASING = {LANES{weft_crossbar_pkg::RELEASING}};
+
   // The matrix is the longest path, so all else goes by what crossed it in the cycle before.
   reg [LANES-1:0] byte_q, crc_high_q, crc_low_q;
   reg [LANES-1:0] was_open_q;
@@ -70,17 +72,29 @@ module weft_crossbar_outputs #(
 
   wire [LANES-1:0] trailer = crc_high_q | crc_low_q;
   wire [LANES-1:0] open = was_open_q & ~crc_high_q | byte_q;  // in a packet, up to its end
-  wire [LANES-1:0] live = (connected_o | borrowed_i) & ~trailer;
   wire [LANES-1:0] passing = ~discarding_o & up_o;
-  wire [LANES-1:0]
-      control = borrowed_i & {LANES{broadcast_control_i}} | ~borrowed_i & column_control;
-  wire [8*LANES-1:0]
-      data = borrowed_mask & {LANES{broadcast_data_i}} | ~borrowed_mask & column_data;
-  wire [LANES-1:0] is_byte = live & ~control;
-  wire [LANES-1:0] is_end = live & control & low_bit;
+
+  // Kept, these leave a single LUT between the matrix and each register.
+  (* keep *) wire [LANES-1:0] from_column, pass_column, broadcast_byte, broadcast_end;
+  (* keep *) wire [LANES-1:0] still_discarding, may_resume;
+  (* keep *) wire [8*LANES-1:0] other_data;
+
+  assign from_column = connected_o & ~borrowed_i & ~trailer;
+  assign pass_column = (connected_o | trailer) & ~borrowed_i & passing;
+  assign broadcast_byte = borrowed_i & {LANES{!broadcast_control_i}};
+  assign
+      broadcast_end = borrowed_i & ~trailer & {LANES{broadcast_control_i && broadcast_data_i[0]}};
+  assign other_data = borrowed_mask & {LANES{broadcast_data_i}} ^ trailer_mask & crc;
+  // Discarding ends between packets, with credit for whatever is already on its way.
+  assign still_discarding = ~up_o | disabled_i | give_up_i |
+      discarding_o & (stopping_q | ~has_8_credits | open | crc_high_q | borrowed_i);
+  assign may_resume = discarding_o & from_column;  // unless a packet is starting
+
+  wire [LANES-1:0] is_byte = from_column & ~column_control | broadcast_byte;
+  wire [LANES-1:0] is_end = from_column & column_control & low_bit | broadcast_end;
 
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
-    assign low_bit[l] = data[8*l];
+    assign low_bit[l] = column_data[8*l];
   end
 
   assign in_packet_o = was_open_q | byte_q | trailer;
@@ -123,19 +137,19 @@ module weft_crossbar_outputs #(
   weft_spread #(
       .LANES(LANES)
   ) spread_borrowed (
-      .bits_i(borrowed_i),
+      .bits_i(borrowed_i & passing),
       .mask_o(borrowed_mask)
   );
   weft_spread #(
       .LANES(LANES)
   ) spread_pass (
-      .bits_i((live | trailer) & passing),
+      .bits_i(pass_column),
       .mask_o(pass_mask)
   );
   weft_spread #(
       .LANES(LANES)
   ) spread_control (
-      .bits_i(control),
+      .bits_i(column_control),
       .mask_o(control_mask)
   );
   weft_spread #(
@@ -159,8 +173,8 @@ module weft_crossbar_outputs #(
 
   always @(posedge clk_i) begin
     link_control_o <= ~(passing & (is_byte | trailer));
-    link_data_o <= pass_mask & data & ~(control_mask &{LANES{weft_crossbar_pkg::RELEASING}}) ^
-        trailer_mask & crc | resync_mask & {LANES{weft_link_pkg::RESYNC}};
+    link_data_o <= pass_mask & column_data & ~(control_mask & RELEASING) ^ other_data |
+        resync_mask & {LANES{weft_link_pkg::RESYNC}};
 
     byte_q <= is_byte;
     was_open_q <= open;
@@ -168,10 +182,8 @@ module weft_crossbar_outputs #(
     crc_low_q <= crc_high_q;
     room_o <= has_room_o & (~reserved_i | open & ~borrowed_i);
 
-    // Discarding ends between packets, with credit for whatever is already on its way.
     stopping_q <= ~discarding_o & (disabled_i | give_up_i);
-    discarding_o <= ~up_o | disabled_i | give_up_i | discarding_o &
-        (stopping_q | ~has_8_credits | open | crc_high_q | is_byte | is_end | borrowed_i);
+    discarding_o <= still_discarding | may_resume & (~column_control | low_bit);
 
     if (rst_i) was_open_q <= '0;
   end

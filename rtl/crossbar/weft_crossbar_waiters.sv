@@ -14,40 +14,39 @@ module weft_crossbar_waiters #(
     input  wire [PORTS:0] evict_i,
     output wire [PORTS:0] wanted_o,     // outputs that a new call must wait for
 
-    output reg              polling_o,
+    output wire             polling_o,
     output wire [      6:0] polled_o,   // as a route byte
     input  wire [PORTS-1:0] waiting_i,
 
     output reg  [$clog2(PORTS)-1:0] input_o,
-    output reg  [        PORTS-1:0] connect_input_o,
+    output wire [        PORTS-1:0] connect_input_o,
     output wire [          PORTS:0] connect_output_o
 );
   localparam integer BITS = $clog2(PORTS);
   localparam integer OUTPUT_BITS = $clog2(PORTS + 1);
 
-  reg  [PORTS:0] waited_q;  // may have waiters
-  reg  [PORTS:0] evict_q;
-  reg  [PORTS:0] serving_q;  // in the pipeline
+  reg [PORTS:0] waited_q;  // may have waiters
+  reg [PORTS:0] evict_q;
+  reg [PORTS:0] serving_q;  // in the pipeline
 
   // Pick.
-  reg  [PORTS:0] later_outputs_q;
-  wire [PORTS:0] requests = (waited_q & ~connected_i | evict_q) & ~serving_q;
-  wire [PORTS:0] picked, after_picked;
-  wire [OUTPUT_BITS-1:0] picked_index;
+  reg [OUTPUT_BITS-1:0] polled_q;
+  reg picked_q;
+  wire [OUTPUT_BITS-1:0] next_output;
+  wire found_output;
 
-  weft_round_robin #(
+  weft_turn_finder #(
       .COUNT(PORTS + 1)
   ) pick (
-      .request_i(requests),
-      .later_i  (later_outputs_q),
-      .grant_o  (picked),
-      .index_o  (picked_index),
-      .later_o  (after_picked)
+      .request_i((waited_q & ~connected_i | evict_q) & ~serving_q),
+      .later_i  ({{PORTS{1'b1}}, 1'b0} << polled_q),
+      .found_o  (found_output),
+      .index_o  (next_output)
   );
 
   // Poll.
   reg [BITS-1:0] served_q[0:2**OUTPUT_BITS-1];
-  reg [OUTPUT_BITS-1:0] polled_q;
+  wire [PORTS:0] polled = (PORTS + 1)'(polling_o) << polled_q;
   wire held;
 
   weft_mux #(
@@ -66,20 +65,20 @@ module weft_crossbar_waiters #(
   reg [PORTS-1:0] waiters_q, later_inputs_q;
   reg [OUTPUT_BITS-1:0] choosing_for_q;
   reg choosing_q, held_q;
-  wire [PORTS-1:0] waiter;
-  wire [ BITS-1:0] waiter_index;
+  wire [BITS-1:0] waiter;
+  wire found_waiter;
 
-  /* verilator lint_off PINCONNECTEMPTY */  // the position is kept as an index
-  weft_round_robin #(
+  // An output is marked as served a cycle after it is picked, so a lone one is picked twice.
+  assign polling_o = picked_q && !(choosing_q && polled_q == choosing_for_q);
+
+  weft_turn_finder #(
       .COUNT(PORTS)
   ) choose (
       .request_i(waiters_q),
       .later_i  (later_inputs_q),
-      .grant_o  (waiter),
-      .index_o  (waiter_index),
-      .later_o  ()
+      .found_o  (found_waiter),
+      .index_o  (waiter)
   );
-  /* verilator lint_on PINCONNECTEMPTY */
 
   // Connect.
   reg [OUTPUT_BITS-1:0] finishing_for_q;
@@ -88,13 +87,13 @@ module weft_crossbar_waiters #(
   wire [PORTS:0] finishing = (PORTS + 1)'(finishing_q) << finishing_for_q;
   wire more = |(polled_waiters_q & ~connect_input_o);
 
+  assign connect_input_o = PORTS'(connects_q) << input_o;
   assign connect_output_o = connects_q ? finishing : '0;
   assign wanted_o = waited_q | serving_q;
 
   always @(posedge clk_i) begin
-    polling_o <= |requests;
-    polled_q  <= picked_index;
-    if (|requests) later_outputs_q <= after_picked;
+    picked_q <= found_output;
+    if (found_output) polled_q <= next_output;
 
     choosing_q <= polling_o;
     choosing_for_q <= polled_q;
@@ -104,20 +103,19 @@ module weft_crossbar_waiters #(
 
     finishing_q <= choosing_q;
     finishing_for_q <= choosing_for_q;
-    connects_q <= !held_q && |waiters_q;
-    connect_input_o <= held_q ? '0 : waiter;
-    input_o <= waiter_index;
+    connects_q <= !held_q && found_waiter;
+    input_o <= waiter;
     polled_waiters_q <= waiters_q;
 
     if (connects_q || rst_i)
       served_q[rst_i?clear_address_i : finishing_for_q] <= rst_i ? '1 : input_o;
-    serving_q <= serving_q & ~finishing | picked;
-    waited_q  <= waited_q & ~picked | (more ? finishing : '0) | deferred_i;
-    evict_q   <= (evict_q & ~picked | evict_i) & connected_i;
+    serving_q <= serving_q & ~finishing | polled;
+    waited_q  <= waited_q & ~polled | (more ? finishing : '0) | deferred_i;
+    evict_q   <= (evict_q & ~polled | evict_i) & connected_i;
 
     if (rst_i) begin
-      later_outputs_q <= '0;
-      waited_q <= '0;
+      polled_q  <= '1;
+      waited_q  <= '0;
       serving_q <= '0;
     end
   end
