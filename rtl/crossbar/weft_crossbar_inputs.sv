@@ -137,7 +137,7 @@ module weft_crossbar_inputs #(
   assign matrix_control_o = ~sends_byte;
   assign matrix_data_o = byte_mask & data | end_mask & END | release_mask & RELEASING;
   assign waiting_o = deferred_q & polled;
-  assign idle_o = rx_idle && &(unrouted_q & ~leaves & ~leaving_q & ~abort_q);
+  assign idle_o = rx_idle && &(unrouted_q & (hold_q | ~connected_q) & ~leaving_q & ~abort_q);
 
   always @(posedge clk_i) begin
     unrouted_q <= unrouted_q & ~has_route | end_item & (dropping_q | ending_q | flowing_q);

@@ -146,12 +146,12 @@ module weft_link_rx #(
       if (between[l]) begin
         length_q <= weft_lfsr_pkg::FIRST;
         longest_q[l] <= 1'b0;
-      end else if (push_byte[l]) begin
+      end else if (is_byte[l]) begin
         length_q <= weft_lfsr_pkg::step(length_q, LENGTH_TAPS);
         if (LIMIT_LENGTH && length_q == NEARLY_LONGEST) longest_q[l] <= 1'b1;
       end
 
-      if (!running_q[l]) begin
+      if (draining_q[l]) begin
         granted_q <= weft_lfsr_pkg::FIRST[DEPTH_BITS-1:0];
         granting_q[l] <= 1'b1;
       end else if (granting_q[l] && !pop[l]) begin
