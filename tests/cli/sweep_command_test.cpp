@@ -69,9 +69,20 @@ TEST_F(SweepCommand, OnlyTheSeedChangesAResult) {
 }
 
 TEST_F(SweepCommand, TheTableNamesItsUnitsAndAPipeGetsNoProgressBar) {
-  const Outcome outcome = weft(quick_sweep("--packet-bytes 16"));
+  const Outcome outcome = weft("sweep --topology sp2:4 --loads 0.3 --packet-bytes 16");
   EXPECT_THAT(outcome.out, AllOf(HasSubstr("B/node/cycle"), HasSubstr(" 0.300 ")));
   EXPECT_EQ(outcome.err, "");
+}
+
+TEST_F(SweepCommand, AWindowTooShortToTrustGetsANotice) {
+  EXPECT_THAT(weft(quick_sweep("--packet-bytes 16")).err, HasSubstr("too few packets to trust"));
+}
+
+TEST_F(SweepCommand, ALinkTooLongForItsCreditsGetsANotice) {
+  folder.write("near", "router 0 node 0 router 1 23\nrouter 1 node 1");
+  folder.write("far", "router 0 node 0 router 1 24\nrouter 1 node 1");
+  EXPECT_EQ(weft("sweep --topology near --loads 0.3").err, "");
+  EXPECT_THAT(weft("sweep --topology far --loads 0.3").err, HasSubstr("far has a delay above 23"));
 }
 
 TEST_F(SweepCommand, WritesEveryFileAskedForAndNoOther) {

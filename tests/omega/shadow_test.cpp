@@ -86,7 +86,7 @@ TEST_P(Shadow, AByteDamagedInTheQueueIsCaughtAsItLeaves) {
 
 TEST_P(Shadow, DamagedControlStateIsCaughtAndRestartMendsIt) {
   const std::vector<std::pair<std::string, int>> victims{
-      {"crossbar.refused_q", 2},       {"tx.g_lane[2].credits_q", 5},
+      {"crossbar.refused_q", 2},       {"tx.credits.g_lane[2].credits_q", 5},
       {"tx.generate_crc.low_q", 9},    {"rx.fifo.g_lane[4].read_q", 1},
       {"crossbar.output_joined_o", 6}, {"queue.turn_q", 1},
       {"queue.pool.used_o", 8},        {"queue.lists.filled_q", 20},
