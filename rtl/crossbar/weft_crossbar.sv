@@ -65,10 +65,13 @@ module weft_crossbar #(
   wire [PORTS-1:0] busy = connected[PORTS-1:0];
   wire [PORTS-1:0] stalled = (busy | broadcasting) & ~has_room;
   wire [PORTS-1:0] needed = reserved | discarding;  // as soon as its packet ends
-  wire [PORTS-1:0] hogged = busy & ~borrowed & (needed & in_packet | ~reserved & wanted[PORTS-1:0]);
+  wire [PORTS-1:0] hogged = busy & (needed & in_packet & ~borrowed | wanted[PORTS-1:0]);
   reg [PORTS:0] overdue_q;
 
-  always @(posedge clk_i) overdue_q <= {broadcast_hogged, (stalled | hogged) & ~finishing};
+  // A broadcast's packets are no progress for the circuit that it borrows from.
+  always @(posedge clk_i) begin
+    overdue_q <= {broadcast_hogged, stalled & ~finishing | hogged & (borrowed | ~finishing)};
+  end
 
   assign idle_o = &(inputs_idle & outputs_idle) && wanted == 0 && broadcaster_idle && timer_idle &&
       counters_idle && registers_idle && !rst;
@@ -100,8 +103,8 @@ module weft_crossbar #(
         .polled_i        (polled),
         .waiting_o       (waiting[FIRST+:LANES]),
         .polling_i       (polling),
-        .force_release_i (force_release[FIRST+:LANES]),
-        .may_hold_i      (tx_up[FIRST+:LANES] & ~disabled[FIRST+:LANES]),
+        .force_release_i (force_release[FIRST+:LANES] | disabled[FIRST+:LANES]),
+        .may_hold_i      (tx_up[FIRST+:LANES]),
         .up_o            (rx_up[FIRST+:LANES]),
         .crc_error_o     (crc_error[FIRST+:LANES]),
         .framing_error_o (framing_error[FIRST+:LANES]),

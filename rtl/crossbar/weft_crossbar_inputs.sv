@@ -85,7 +85,9 @@ module weft_crossbar_inputs #(
   wire [LANES-1:0] has_route = unrouted_q & valid & ~is_end;
   wire [LANES-1:0] reuses = has_route & connected_q & hold_q & same_route;
   wire [LANES-1:0] calls = has_route & ~reuses;
-  wire [LANES-1:0] sends_byte = flowing_q & valid & ~is_end;
+  // Kept, so that the data does not wait for the matrix's heavily loaded control bit.
+  (* keep *) wire [LANES-1:0] sends_byte;
+  assign sends_byte = flowing_q & valid & ~is_end;
   wire [LANES-1:0] sends_end = flowing_q & is_end;
   wire [LANES-1:0] leaves = connected_q & (calls | unrouted_q & ~hold_q);
   wire [LANES-1:0] sending = sending_q & ~sends_end | reuses | connect_i;

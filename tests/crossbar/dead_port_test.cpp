@@ -105,6 +105,28 @@ TEST_F(DeadPort, AnIdleHolderTimesOutOnceItsOutputIsWanted) {
   rig.expect_as_new();
 }
 
+TEST_F(DeadPort, BroadcastsDoNotKeepAnIdleHolderAlive) {
+  rig.set_timeout(200);
+  rig.hold(0, 1);
+  rig.drain();
+  rig.send(packet(2, 1, 16));
+  for (int beat = 0; beat < 9; ++beat) {
+    rig.broadcast({3}, {{1}}, 16);
+    rig.run(50);
+  }
+  EXPECT_EQ(rig.arrivals(2, 1), 1);
+  EXPECT_EQ(rig.arrivals(3, 1), 9);
+  rig.expect_as_new();
+}
+
+TEST_F(DeadPort, DisablingAFrozenSenderFreesItsOutput) {
+  rig.send(packet(0, 1, 100));
+  freeze_in_mid_packet(0);
+  rig.write_bit(Reg::kDisabled, 0);
+  EXPECT_EQ(rig.flagged(Reg::kOutputBusy), Ports{});
+  EXPECT_EQ(rig.bad_packets(), 1);
+}
+
 TEST_F(DeadPort, AFrozenSenderTimesOutForACallOrABroadcast) {
   rig.set_timeout(200);
   for (int kind = 0; kind < 4; ++kind) {
