@@ -70,7 +70,7 @@ TEST_F(SimulatedCrossbar, ASweepWithoutContentionAcceptsItsLoad) {
 TEST_F(SimulatedCrossbar, QueueAndShadowFlagsGetANoticeAndChangeNothing) {
   write_trace("0,0,1,64\n0,2,1,64\n");
   for (const std::string command :
-       {"replay trace.csv", "sweep --loads 0.3 --packet-bytes 16 --warmup 200 --cycles 2000"}) {
+       {"replay trace.csv", "sweep --loads 0.3 --packet-bytes 16 --warmup 200 --cycles 40000"}) {
     const Outcome plain = weft(command + " --topology crossbar:3");
     const Outcome flagged = weft(command + " --topology crossbar:3 --queue-bytes 0 --no-shadow");
     EXPECT_EQ(plain.err, "");
