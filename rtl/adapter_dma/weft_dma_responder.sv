@@ -88,12 +88,12 @@ module weft_dma_responder #(
     ) queue (
         .clk_i  (clk_i),
         .rst_i  (rst_i),
-        .valid_i(valid_i && ready_o && channel_i == c),
+        .valid_i(valid_i && ready_o && channel_i == 1'(c)),
         .data_i ({probe_i, peer_i, epoch_i, round_i, number_i, bytes_i, address_i}),
         .ready_o(room[c]),
         .valid_o(waiting_o[c]),
         .data_o (jobs[c]),
-        .ready_i(finishes && channel_q == c),
+        .ready_i(finishes && channel_q == 1'(c)),
         .level_o(level)
     );
   end

@@ -47,12 +47,12 @@ module weft_dma_turns #(
     ) queue (
         .clk_i  (clk_i),
         .rst_i  (rst_i),
-        .valid_i(enter_i && stream_i[PEER_BITS] == c),
+        .valid_i(enter_i && stream_i[PEER_BITS] == 1'(c)),
         .data_i (stream_i[PEER_BITS-1:0]),
         .ready_o(),
         .valid_o(waiting[c]),
         .data_o (peers[c]),
-        .ready_i(take_i && !get_o && channel == c),
+        .ready_i(take_i && !get_o && channel == 1'(c)),
         .level_o(levels[c])
     );
     /* verilator lint_on PINCONNECTEMPTY */

@@ -102,7 +102,7 @@ module weft_board_cluster #(
         .clk_i(clk_i),
         .rst_i(rst),
         .time_i(time_q),
-        .start_i(start && n == 0),
+        .start_i(start && 8'(n) == 0),
         .tx_control_o(up_control[n]),
         .tx_data_o(up_data[8*n+:8]),
         .tx_credit_i(up_credit[n]),

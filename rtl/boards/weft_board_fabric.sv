@@ -104,6 +104,7 @@ module weft_board_fabric #(
         .idle_o()
     );
   end else begin : g_bad_fabric
+    `ifdef __ICARUS__ initial `endif
     $error("FABRIC must be CROSSBAR, ELEMENT with 4 NODES, or OMEGA with 16");
   end
   /* verilator lint_on PINCONNECTEMPTY */

@@ -34,7 +34,7 @@ module weft_board_shell #(
     input  wire [31:0] data_i
 );
   if (MHZ < 6 || MHZ > 255 || LEDS < 2 || LEDS > 8) begin : g_bad_board
-    $error("MHZ must be 6 to 255, and LEDS 2 to 8");
+    `ifdef __ICARUS__ initial `endif $error("MHZ must be 6 to 255, and LEDS 2 to 8");
   end
 
   function automatic [127:0] first_letter_low(input [127:0] text);
@@ -49,9 +49,9 @@ module weft_board_shell #(
   wire valid;
   wire [16:0] service_result;
   reg [31:0] own_data;
-  reg [7:0] awake_q = '0;  // an iCE40's block RAM needs some microseconds
-  reg [LEDS-1:0] lit_q = '0;
-
+  reg [7:0] awake_q;  // an iCE40's block RAM needs some microseconds
+  reg [LEDS-1:0] lit_q;
+  initial {awake_q, lit_q} = '0;
   wire rst = !awake_q[7];
   wire own = address_o[18:5] == 0;
   wire own_write = valid && own && write_o;

@@ -18,8 +18,8 @@ module weft_uart_sender #(
 
   reg [BITS-1:0] wait_q;
   reg [3:0] place_q;  // of the bit that goes next: 0 is the start bit
-  reg low_q = 1'b0;
-
+  reg low_q;
+  initial low_q = 1'b0;
   wire due = wait_q == 0;
 
   assign taken_o = due && place_q != 0 && place_q != STOP;

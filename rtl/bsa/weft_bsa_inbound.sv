@@ -82,7 +82,7 @@ module weft_bsa_inbound #(
     ) line (
         .clk_i  (clk_i),
         .rst_i  (rst_i),
-        .valid_i(enlist_i && channel_i == c),
+        .valid_i(enlist_i && channel_i == 1'(c)),
         .data_i (source_i),
         .ready_o(line_ready[c]),
         .valid_o(waiting),

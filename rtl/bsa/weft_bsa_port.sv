@@ -44,7 +44,7 @@ module weft_bsa_port #(
 
   function automatic permits(input [15:0] wanted, input privileged);
     reg [15:0] in_channel, in_region;
-    reg of_channel;
+    reg per_channel;
 
     in_channel = wanted & CHANNEL_BITS;
     in_region = (in_channel ^ weft_adapter_pkg::CHANNEL_REGION) & ~REGION_INDEX;
@@ -54,9 +54,9 @@ module weft_bsa_port #(
           weft_adapter_pkg::CHANNEL_FETCHED, weft_adapter_pkg::CHANNEL_COMPLETION,
           weft_adapter_pkg::CHANNEL_QUEUE, weft_adapter_pkg::CHANNEL_QUEUE_HEAD,
           weft_adapter_pkg::CHANNEL_QUEUE_TAIL:
-      of_channel = 1'b1;
+      per_channel = 1'b1;
       default:
-      of_channel = in_region == weft_adapter_pkg::CHANNEL_REGION_BASE ||
+      per_channel = in_region == weft_adapter_pkg::CHANNEL_REGION_BASE ||
           in_region == weft_adapter_pkg::CHANNEL_REGION_LIMIT ||
           in_region == weft_adapter_pkg::CHANNEL_REGION_KEY;
     endcase
@@ -69,8 +69,8 @@ module weft_bsa_port #(
       weft_adapter_pkg::NODE, weft_adapter_pkg::TIMEOUT, weft_adapter_pkg::PARTITION_SIZE:
       permits = privileged;
       default:
-      permits = of_channel && (wanted & ~CHANNEL_BITS) == weft_adapter_pkg::CHANNEL || privileged
-          && (of_channel && (wanted & ~CHANNEL_BITS) == (weft_adapter_pkg::CHANNEL | SYSTEM) ||
+      permits = per_channel && (wanted & ~CHANNEL_BITS) == weft_adapter_pkg::CHANNEL || privileged
+          && (per_channel && (wanted & ~CHANNEL_BITS) == (weft_adapter_pkg::CHANNEL | SYSTEM) ||
               (wanted & ~PEER_INDEX) == weft_adapter_pkg::PARTITION || (wanted & ~PEER_INDEX) ==
               weft_adapter_pkg::MEMBER || (wanted & ~ROUTE_INDEX) == weft_adapter_pkg::ROUTE);
     endcase

@@ -26,14 +26,14 @@ module weft_fifo #(
     output wire [      LANES-1:0] empty_o
 );
   if (DEPTH_BITS < 2 || DEPTH_BITS > 10) begin : g_bad_depth
-    $error("DEPTH_BITS must be 2 to 10");
+    `ifdef __ICARUS__ initial `endif $error("DEPTH_BITS must be 2 to 10");
   end
 
   localparam [9:0] TAPS = weft_lfsr_pkg::TAPS[10*(DEPTH_BITS-2)+:10];
   localparam [DEPTH_BITS-1:0] FIRST = weft_lfsr_pkg::FIRST[DEPTH_BITS-1:0];
 
   function automatic [DEPTH_BITS-1:0] after(input [DEPTH_BITS-1:0] place);
-    after = DEPTH_BITS'(weft_lfsr_pkg::step(10'(place), TAPS));
+    after = DEPTH_BITS'({weft_lfsr_pkg::step(10'(place), TAPS)});
   endfunction
 
   // A word that finds nothing ahead of it skips the memory, and waits in held_q.

@@ -9,7 +9,7 @@ module weft_mux #(
     output wire [        WIDTH-1:0] lane_o
 );
   if (COUNT < 2) begin : g_bad_count
-    $error("COUNT must be at least 2");
+    `ifdef __ICARUS__ initial `endif $error("COUNT must be at least 2");
   end
 
   localparam integer BITS = $clog2(COUNT);

@@ -11,7 +11,7 @@ module weft_round_robin #(
     output wire [        COUNT-1:0] later_o     // the positions above the grant
 );
   if (COUNT < 2) begin : g_bad_count
-    $error("COUNT must be at least 2");
+    `ifdef __ICARUS__ initial `endif $error("COUNT must be at least 2");
   end
 
   // Sets every bit above the lowest set bit.

@@ -10,7 +10,7 @@ module weft_turn_finder #(
     output wire [$clog2(COUNT)-1:0] index_o     // meaningless unless found_o
 );
   if (COUNT < 2) begin : g_bad_count
-    $error("COUNT must be at least 2");
+    `ifdef __ICARUS__ initial `endif $error("COUNT must be at least 2");
   end
 
   localparam integer BITS = $clog2(COUNT);

@@ -25,7 +25,7 @@ module weft_crossbar #(
     output wire idle_o  // after two cycles of this and resting inputs, the state is still
 );
   if (PORTS < 2 || PORTS > 62) begin : g_bad_ports
-    $error("PORTS must be 2 to 62");
+    `ifdef __ICARUS__ initial `endif $error("PORTS must be 2 to 62");
   end
 
   localparam integer BITS = $clog2(PORTS);

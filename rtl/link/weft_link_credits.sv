@@ -22,7 +22,7 @@ module weft_link_credits #(
     output reg  [LANES-1:0] lost_o         // the credit wires took the link down
 );
   if (CREDIT_BITS <= PLENTY_BIT) begin : g_bad_credit_bits
-    $error("CREDIT_BITS must be above PLENTY_BIT");
+    `ifdef __ICARUS__ initial `endif $error("CREDIT_BITS must be above PLENTY_BIT");
   end
 
   wire [LANES-1:0] can_spare;

@@ -157,7 +157,7 @@ module weft_link_rx #(
         granted_q <= weft_lfsr_pkg::FIRST[DEPTH_BITS-1:0];
         granting_q[l] <= 1'b1;
       end else if (granting_q[l] && !pop[l]) begin
-        granted_q <= DEPTH_BITS'(weft_lfsr_pkg::step(10'(granted_q), CREDIT_TAPS));
+        granted_q <= DEPTH_BITS'({weft_lfsr_pkg::step(10'(granted_q), CREDIT_TAPS)});
         granting_q[l] <= granted_q != weft_lfsr_pkg::LAST[DEPTH_BITS-1:0];
       end
     end

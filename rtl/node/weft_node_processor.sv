@@ -48,6 +48,7 @@ module weft_node_processor #(
 
   if (RAM_BYTES <= FIRMWARE_BYTES || RAM_BYTES > AdapterAddress ||
       RAM_BYTES % 16 != 0) begin : g_check
+    `ifdef __ICARUS__ initial `endif
     $error("RAM_BYTES must be a multiple of 16, above 48 KB and at most 1 GB");
   end
 

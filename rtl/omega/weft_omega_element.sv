@@ -28,7 +28,7 @@ module weft_omega_element #(
     output wire idle_o       // after two cycles of this and resting inputs, the state is still
 );
   if (PORTS != 4 && PORTS != 8) begin : g_bad_ports
-    $error("PORTS must be 4 or 8");
+    `ifdef __ICARUS__ initial `endif $error("PORTS must be 4 or 8");
   end
 
   localparam [7:0] BUILT = 8'(2 ** PORTS - 1);
