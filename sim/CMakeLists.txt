@@ -1,6 +1,7 @@
 # The models that runs use, and slower builds of the same RTL for waveforms and fault injection.
 function(weft_model name top)
-  weft_verilate(${name} TOP ${top} SOURCES verilog/weft_sim_clock.sv verilog/${top}.sv
+  weft_verilate(${name} TOP ${top} SOURCES verilog/weft_sim_clock.sv
+                verilog/weft_sim_link_names.sv verilog/${top}.sv
                 ARGS -DWEFT_INDEXED_MUX ${ARGN})
 endfunction()
 weft_model(ElementModel weft_sim_element OPTIMISE -O2)
@@ -14,7 +15,9 @@ weft_model(OpenCrossbarModel weft_sim_crossbar OPTIMISE -O0
 weft_model(OpenLinkModel weft_sim_link OPTIMISE -Og ARGS --trace-fst)
 
 weft_library(weft_sim src/delay_line.cpp src/element_state.cpp src/network.cpp
-             src/part_factory.cpp src/service.cpp src/start_up.cpp src/workers.cpp)
+             src/part_factory.cpp src/service.cpp src/start_up.cpp src/workers.cpp
+             watch/link_tap.cpp watch/packet_bytes.cpp watch/recorder.cpp watch/tracker.cpp)
+target_include_directories(weft_sim PRIVATE .)
 target_link_libraries(weft_sim PUBLIC weft_topology
                       PRIVATE ElementModel ShadowCheckModel CrossbarModel LinkModel OpenElementModel
                               OpenCrossbarModel OpenLinkModel)
@@ -36,6 +39,7 @@ target_link_libraries(weft_cluster PUBLIC weft_sim
 include(riscv.cmake)
 
 weft_library(weft_machine src/machine.cpp src/profiler.cpp)
+target_include_directories(weft_machine PRIVATE .)
 target_link_libraries(weft_machine PUBLIC weft_cluster weft_fault_manager weft_host_driver
                       PRIVATE weft_riscv)
 

@@ -38,6 +38,10 @@ class AdapterPart final : public Part {
     bus_.interrupt = model.irq_o;
     bus_.drive(now_);
 
+    if (!model.rst_i) {
+      pins_.crc_errors += model.crc_error_o;
+      pins_.framing_errors += model.framing_error_o;
+    }
     idle_ = model.idle_o;
     pins_.starting = model.rst_i || (pins_.starting && !idle_);
     pins_.link_up = model.link_up_o;

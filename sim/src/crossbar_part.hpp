@@ -49,6 +49,18 @@ class CrossbarPart final : public Part {
     model_->eval();
   }
 
+  SwitchState state() const override {
+    const Model& model = *model_;
+    return {.route_read = model.route_read_o,
+            .refused = model.refused_o,
+            .crc_errors = model.crc_error_o,
+            .framing_errors = model.framing_error_o,
+            .idle = model.idle_o != 0,
+            .connected = model.connected_o,
+            .connecting = {{{model.new_input_o, model.connect_new_o},
+                            {model.waiter_input_o, model.connect_waiter_o}}}};
+  }
+
  private:
   static std::uint64_t first_ports(std::size_t count) { return (std::uint64_t{1} << count) - 1; }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "part.hpp"
+#include "weft/sim/options.hpp"
 #include "weft/sim/pins.hpp"
 #include "weft/topology/topology.hpp"
 
@@ -67,6 +68,18 @@ class ElementPart final : public Part {
   void refresh(Wires& now) override {
     present(now);
     drive(now);
+  }
+
+  SwitchState state() const override {
+    const Model& master = *models_.master;
+    return {.route_read = master.route_read_o,
+            .refused = master.routed_o ? 0U : master.route_read_o,
+            .spilled = master.spilled_o,
+            .crc_errors = master.crc_error_o,
+            .framing_errors = master.framing_error_o,
+            .queue_bytes = master.queue_used_o * kChunkBytes,
+            .idle = master.idle_o != 0,
+            .diagnostic = master.diagnostic_o != 0};
   }
 
  private:

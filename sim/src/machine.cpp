@@ -7,6 +7,7 @@
 #include <set>
 
 #include "profiler.hpp"
+#include "watch/recorder.hpp"
 #include "weft/sim/riscv_cluster.hpp"
 
 namespace weft {
@@ -99,10 +100,24 @@ struct Machine::State {
     nodes[id] = std::make_unique<Node>(device, id, topology, routes, options.seed);
     nodes[id]->on_start(satellite_program);
     forgetful.erase(id);
-    if (!profiler) return;
+    if (!profiler && !recorder()) return;
     nodes[id]->on_activity([this, id, &device](Activity activity) {
-      profiler->on_activity(id, activity, device.now());
+      if (profiler) profiler->on_activity(id, activity, device.now());
+      if (recorder()) recorder()->on_activity(id, activity, device.now());
     });
+  }
+
+  Recorder* recorder() const { return options.cluster.network.recorder.get(); }
+
+  void begin_watching() const {
+    if (profiler) profiler->begin(cluster->now());
+    if (recorder()) recorder()->begin_programs(native, cluster->now());
+  }
+
+  void end_watching() const {
+    if (profiler) profiler->end(cluster->now());
+    if (!recorder() || !manager) return;
+    for (const Incident& incident : manager->incidents()) recorder()->on_incident(incident);
   }
 
   // The node runs `program`, if there is one, and then serves.
@@ -166,7 +181,7 @@ void Machine::run(const std::vector<NodeId>& nodes, const Program& program) {
         state_->duties(id, chosen.contains(id) ? Program{std::cref(program)} : Program{}));
   }
   state_->running = state_->failed = true;
-  if (state_->profiler) state_->profiler->begin(now());
+  state_->begin_watching();
   std::exception_ptr failure;
   try {
     state_->cluster->run(std::move(programs));
@@ -174,7 +189,7 @@ void Machine::run(const std::vector<NodeId>& nodes, const Program& program) {
     failure = std::current_exception();
   }
   state_->running = false;
-  if (state_->profiler) state_->profiler->end(now());
+  state_->end_watching();
   state_->check_riscv_nodes();  // first, since a fault there would explain the failure
   if (failure) std::rethrow_exception(failure);
   state_->failed = false;

@@ -8,6 +8,7 @@
 #include "delay_line.hpp"
 #include "part_factory.hpp"
 #include "start_up.hpp"
+#include "watch/recorder.hpp"
 #include "workers.hpp"
 
 namespace weft {
@@ -125,7 +126,16 @@ struct Network::State {
     wires = sent;
   }
 
+  void record(const Network& network) {
+    if (recorder->finished()) return;
+    std::vector<SwitchState> switches;
+    switches.reserve(elements.size());
+    for (const Part* element : elements) switches.push_back(element->state());
+    recorder->watch(network, switches);
+  }
+
   Topology topology;
+  std::shared_ptr<Recorder> recorder;
   std::function<void(const Network&)> probe;
   std::vector<NodePins> node_pins;
   std::vector<ElementPins> element_pins;
@@ -152,6 +162,8 @@ Network::Network(const Topology& topology, const Routes& routes, const SimOption
   start_up(*this, routes, options.queue_bytes);
   state_->now = {};
   state_->factory.open_wave();
+  state_->recorder = options.recorder;
+  if (state_->recorder) state_->recorder->attach(*this);
 }
 
 Network::~Network() = default;
@@ -163,6 +175,7 @@ Cycles Network::now() const { return state_->now; }
 void Network::step() {
   State& state = *state_;
   if (state.probe) state.probe(*this);
+  if (state.recorder) state.record(*this);
   if (state.faults.empty()) {
     state.clock_all();
   } else {
@@ -249,13 +262,19 @@ void Network::break_link(LinkId link, const LinkFault& fault) {
     throw InputError{fmt::format("there is no link {}", link.value)};
   }
   state_->faults[link] = fault;
+  if (state_->recorder) state_->recorder->on_link_fault(link, /*broken=*/true, now());
 }
 
-void Network::mend_link(LinkId link) { state_->faults.erase(link); }
+void Network::mend_link(LinkId link) {
+  if (state_->faults.erase(link) == 0 || !state_->recorder) return;
+  state_->recorder->on_link_fault(link, /*broken=*/false, now());
+}
 
 void Network::flip(ElementId element, const StateBit& bit) {
   state_->factory.flip(element, bit);
   state_->elements[element.value]->refresh(state_->wires);
+  if (!state_->recorder) return;
+  state_->recorder->note({now(), element, "a bit of " + bit.signal + " is flipped"});
 }
 
 double Network::cpu_seconds() const { return state_->workers.cpu_seconds(); }

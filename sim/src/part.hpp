@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "../watch/switch_state.hpp"
 #include "weft/sim/pins.hpp"
 #include "weft/topology/types.hpp"
 
@@ -52,6 +53,8 @@ class Part {
 
   // Drives this cycle's outputs again, after the state was changed from outside.
   virtual void refresh(Wires& /*now*/) {}
+
+  virtual SwitchState state() const { return {}; }  // of a switch, in the cycle about to be clocked
 };
 
 // Decides when a part can be left unclocked.

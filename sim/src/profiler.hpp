@@ -1,6 +1,7 @@
 // Makes a Profile from what the drivers say that they are doing, and from the nodes' links.
 #pragma once
 
+#include "watch/link_tap.hpp"
 #include "weft/host_driver/activity.hpp"
 #include "weft/sim/network.hpp"
 #include "weft/sim/profile.hpp"
@@ -27,9 +28,8 @@ class Profiler {
   // Follows the packets that leave one node.
   struct Tap {
     LinkId link;
-    int trailer_left = 0;
+    LinkTap reader{};
     Cycles began{};
-    std::vector<std::uint8_t> bytes{};  // of the route and the body
   };
 
   void record(NodeId source, const Tap& tap);

@@ -10,6 +10,8 @@ module weft_sim_adapter #(
     output wire irq_o,
     output wire idle_o,
     output wire link_up_o,
+    output wire crc_error_o,
+    output wire framing_error_o,
     input wire s_awvalid_i,
     output wire s_awready_o,
     input wire [15:0] s_awaddr_i,
@@ -77,6 +79,9 @@ module weft_sim_adapter #(
   ) adapter (
       .*
   );
+
+  assign crc_error_o = adapter.crc_error;
+  assign framing_error_o = adapter.framing_error;
 
 `ifdef WEFT_OPEN
   // Lets a campaign show what would get through without the CRCs. Verilator undoes a force that is

@@ -18,7 +18,18 @@ module weft_sim_crossbar #(
     input  wire service_i,
     output wire service_o,
 
-    output wire idle_o
+    output wire idle_o,
+
+    // As SwitchState describes them.
+    output wire [PORTS-1:0] route_read_o,
+    output wire [PORTS-1:0] refused_o,
+    output wire [PORTS-1:0] crc_error_o,
+    output wire [PORTS-1:0] framing_error_o,
+    output wire [PORTS-1:0] connected_o,
+    output wire [PORTS-1:0] connect_new_o,
+    output wire [      5:0] new_input_o,
+    output wire [PORTS-1:0] connect_waiter_o,
+    output wire [      5:0] waiter_input_o
 );
   wire clk_i;
 
@@ -28,6 +39,19 @@ module weft_sim_crossbar #(
   );
   weft_crossbar #(.PORTS(PORTS)) crossbar (.*);
 
+  for (genvar g = 0; g < (PORTS + 7) / 8; g = g + 1) begin : g_watched
+    localparam integer LANES = PORTS - 8 * g < 8 ? PORTS - 8 * g : 8;
+    assign route_read_o[8*g+:LANES] = crossbar.g_group[g].inputs.has_route;
+  end
+  assign refused_o = crossbar.refuse;
+  assign crc_error_o = crossbar.crc_error;
+  assign framing_error_o = crossbar.framing_error;
+  assign connected_o = crossbar.busy;
+  assign connect_new_o = crossbar.connect_new[PORTS-1:0];
+  assign new_input_o = 6'(crossbar.new_input);
+  assign connect_waiter_o = crossbar.connect_waiter[PORTS-1:0];
+  assign waiter_input_o = 6'(crossbar.waiter_input);
+
 `ifdef WEFT_OPEN
   // Lets a campaign show what would get through without the CRCs. Verilator undoes a force that is
   // made in an initial block.
@@ -35,6 +59,53 @@ module weft_sim_crossbar #(
   initial unchecked = $test$plusargs("unchecked") != 0;
   for (genvar g = 0; g < (PORTS + 7) / 8; g = g + 1) begin : g_unchecked
     always @(posedge clk_i) if (unchecked) force crossbar.g_group[g].inputs.rx.crc_matches = '1;
+  end
+
+  // For waveforms: each port's state, by name.
+  typedef enum logic [2:0] {
+    EMPTY,
+    ROUTING,
+    CALLING,
+    WAITING,
+    CROSSING,
+    REFUSED
+  } input_e;
+  typedef enum logic [2:0] {
+    FREE,
+    CONNECTED,
+    BROADCASTING,
+    NO_CREDIT,
+    DISCARDING
+  } output_e;
+
+  for (genvar p = 0; p < PORTS; p = p + 1) begin : g_port
+    localparam integer G = p / 8;
+    input_e  input_state;
+    output_e output_state;
+
+    assign input_state = route_read_o[p] ? ROUTING :
+        crossbar.g_group[G].inputs.unrouted_q[p%8] ? EMPTY :
+        crossbar.g_group[G].inputs.dropping_q[p%8] ? REFUSED :
+        crossbar.g_group[G].inputs.deferred_q[p%8] ? WAITING :
+        crossbar.g_group[G].inputs.sending_q[p%8] || crossbar.g_group[G].inputs.ending_q[p%8] ?
+        CROSSING : CALLING;
+    assign output_state = crossbar.discarding[p] ? DISCARDING : crossbar.stalled[p] ? NO_CREDIT :
+        crossbar.borrowed[p] ? BROADCASTING : crossbar.busy[p] ? CONNECTED : FREE;
+
+    weft_sim_link_names rx (
+        .clk_i     (clk_i),
+        .control_i (rx_control_i[p]),
+        .data_i    (rx_data_i[8*p+:8]),
+        .credit_i  (rx_credit_o[p]),
+        .credit_n_i(rx_credit_n_o[p])
+    );
+    weft_sim_link_names tx (
+        .clk_i     (clk_i),
+        .control_i (tx_control_o[p]),
+        .data_i    (tx_data_o[8*p+:8]),
+        .credit_i  (tx_credit_i[p]),
+        .credit_n_i(tx_credit_n_i[p])
+    );
   end
 `endif
 endmodule

@@ -25,7 +25,7 @@ void check(const Topology& topology, const Routes& routes, const SweepSettings& 
   if (settings.warmup.value < 0 || settings.measured.value < 1) {
     throw InputError{"a sweep needs at least one measured cycle, and no negative warm-up"};
   }
-  if (!options.wave.empty() && settings.loads.size() != 1) {
+  if ((!options.wave.empty() || options.recorder) && settings.loads.size() != 1) {
     throw InputError{
         fmt::format("a waveform holds one load, and this sweep has {}", settings.loads.size())};
   }

@@ -4,6 +4,7 @@
 
 #include "diagnosis.hpp"
 #include "streams.hpp"
+#include "watch/recorder.hpp"
 #include "weft/tb/circuits.hpp"
 
 namespace weft {
@@ -24,7 +25,8 @@ Testbench::Testbench(const Topology& topology, const Routes& routes, const SimOp
       nodes_(topology.nodes()),
       route_random_{seed, kRouteStream},
       stall_random_{seed, kStallStream},
-      patience_{patience_for(network_, routes)} {
+      patience_{patience_for(network_, routes)},
+      recorder_{options.recorder} {
   for (int n = 0; n < topology.nodes(); ++n) nodes_[n].pins = &network_.pins(NodeId{n});
 }
 
@@ -108,6 +110,7 @@ void Testbench::drive_source(Node& node) {
     node.sending =
         next.raw ? next.route
                  : scoreboard_.inject(next.packet, next.serial, next.route, now(), next.audience);
+    if (recorder_ && !next.raw) recorder_->on_sending(next.packet.source, next.packet.created);
     node.sent = 0;
     node.queue.pop_front();
   }

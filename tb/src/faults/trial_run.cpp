@@ -7,6 +7,7 @@
 
 #include "ledger.hpp"
 #include "survivors.hpp"
+#include "watch/recorder.hpp"
 #include "weft/tb/random.hpp"
 
 namespace weft::faults {
@@ -47,6 +48,7 @@ class TrialRun {
   Trial run(Cycles fault_time) {
     start_ = machine_.now();
     broken_ = start_ + fault_time;
+    if (const auto& recorder = settings_.options.recorder) recorder->expect_fault(fault_time);
     plan_traffic();
     inject(machine_, fault_, broken_, random_.next(), [this](Node& node) { converse(node); });
     machine_.cluster().at(broken_, [this] {

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <stdexcept>
 
 namespace weft {
+
+class Recorder;
 
 inline constexpr int kQueueBytes = 2048;
 inline constexpr int kChunkBytes = 8;
@@ -16,7 +19,8 @@ struct SimOptions {
   bool shadows = true;
   bool skip_idle = true;
   int threads = 1;
-  std::filesystem::path wave{};  // an FST file to write, if not empty
+  std::filesystem::path wave{};          // an FST file to write, if not empty
+  std::shared_ptr<Recorder> recorder{};  // for Weft's own `view` command
 };
 
 // The simulated hardware failed a check, or is stuck.

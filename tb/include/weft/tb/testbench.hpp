@@ -91,6 +91,7 @@ class Testbench {
   std::uint64_t next_serial_ = 0;
   std::size_t unfinished_ = 0;  // packets that are queued or partly sent
   Cycles patience_;
+  std::shared_ptr<Recorder> recorder_;
   Cycles last_progress_;
   bool expect_faults_ = false;
   int bad_packets_ = 0;
