@@ -14,6 +14,14 @@ add_library(weft_verilator STATIC ${PROJECT_BINARY_DIR}/verilator_runtime.cpp
 target_include_directories(weft_verilator SYSTEM PUBLIC ${runtime} ${runtime}/vltstd)
 target_compile_options(weft_verilator PRIVATE -O1 -w)
 target_link_libraries(weft_verilator PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB)
+# Newer releases have a waveform writer of their own in place of GTKWave's, and leave LZ4 to the system.
+if(EXISTS ${runtime}/fstcpp)
+  find_library(WEFT_LIBLZ4 lz4)
+  if(NOT WEFT_LIBLZ4)
+    message(FATAL_ERROR "Verilator ${verilator_VERSION} needs LZ4: run scripts/setup newer")
+  endif()
+  target_link_libraries(weft_verilator PRIVATE lz4)
+endif()
 
 # weft_verilate(NAME TOP module [OPTIMISE flags...] [ARGS verilator-arguments...] [SOURCES files...]
 #               [DEPENDS files...] [NETLIST file])

@@ -1,4 +1,5 @@
 include(GoogleTest)
+include(fst_reader.cmake)
 
 add_subdirectory(common)
 add_subdirectory(link)
