@@ -11,7 +11,8 @@ file(CONFIGURE OUTPUT verilator_runtime.cpp CONTENT [[
 ]])
 add_library(weft_verilator STATIC ${PROJECT_BINARY_DIR}/verilator_runtime.cpp
                                   ${runtime}/verilated_dpi.cpp ${runtime}/verilated_fst_c.cpp)
-target_include_directories(weft_verilator SYSTEM PUBLIC ${runtime} ${runtime}/vltstd)
+target_include_directories(weft_verilator SYSTEM PUBLIC $<BUILD_INTERFACE:${runtime}>
+                                                        $<BUILD_INTERFACE:${runtime}/vltstd>)
 target_compile_options(weft_verilator PRIVATE -O1 -w)
 target_link_libraries(weft_verilator PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB)
 # Newer releases have a waveform writer of their own in place of GTKWave's, and leave LZ4 to the system.
@@ -21,6 +22,11 @@ if(EXISTS ${runtime}/fstcpp)
     message(FATAL_ERROR "Verilator ${verilator_VERSION} needs LZ4: run scripts/setup newer")
   endif()
   target_link_libraries(weft_verilator PRIVATE lz4)
+endif()
+
+# A host project may have models of its own.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(WEFT_MODEL_PREFIX weft_)
 endif()
 
 # weft_verilate(NAME TOP module [OPTIMISE flags...] [ARGS verilator-arguments...] [SOURCES files...]
@@ -56,10 +62,17 @@ function(weft_verilate name)
     DEPENDS ${sources} ${ARG_DEPENDS}
     COMMENT "Verilating ${name}"
     VERBATIM)
-  add_library(${name} STATIC ${parts})
+  set(target ${WEFT_MODEL_PREFIX}${name})
+  add_library(${target} STATIC ${parts})
   set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS "${ARG_OPTIMISE}")
-  target_compile_options(${name} PRIVATE -O0 -w)
-  target_include_directories(${name} SYSTEM PUBLIC ${folder})
-  target_link_libraries(${name} PUBLIC weft_verilator)
-  set_property(GLOBAL APPEND PROPERTY WEFT_MODELS ${name})
+  target_compile_options(${target} PRIVATE -O0 -w)
+  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)
+  target_link_libraries(${target} PUBLIC weft_verilator)
+  set_property(GLOBAL APPEND PROPERTY WEFT_MODELS ${target})
+endfunction()
+
+# weft_link_models(TARGET models...), for a target that is also built inside other projects.
+function(weft_link_models target)
+  list(TRANSFORM ARGN PREPEND "${WEFT_MODEL_PREFIX}")
+  target_link_libraries(${target} PRIVATE ${ARGN})
 endfunction()

@@ -11,7 +11,9 @@ add_library(weft_mpi STATIC
   library/rank.cpp
   library/reductions.cpp
   library/requests.cpp)
-target_include_directories(weft_mpi PUBLIC include PRIVATE .)
+target_include_directories(weft_mpi PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                           $<INSTALL_INTERFACE:include/weft/mpi> PRIVATE .)
+target_link_libraries(weft_mpi INTERFACE stdc++ m) # for a program in C
 # Integer reductions wrap round.
 target_compile_options(weft_mpi PRIVATE -fwrapv)
 set_target_properties(weft_mpi PROPERTIES POSITION_INDEPENDENT_CODE ON

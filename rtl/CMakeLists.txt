@@ -1,94 +1,44 @@
-# Packages come first: Yosys and Verilator both read files in order.
-set(WEFT_RTL
-    common/weft_lfsr_pkg.sv
-    link/weft_link_pkg.sv
-    adapter_dma/weft_adapter_pkg.sv
-    adapter_dma/weft_dma_pkg.sv
-    crossbar/weft_crossbar_pkg.sv
-    omega/weft_omega_pkg.sv
-    common/weft_crc16.sv
-    common/weft_crc32.sv
-    common/weft_fifo.sv
-    common/weft_mux4.sv
-    common/weft_mux.sv
-    common/weft_port_counters.sv
-    common/weft_queue.sv
-    common/weft_reset_sweep.sv
-    common/weft_rotator.sv
-    common/weft_round_robin.sv
-    common/weft_service_port.sv
-    common/weft_spread.sv
-    common/weft_stall_timer.sv
-    common/weft_turn_finder.sv
-    link/weft_link.sv
-    link/weft_link_credits.sv
-    link/weft_link_rx.sv
-    link/weft_link_tx.sv
-    adapter_dma/weft_dma.sv
-    adapter_dma/weft_dma_broadcasts.sv
-    adapter_dma/weft_dma_bursts.sv
-    adapter_dma/weft_dma_deframer.sv
-    adapter_dma/weft_dma_framer.sv
-    adapter_dma/weft_dma_reader.sv
-    adapter_dma/weft_dma_receiver.sv
-    adapter_dma/weft_dma_requests.sv
-    adapter_dma/weft_dma_responder.sv
-    adapter_dma/weft_dma_sender.sv
-    adapter_dma/weft_dma_streams.sv
-    adapter_dma/weft_dma_turns.sv
-    adapter_dma/weft_dma_visitor.sv
-    adapter_dma/weft_dma_writer.sv
-    bsa/weft_adapter.sv
-    bsa/weft_bsa_inbound.sv
-    bsa/weft_bsa_keys.sv
-    bsa/weft_bsa_mailbox.sv
-    bsa/weft_bsa_partition.sv
-    bsa/weft_bsa_port.sv
-    bsa/weft_bsa_registers.sv
-    bsa/weft_bsa_service.sv
-    crossbar/weft_crossbar.sv
-    crossbar/weft_crossbar_broadcaster.sv
-    crossbar/weft_crossbar_calls.sv
-    crossbar/weft_crossbar_columns.sv
-    crossbar/weft_crossbar_inputs.sv
-    crossbar/weft_crossbar_outputs.sv
-    crossbar/weft_crossbar_registers.sv
-    crossbar/weft_crossbar_waiters.sv
-    omega/weft_omega_banks.sv
-    omega/weft_omega_board.sv
-    omega/weft_omega_chooser.sv
-    omega/weft_omega_chunk_pool.sv
-    omega/weft_omega_crossbar.sv
-    omega/weft_omega_element.sv
-    omega/weft_omega_lists.sv
-    omega/weft_omega_pair.sv
-    omega/weft_omega_queue.sv
-    omega/weft_omega_registers.sv
-    omega/weft_omega_router.sv
-    omega/weft_omega_scheduler.sv
-    omega/weft_omega_shadow_check.sv)
-list(TRANSFORM WEFT_RTL PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-set(WEFT_RTL ${WEFT_RTL} PARENT_SCOPE)
+# lint-rtl checks each top in Verilator and Icarus, and that the file lists and cores are current.
+# rtl-lists writes those.
 
-# Each top leaves the other fabric's package of constants unused.
-add_custom_target(
-  lint-rtl
-  COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_link ${WEFT_RTL} -Wno-UNUSEDPARAM
-  COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_omega_board ${WEFT_RTL} -Wno-UNUSEDPARAM
-  COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_omega_element -GPORTS=4
-          "-GPAIRED_BANKS=1'b1" ${WEFT_RTL} -Wno-UNUSEDPARAM
-  VERBATIM)
+set(write_lists -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/write_lists.cmake)
+add_custom_target(rtl-lists COMMAND ${CMAKE_COMMAND} ${write_lists} VERBATIM)
+add_custom_target(lint-rtl COMMAND ${CMAKE_COMMAND} -DCHECK=ON ${write_lists} VERBATIM)
+
+# weft_lint_top(NAME TOP [PARAMETERS NAME=VALUE...] [VERILATOR arguments...] [PART part]
+#               [SOURCES files...])
+# adds lint-NAME to lint-rtl. A PART is read from its own list, which shows that list to be whole.
+function(weft_lint_top name top)
+  cmake_parse_arguments(ARG "" "PART" "PARAMETERS;VERILATOR;SOURCES" ${ARGN})
+  set(sources)
+  if(ARG_PART)
+    weft_rtl_files(sources ${WEFT_${ARG_PART}_USES} ${ARG_PART})
+  endif()
+  list(TRANSFORM ARG_PARAMETERS PREPEND -G OUTPUT_VARIABLE for_verilator)
+  list(TRANSFORM ARG_PARAMETERS PREPEND -P${top}. OUTPUT_VARIABLE for_icarus)
+  add_custom_target(lint-${name}
+    # No top uses every constant of the packages.
+    COMMAND ${VERILATOR_BIN} --lint-only -Wall -Wno-UNUSEDPARAM --top-module ${top} ${for_verilator}
+            ${ARG_VERILATOR} ${sources} ${ARG_SOURCES}
+    COMMAND ${PROJECT_SOURCE_DIR}/rtl/elaborate_in_icarus -s ${top} ${for_icarus} ${sources}
+            ${ARG_SOURCES}
+    COMMENT "Linting ${name}"
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    VERBATIM)
+  add_dependencies(lint-rtl lint-${name})
+endfunction()
+
+weft_lint_top(fifo weft_fifo PART common)
+weft_lint_top(link weft_link PART link)
+weft_lint_top(omega-board weft_omega_board PART omega)
+weft_lint_top(omega-element-4 weft_omega_element PART omega PARAMETERS PORTS=4 PAIRED_BANKS=1'b1)
 foreach(ports 2 3 5 16 62)
-  add_custom_command(
-    TARGET lint-rtl POST_BUILD
-    COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_crossbar -GPORTS=${ports}
-            ${WEFT_RTL} -Wno-UNUSEDPARAM
-    VERBATIM)
+  weft_lint_top(crossbar-${ports} weft_crossbar PART crossbar PARAMETERS PORTS=${ports})
 endforeach()
-foreach(sizes "-GPEERS=32;-GROUTE_BYTES=32" "-GPEERS=64" "-GPEERS=512;-GROUTE_BYTES=64")
-  add_custom_command(
-    TARGET lint-rtl POST_BUILD
-    COMMAND ${VERILATOR_BIN} --lint-only -Wall --top-module weft_adapter ${sizes} ${WEFT_RTL}
-            -Wno-UNUSEDPARAM
-    VERBATIM)
-endforeach()
+weft_lint_top(adapter-32 weft_adapter PART adapter PARAMETERS PEERS=32 ROUTE_BYTES=32)
+weft_lint_top(adapter-64 weft_adapter PART adapter PARAMETERS PEERS=64)
+weft_lint_top(adapter-512 weft_adapter PART adapter PARAMETERS PEERS=512 ROUTE_BYTES=64)
+if(WEFT_RISCV)
+  weft_lint_top(riscv-node weft_riscv_node PART node SOURCES ${WEFT_PICORV32}
+                VERILATOR ${WEFT_NODE_VERILATOR_ARGS})
+endif()

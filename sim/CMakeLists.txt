@@ -18,11 +18,11 @@ weft_library(weft_sim src/delay_line.cpp src/element_state.cpp src/network.cpp
              src/part_factory.cpp src/service.cpp src/start_up.cpp src/workers.cpp
              watch/link_tap.cpp watch/packet_bytes.cpp watch/recorder.cpp watch/tracker.cpp)
 target_include_directories(weft_sim PRIVATE .)
-target_link_libraries(weft_sim PUBLIC weft_topology
-                      PRIVATE ElementModel ShadowCheckModel CrossbarModel LinkModel OpenElementModel
-                              OpenCrossbarModel OpenLinkModel)
+target_link_libraries(weft_sim PUBLIC weft_topology)
+weft_link_models(weft_sim ElementModel ShadowCheckModel CrossbarModel LinkModel OpenElementModel
+                 OpenCrossbarModel OpenLinkModel)
 # For the interfaces that the simulator implements: Device and ServiceProcessor.
-target_include_directories(weft_sim PUBLIC ${PROJECT_SOURCE_DIR}/host_driver/include)
+target_include_directories(weft_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host_driver/include>)
 
 # Nodes with adapters. Traffic sweeps do not need them.
 weft_model(AdapterModel weft_sim_adapter OPTIMISE -O1)
@@ -33,8 +33,9 @@ find_package(Boost REQUIRED COMPONENTS context)
 weft_library(weft_cluster src/adapter_network.cpp src/axi_checker.cpp src/axi_slave.cpp
              src/cluster.cpp src/fiber.cpp src/lite_master.cpp src/node_bus.cpp src/node_memory.cpp
              src/processor.cpp src/scheduler.cpp src/stagehands.cpp)
-target_link_libraries(weft_cluster PUBLIC weft_sim
-                      PRIVATE AdapterModel OpenAdapterModel Boost::context)
+target_link_libraries(weft_cluster PUBLIC weft_sim)
+weft_link_models(weft_cluster AdapterModel OpenAdapterModel)
+target_link_libraries(weft_cluster PRIVATE Boost::context)
 
 include(riscv.cmake)
 

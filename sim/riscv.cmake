@@ -21,6 +21,6 @@ target_link_libraries(weft_resident_memory PUBLIC weft_firmware weft_topology PR
 weft_library(weft_riscv src/riscv_bench.cpp src/riscv_cluster.cpp src/riscv_node.cpp
              src/riscv_node_part.cpp)
 target_compile_definitions(weft_riscv PUBLIC WEFT_HAS_RISCV)
-target_link_libraries(weft_riscv PUBLIC weft_cluster weft_firmware
-                      PRIVATE RiscvNodeModel weft_resident_memory weft_bench_program
-                              weft_echo_program)
+target_link_libraries(weft_riscv PUBLIC weft_cluster weft_firmware)
+weft_link_models(weft_riscv RiscvNodeModel)
+target_link_libraries(weft_riscv PRIVATE weft_resident_memory weft_bench_program weft_echo_program)

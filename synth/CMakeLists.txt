@@ -33,9 +33,5 @@ weft_synth_row(omega_element_shadowed ice40 weft_omega_pair - - 0)
 add_custom_target(check-route COMMAND ${PROJECT_SOURCE_DIR}/tests/synth/check_route VERBATIM)
 
 foreach(top weft_omega_element_timed weft_crossbar_timed)
-  add_custom_target(lint-${top}
-    COMMAND ${VERILATOR_BIN} --lint-only -Wall -Wno-UNUSEDPARAM --top-module ${top} ${WEFT_RTL}
-            ${harnesses}
-    VERBATIM)
-  add_dependencies(lint-rtl lint-${top})
+  weft_lint_top(${top} ${top} SOURCES ${WEFT_RTL} ${harnesses})
 endforeach()

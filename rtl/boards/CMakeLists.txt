@@ -1,13 +1,9 @@
 # The FPGA designs. Each is a bitstream and a virtual board, from the same top and parameters.
 
-set(shared_rtl weft_board_pkg.sv weft_board_service.sv weft_board_shell.sv weft_bridge.sv
-               weft_uart_receiver.sv weft_uart_sender.sv)
-set(traffic_rtl ${shared_rtl} weft_board_control.sv weft_board_fabric.sv weft_board_runs.sv
-                weft_board_traffic.sv)
-foreach(part checker counters dice nodes source)
-  list(APPEND traffic_rtl ../node/weft_traffic_${part}.sv)
-endforeach()
-set(cluster_rtl ${shared_rtl} weft_board_cluster.sv weft_cluster_host.sv weft_cluster_monitor.sv)
+set(traffic_rtl ${WEFT_BOARD_SHELL_FILES} ${WEFT_BOARD_TRAFFIC_FILES})
+set(cluster_rtl ${WEFT_BOARD_SHELL_FILES} ${WEFT_BOARD_CLUSTER_FILES})
+list(TRANSFORM traffic_rtl PREPEND ../)
+list(TRANSFORM cluster_rtl PREPEND ../)
 foreach(file IN LISTS WEFT_NODE_RTL)
   cmake_path(RELATIVE_PATH file)
   list(APPEND cluster_rtl ${file})
@@ -50,6 +46,9 @@ function(weft_design board design)
   weft_bitstream(${board} ${design} TOP ${top} PARAMETERS ${parameters} SOURCES ${sources}
                  DEPENDS ${ARG_DEPENDS} NEXTPNR ${ARG_NEXTPNR})
 
+  weft_lint_top(${name} ${top} PARAMETERS ${parameters} VERILATOR ${ARG_VERILATOR}
+                SOURCES ${WEFT_RTL} ${sources})
+
   list(TRANSFORM parameters PREPEND -G)
   weft_virtual_board(virtual-${name} ${stem}-virtual ${mhz} ${dark} TOP ${top} SOURCES ${sources}
                      DEPENDS ${ARG_DEPENDS} OPTIMISE -O1
@@ -65,13 +64,6 @@ function(weft_design board design)
     DEPENDS weft
     USES_TERMINAL
     VERBATIM)
-
-  add_custom_target(lint-${name}
-    COMMAND ${VERILATOR_BIN} --lint-only -Wall -Wno-UNUSEDPARAM --top-module ${top} ${parameters}
-            ${ARG_VERILATOR} ${WEFT_RTL} ${sources}
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    VERBATIM)
-  add_dependencies(lint-rtl lint-${name})
 endfunction()
 
 # The values of FABRIC, from registers/board.rdl.

@@ -1,0 +1,15 @@
+common/weft_lfsr_pkg.sv
+common/weft_crc16.sv
+common/weft_crc32.sv
+common/weft_fifo.sv
+common/weft_mux4.sv
+common/weft_mux.sv
+common/weft_port_counters.sv
+common/weft_queue.sv
+common/weft_reset_sweep.sv
+common/weft_rotator.sv
+common/weft_round_robin.sv
+common/weft_service_port.sv
+common/weft_spread.sv
+common/weft_stall_timer.sv
+common/weft_turn_finder.sv

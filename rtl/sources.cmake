@@ -1,0 +1,14 @@
+# The RTL as the build reads it: WEFT_RTL, and after it, for the RISC-V node, WEFT_NODE_RTL.
+
+include(${CMAKE_CURRENT_LIST_DIR}/parts.cmake)
+
+weft_rtl_files(WEFT_RTL ${WEFT_PLAIN_PARTS})
+list(TRANSFORM WEFT_RTL PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+
+if(WEFT_RISCV)
+  weft_install_picorv32(${CMAKE_CURRENT_LIST_DIR}/node/requirements.txt WEFT_PICORV32)
+  list(TRANSFORM WEFT_node_FILES PREPEND ${CMAKE_CURRENT_LIST_DIR}/ OUTPUT_VARIABLE WEFT_NODE_RTL)
+  list(APPEND WEFT_NODE_RTL ${WEFT_PICORV32})
+  set(WEFT_NODE_VERILATOR_ARGS --timescale-override 1ps/1ps
+                               ${CMAKE_CURRENT_LIST_DIR}/node/picorv32.vlt)
+endif()
