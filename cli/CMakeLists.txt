@@ -3,16 +3,26 @@ find_package(nlohmann_json REQUIRED)
 find_library(WEFT_LIBCSV csv REQUIRED)
 find_file(WEFT_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 
-# Reads a file into a variable, and configures again whenever the file changes.
-function(weft_read_asset variable path)
-  file(READ ${path} contents)
-  set(${variable} "${contents}" PARENT_SCOPE)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+# Reads files into a variable, one after another, and configures again whenever one changes.
+function(weft_read_asset variable)
+  set(all "")
+  foreach(path ${ARGN})
+    file(READ ${path} contents)
+    string(APPEND all "${contents}")
+  endforeach()
+  set(${variable} "${all}" PARENT_SCOPE)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
 endfunction()
 
 weft_read_asset(chart_js ${WEFT_CHART_JS})
-weft_read_asset(report_js ${CMAKE_CURRENT_SOURCE_DIR}/assets/report.js)
-weft_read_asset(report_css ${CMAKE_CURRENT_SOURCE_DIR}/assets/report.css)
+weft_read_asset(report_js assets/report.js)
+weft_read_asset(report_css assets/report.css)
+weft_read_asset(view_html assets/view/page.html)
+weft_read_asset(view_css assets/view/page.css)
+set(view_scripts model journey geometry pen stage network_scene matrix_scene overview timeline panel
+                 player controls)
+list(TRANSFORM view_scripts REPLACE .+ assets/view/\\0.js)
+weft_read_asset(view_js ${view_scripts})
 configure_file(src/output/assets.cpp.in assets.cpp @ONLY)
 
 # The readers and writers. They use the testbench's types but none of its code, so that their
@@ -28,6 +38,7 @@ add_library(weft_cli_io STATIC
   src/output/charts.cpp
   src/output/csv_format.cpp
   src/output/html_format.cpp
+  src/output/html_page.cpp
   src/output/json_format.cpp
   src/output/output_file.cpp
   src/output/picture.cpp
@@ -45,9 +56,15 @@ add_library(weft_cli_common STATIC
   src/commands/common.cpp
   src/commands/outputs.cpp
   src/output/profile.cpp
-  src/output/profile_drawings.cpp)
+  src/output/profile_drawings.cpp
+  src/view/view_data.cpp
+  src/view/view_page.cpp
+  src/view/watch_flags.cpp
+  src/view/watchers.cpp
+  src/view/wave_layout.cpp)
+target_include_directories(weft_cli_common PUBLIC ${PROJECT_SOURCE_DIR}/sim)  # for its recorder
 target_link_libraries(weft_cli_common PUBLIC weft_cli_io weft_topology
-                      PRIVATE CLI11::CLI11 fmt::fmt)
+                      PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json weft_sim)
 
 add_executable(weft
   src/bench/benchmarks.cpp
@@ -64,6 +81,7 @@ add_executable(weft
   src/commands/sweep.cpp
   src/commands/sweep_results.cpp
   src/commands/topology.cpp
+  src/commands/view.cpp
   src/main.cpp)
 target_link_libraries(weft PRIVATE weft_cli_common weft_board weft_faults weft_machine
                                    weft_mpi_launcher weft_riscv weft_tb weft_topology fmt::fmt)

@@ -22,7 +22,7 @@ int main(int argc, char** argv) {
   using namespace weft::cli;
   try {
     run_command_line({sweep_command(), replay_command(), bench_command(), faults_command(),
-                      topology_command(), board_command(), mpirun_command()},
+                      topology_command(), board_command(), mpirun_command(), view_command()},
                      argc, argv);
     return kSuccess;
   } catch (const ProgramFailed& program) {

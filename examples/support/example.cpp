@@ -65,7 +65,7 @@ class CommandRun final : public Run {
                                    network_.topology.nodes())};
     }
     cli::notice_meaningless_flags(arguments, network_.topology);
-    machine_options_.cluster.network.wave = outputs_.wave_draft();
+    outputs_.watch(arguments, network_.topology, machine_options_.cluster.network);
 
     results_.command = example.name;
     results_.title = example.name + " on " + network_.topology.name();

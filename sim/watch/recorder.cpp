@@ -73,7 +73,7 @@ class Recorder::Take {
       }
       watch_circuits(switches.front());
       watch_nodes(network);
-    } else if (now_.value % kCyclesBetweenLooks == 0 && (followed_ || !follows())) {
+    } else if (now_.value % kCyclesBetweenLooks == 0 && (followed_ || !options_.follows)) {
       finished = !tracker.any_under_way([&](const Leg& first_leg) {
         return &first_leg == followed_ || first_leg.crossing.first() <= recording.last;
       });
@@ -124,12 +124,12 @@ class Recorder::Take {
   bool finished = false;
 
  private:
-  bool follows() const { return options_.follow_number || options_.follow_pair; }
-
   bool is_to_be_followed(const Leg& leg) const {
-    if (leg.previous || leg.crossing.first() < recording.origin) return false;
+    if (!options_.follows || leg.previous || leg.crossing.first() < recording.origin) return false;
     const RecordedPacket& packet = leg.packet;
-    if (!options_.follow_pair) return packet.number == options_.follow_number;
+    if (options_.follow_number) return packet.number == options_.follow_number;
+    if (leg.crossing.first() < recording.first) return false;
+    if (!options_.follow_pair) return true;
     const auto [source, destination] = *options_.follow_pair;
     return packet.source == source && std::ranges::count(packet.destinations, destination) > 0;
   }

@@ -20,7 +20,9 @@ struct RecorderOptions {
 
   std::size_t most_numbers = 1'000'000;  // then it is filled, and the window ends
 
-  // A packet to record wherever it is in time: this one, or the first between these nodes.
+  // A packet to record wherever it is in time: the first that leaves from `first` on, or the first
+  // of those that has this pair of nodes, or the one with this number.
+  bool follows = false;
   std::optional<std::int64_t> follow_number{};
   std::optional<std::pair<NodeId, NodeId>> follow_pair{};
 };

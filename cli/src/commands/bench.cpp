@@ -68,8 +68,8 @@ std::vector<std::uint32_t> chosen_sizes(const Arguments& arguments, const BenchS
   if (sizes.size() > kMaxBenchSizes) {
     throw InputError{fmt::format("--bytes takes at most {} sizes", kMaxBenchSizes)};
   }
-  if (sizes.size() > 1 && arguments.has("--wave")) {
-    throw InputError{"--wave records one run: give one size with --bytes"};
+  if (const auto flag = watching_flag(arguments); flag && sizes.size() > 1) {
+    throw InputError{*flag + " records one run: give one size with --bytes"};
   }
   return sizes;
 }
@@ -137,7 +137,7 @@ void run_bench(const Arguments& arguments) {
   const std::vector<std::uint32_t> sizes = chosen_sizes(arguments, setup);
   notice_meaningless_flags(arguments, network.topology);
   Outputs outputs{arguments, {network.topology.name()}};
-  setup.options.cluster.network.wave = outputs.wave_draft();
+  outputs.watch(arguments, network.topology, setup.options.cluster.network);
 
   const std::clock_t began = std::clock();
   std::vector<Measurement> points;

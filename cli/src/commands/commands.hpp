@@ -12,6 +12,7 @@ Command faults_command();
 Command topology_command();
 Command board_command();
 Command mpirun_command();
+Command view_command();
 
 // Ends `weft` with the status of a program that it ran. All has been said.
 struct ProgramFailed {

@@ -7,6 +7,7 @@
 
 #include "input/text.hpp"
 #include "output/terminal.hpp"
+#include "view/watch_flags.hpp"
 
 namespace weft::cli {
 namespace {
@@ -50,10 +51,15 @@ std::vector<Flag> with_common_flags(std::vector<Flag> own) {
       {"--json", "", "Print one JSON object instead of the table"},
       {"--csv", "FILE", "Write the table as CSV; - prints it instead of the table"},
       {"--report", "FILE.html", "Write a self-contained HTML report"},
-      {"--wave", "FILE.fst", "Write a waveform for GTKWave"},
   };
   own.insert(own.end(), common.begin(), common.end());
+  std::ranges::copy(watch_flags(), std::back_inserter(own));
   return own;
+}
+
+std::optional<std::string> watching_flag(const Arguments& arguments) {
+  if (arguments.has("--view")) return "--view";
+  return arguments.has("--wave") ? std::optional{"--wave"} : std::nullopt;
 }
 
 std::optional<std::int64_t> whole_flag(const Arguments& arguments, const std::string& flag,

@@ -15,6 +15,9 @@ namespace weft::cli {
 // A command's own flags, followed by the shared ones.
 std::vector<Flag> with_common_flags(std::vector<Flag> own);
 
+// One that was given of the flags that need a single run.
+std::optional<std::string> watching_flag(const Arguments& arguments);
+
 // Runs `action`, and says in any InputError where its input came from.
 template <typename Action>
 auto blaming(const std::string& source, Action action) {
@@ -47,7 +50,7 @@ RoutedTopology chosen_network_in_order(Arguments arguments);
 
 std::uint64_t chosen_seed(const Arguments& arguments);
 
-// All but the waveform, which is one of the Outputs.
+// All but what Outputs::watch() adds.
 SimOptions chosen_sim_options(const Arguments& arguments);
 
 // Says which of the given flags a crossbar has no use for.

@@ -163,6 +163,7 @@ Chart worst_recovery_chart(CampaignSettings settings, const std::vector<Trial>& 
   settings.traffic = wanted + kLeadIn;
   settings.all_pairs = false;
   settings.options.wave.clear();
+  settings.options.recorder = nullptr;
   return recovery_chart(Campaign{settings}.run(worst.number), settings.traffic);
 }
 
@@ -170,14 +171,16 @@ void run_faults(const Arguments& arguments) {
   CampaignSettings settings = chosen_campaign(arguments);
   const Topology& topology = settings.topology;
   const std::vector<int> numbers = chosen_trials(arguments, settings);
-  if (arguments.has("--wave") && (numbers.size() != 1 || arguments.has("--resume"))) {
-    throw InputError{"--wave holds one trial: choose it with --trial, and leave out --resume"};
+  const auto watching = watching_flag(arguments);
+  if (watching && (numbers.size() != 1 || arguments.has("--resume"))) {
+    throw InputError{*watching +
+                     " holds one trial: choose it with --trial, and leave out --resume"};
   }
   notice_meaningless_flags(arguments, topology);
   std::vector<std::string> inputs = arguments.values("--resume");
   inputs.push_back(topology.name());
   Outputs outputs{arguments, inputs};
-  settings.options.wave = outputs.wave_draft();
+  outputs.watch(arguments, topology, settings.options);
   const int threads = std::exchange(settings.options.threads, 1);
 
   const Campaign campaign{settings};

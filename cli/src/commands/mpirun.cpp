@@ -150,7 +150,7 @@ void run_mpirun(const Arguments& arguments) {
   notice_meaningless_flags(arguments, network.topology);
 
   Outputs outputs{arguments, {network.topology.name(), job.command.front()}};
-  options.cluster.network.wave = outputs.wave_draft();
+  outputs.watch(arguments, network.topology, options.cluster.network);
   std::optional<CapturedOutput> captured;
   if (outputs.prints_data())
     job.output = arguments.has("--json") ? captured.emplace().file() : stderr;

@@ -12,7 +12,7 @@ namespace weft::cli {
 
 Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& inputs)
     : print_{arguments.has("--json") ? write_json : write_text} {
-  for (const std::string flag : {"--csv", "--report", "--wave", "--picture", "--trace"}) {
+  for (const std::string flag : {"--csv", "--report", "--view", "--wave", "--picture", "--trace"}) {
     const auto name = arguments.value(flag);
     if (!name) continue;
     if (*name == "-" || *name == "/dev/stdout") {
@@ -29,13 +29,6 @@ Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& inp
   }
 }
 
-Outputs::~Outputs() {
-  OutputFile* wave = file("--wave");
-  if (wave != nullptr && wave->keep_draft()) {
-    notice("the waveform of the failed run is in " + wave->draft().string());
-  }
-}
-
 OutputFile* Outputs::file(std::string_view flag) {
   for (OutputFile& each : files_) {
     if (each.flag() == flag) return &each;
@@ -43,9 +36,8 @@ OutputFile* Outputs::file(std::string_view flag) {
   return nullptr;
 }
 
-std::filesystem::path Outputs::wave_draft() {
-  const OutputFile* wave = file("--wave");
-  return wave != nullptr ? wave->draft() : std::filesystem::path{};
+void Outputs::watch(const Arguments& arguments, const Topology& topology, SimOptions& options) {
+  watchers_.emplace(arguments, topology, file("--view"), file("--wave"), options);
 }
 
 bool Outputs::prints_data() const { return print_ == write_json || print_ == write_csv; }
@@ -62,11 +54,15 @@ void Outputs::publish(const Results& results) {
   if (const OutputFile* report = file("--report")) {
     report->write_draft([&](std::ostream& out) { write_html(out, results); });
   }
+  OutputFile* wave_layout = watchers_ ? watchers_->write_drafts(results) : nullptr;
   for (OutputFile& each : files_) each.commit();
+  if (wave_layout != nullptr) wave_layout->commit();
 
   print_(std::cout, results);
   if (!std::cout.flush()) throw InputError{"cannot write to standard output"};
   for (const OutputFile& each : files_) notice("wrote " + each.name());
+  if (wave_layout != nullptr) notice("wrote " + wave_layout->name());
+  watchers_.reset();  // so that a verdict which is thrown now is not taken for a failed run
 }
 
 }  // namespace weft::cli

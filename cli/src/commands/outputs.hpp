@@ -1,14 +1,15 @@
 // Everything that one run writes.
 #pragma once
 
-#include <filesystem>
 #include <list>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "command_line.hpp"
 #include "output/output_file.hpp"
 #include "output/results.hpp"
+#include "view/watchers.hpp"
 
 namespace weft::cli {
 
@@ -17,13 +18,10 @@ class Outputs {
   // Throws InputError if a file cannot be written, or would overwrite an input or another output.
   Outputs(const Arguments& arguments, const std::vector<std::string>& inputs);
 
-  // If the run failed, keeps its waveform under the draft's name: that is when one is most wanted.
-  ~Outputs();
-  Outputs(const Outputs&) = delete;
-  Outputs& operator=(const Outputs&) = delete;
-
   OutputFile* file(std::string_view flag);  // null if it was not asked for
-  std::filesystem::path wave_draft();       // likewise empty
+
+  // Has the run with these options watched, as --view and --wave ask.
+  void watch(const Arguments& arguments, const Topology& topology, SimOptions& options);
 
   bool prints_data() const;  // JSON or CSV, rather than a table for people
 
@@ -35,6 +33,7 @@ class Outputs {
  private:
   void (*print_)(std::ostream&, const Results&);
   std::list<OutputFile> files_;
+  std::optional<Watchers> watchers_;
 };
 
 }  // namespace weft::cli

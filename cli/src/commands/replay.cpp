@@ -66,7 +66,7 @@ void run_replay(const Arguments& arguments) {
   SimOptions options = chosen_sim_options(arguments);
   notice_meaningless_flags(arguments, network.topology);
   Outputs outputs{arguments, {trace, network.topology.name()}};
-  options.wave = outputs.wave_draft();
+  outputs.watch(arguments, network.topology, options);
 
   const TraceLimits limits{network.topology.nodes(), smallest_packet_bytes(network.routes),
                            options.skip_idle ? kMaxTraceCycle : kMaxUnskippedCycle};

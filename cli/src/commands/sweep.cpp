@@ -129,17 +129,26 @@ void measure(std::vector<SweepRun>& runs, const SimOptions& options) {
   }
 }
 
-void check_one_waveform(const std::vector<SweepRun>& runs) {
-  if (runs.size() > 1) throw InputError{"--wave records one network; give --topology once"};
+void check_one_point(const std::string& flag, const std::vector<SweepRun>& runs) {
+  if (runs.size() > 1) throw InputError{flag + " records one network; give --topology once"};
   if (runs.front().settings.loads.size() > 1) {
-    throw InputError{"--wave records one load; choose it with --loads, as in --loads 0.3"};
+    throw InputError{flag + " records one load; choose it with --loads, as in --loads 0.3"};
   }
+}
+
+// A view starts when the network has had time to fill.
+Arguments with_sweep_window(Arguments arguments, const SweepRun& run) {
+  constexpr std::int64_t kViewedCycles = 2000;
+  if (!arguments.has("--view")) return arguments;
+  const std::int64_t first = run.settings.warmup.value;
+  arguments.flags.insert({"--window", {fmt::format("{}:{}", first, first + kViewedCycles)}});
+  return arguments;
 }
 
 void run_sweep(const Arguments& arguments) {
   const SettingSources sources{arguments};
   std::vector<SweepRun> runs = sources.runs();
-  if (arguments.has("--wave")) check_one_waveform(runs);
+  if (const auto flag = watching_flag(arguments)) check_one_point(*flag, runs);
   SimOptions options = chosen_sim_options(arguments);
   std::vector<std::string> inputs{sources.config_path()};
   for (const SweepRun& run : runs) {
@@ -147,7 +156,7 @@ void run_sweep(const Arguments& arguments) {
     notice_meaningless_flags(arguments, run.network.topology);
   }
   Outputs outputs{arguments, inputs};
-  options.wave = outputs.wave_draft();
+  outputs.watch(with_sweep_window(arguments, runs.front()), runs.front().network.topology, options);
 
   measure(runs, options);
   for (const SweepRun& run : runs) notice_weak_points(run);

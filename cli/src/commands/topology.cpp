@@ -8,6 +8,7 @@
 #include "commands/common.hpp"
 #include "commands/outputs.hpp"
 #include "output/picture.hpp"
+#include "view/watch_flags.hpp"
 #include "weft/tb/packet.hpp"
 #include "weft/topology/picture.hpp"
 
@@ -118,8 +119,9 @@ std::vector<Field> summarise(const RoutedTopology& network, const std::vector<do
 }
 
 void check_simulation_flags(const Arguments& arguments) {
-  if (arguments.has("--wave")) {
-    throw InputError{"--wave: topology simulates nothing; use it with sweep or replay"};
+  for (const Flag& flag : watch_flags()) {
+    if (!arguments.has(flag.name)) continue;
+    throw InputError{flag.name + ": topology simulates nothing; use it with sweep or replay"};
   }
   // The others are accepted so that one set of flags serves every subcommand.
   chosen_seed(arguments);

@@ -20,7 +20,7 @@ void write_json(std::ostream& out, const Results& results);
 // One page that needs no other file and makes no request.
 void write_html(std::ostream& out, const Results& results);
 
-// What the page's script draws; safe inside a <script> element.
+// What the page's script draws.
 std::string charts_json(const std::vector<Chart>& charts);
 
 }  // namespace weft::cli

@@ -5,32 +5,10 @@
 
 #include "output/assets.hpp"
 #include "output/formats.hpp"
+#include "output/html_page.hpp"
 
 namespace weft::cli {
 namespace {
-
-std::string escape(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const bool is_markup = std::string_view{"&<>\"'"}.find(c) != std::string_view::npos;
-    escaped += is_markup ? fmt::format("&#{};", static_cast<int>(c)) : std::string{c};
-  }
-  return escaped;
-}
-
-void write_head(std::ostream& out, const Results& results) {
-  out << R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
-)";
-  out << fmt::format("<meta name=\"generator\" content=\"Weft {}\">\n", WEFT_VERSION)
-      << fmt::format("<title>{}</title>\n<style>\n{}</style>\n</head>\n", escape(results.title),
-                     report_css());
-}
 
 void write_figures(std::ostream& out, const Results& results) {
   out << "<div class=\"charts\">\n";
@@ -38,10 +16,10 @@ void write_figures(std::ostream& out, const Results& results) {
     out << fmt::format(
         "<figure><h2>{0}</h2><div class=\"plot\"><canvas role=\"img\" aria-label=\"{0}\"></canvas>"
         "</div></figure>\n",
-        escape(chart.title));
+        html_text(chart.title));
   }
   for (const Drawing& drawing : results.drawings) {
-    out << fmt::format("<figure><h2>{}</h2>{}</figure>\n", escape(drawing.title), drawing.svg);
+    out << fmt::format("<figure><h2>{}</h2>{}</figure>\n", html_text(drawing.title), drawing.svg);
   }
   out << "</div>\n";
   // Graphviz has escaped the labels. What comes before <svg> is XML that HTML does not take.
@@ -55,8 +33,8 @@ void write_fields(std::ostream& out, std::string_view title, const std::vector<F
   out << fmt::format("<section><h2>{}</h2><dl>\n", title);
   for (const Field& field : fields) {
     if (field.column.heading.empty()) continue;
-    out << fmt::format("<dt>{}</dt><dd>{}</dd>\n", escape(field.column.heading),
-                       escape(display(field)));
+    out << fmt::format("<dt>{}</dt><dd>{}</dd>\n", html_text(field.column.heading),
+                       html_text(display(field)));
   }
   out << "</dl></section>\n";
 }
@@ -64,10 +42,11 @@ void write_fields(std::ostream& out, std::string_view title, const std::vector<F
 void write_html_table(std::ostream& out, const Table& table) {
   out << fmt::format(
       "<section class=\"wide\"><h2>{}</h2><div class=\"scroll\"><table>\n<thead><tr>",
-      escape(table.title));
+      html_text(table.title));
   for (const Column& column : table.columns) {
     if (column.heading.empty()) continue;
-    out << fmt::format("<th>{}<small>{}</small></th>", escape(column.heading), escape(column.unit));
+    out << fmt::format("<th>{}<small>{}</small></th>", html_text(column.heading),
+                       html_text(column.unit));
   }
   out << "</tr></thead>\n<tbody>\n";
   const std::size_t shown = std::min(table.rows, kMaxHtmlRows);
@@ -76,7 +55,7 @@ void write_html_table(std::ostream& out, const Table& table) {
     out << "<tr>";
     for (std::size_t c = 0; c < row.size(); ++c) {
       const Column& column = table.columns[c];
-      if (!column.heading.empty()) out << "<td>" << escape(display(row[c], column)) << "</td>";
+      if (!column.heading.empty()) out << "<td>" << html_text(display(row[c], column)) << "</td>";
     }
     out << "</tr>\n";
   }
@@ -89,19 +68,17 @@ void write_html_table(std::ostream& out, const Table& table) {
 }
 
 void write_scripts(std::ostream& out, const std::vector<Chart>& charts) {
-  out << R"(<script type="application/json" id="charts">)" << charts_json(charts) << "</script>\n"
-      << "<script>\n"
-      << chart_js() << "</script>\n"
-      << "<script>\n"
-      << report_js() << "</script>\n";
+  write_page_data(out, "charts", charts_json(charts));
+  write_page_script(out, chart_js());
+  write_page_script(out, report_js());
 }
 
 }  // namespace
 
 void write_html(std::ostream& out, const Results& results) {
-  write_head(out, results);
-  out << fmt::format("<body>\n<h1>{}</h1>\n<p>{}</p>\n", escape(results.title),
-                     escape(results.explanation));
+  write_page_head(out, results.title, report_css());
+  out << fmt::format("<body>\n<h1>{}</h1>\n<p>{}</p>\n", html_text(results.title),
+                     html_text(results.explanation));
   write_figures(out, results);
   out << "<div class=\"details\">\n";
   if (!results.table.columns.empty()) write_html_table(out, results.table);

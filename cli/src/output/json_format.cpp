@@ -90,9 +90,7 @@ std::string charts_json(const std::vector<Chart>& charts) {
                     {"logY", chart.log_y},
                     {"curves", curves}});
   }
-  std::string safe;
-  for (const char c : dump(list)) safe += c == '<' ? "\\u003c" : std::string{c};
-  return safe;
+  return dump(list);
 }
 
 }  // namespace weft::cli

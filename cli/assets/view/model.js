@@ -1,0 +1,199 @@
+// The recording in #recording, indexed by time. It is in format 1:
+//   links     {from, to, delay}; an end is {node} or {element, port}
+//   packets   [number, source, destinations, route bytes, created, kind, crossings]
+//   crossing  [link, previous crossing, when its route was read, flags, then bursts]
+//   burst     first cycle, symbols
+//   track     time, value, time, value...; each holds until the next
+'use strict';
+
+const FLAG = {
+  queued: 1,
+  refused: 2,
+  markedBad: 4,
+  cutShort: 8,
+  unfinished: 16,
+  damaged: 32
+};
+const CONDITION = {
+  working: 0,
+  broken: 1,
+  diagnostic: 2
+};
+
+// On an idle network, from a head on one link to its being on the next.
+const HOP_CYCLES = 3;
+const CALL_CYCLES = 4;  // more, to make a circuit
+
+const $ = (selector) => document.querySelector(selector);
+const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+function endName(end) {
+  return 'node' in end ? `node ${end.node}` : `element ${end.element} port ${end.port}`;
+}
+
+function valueAt(track, time) {
+  let low = 0;
+  for (let high = track.length / 2; low < high;) {
+    const middle = (low + high) >> 1;
+    [low, high] = track[2 * middle] <= time ? [middle + 1, high] : [low, middle];
+  }
+  return low === 0 ? 0 : track[2 * low - 1];
+}
+
+// Calls action(first, end, value) for each stretch of a track, up to `end`.
+function forEachStretch(track, end, action) {
+  for (let i = 0; i < track.length; i += 2) action(track[i], track[i + 2] ?? end, track[i + 1]);
+}
+
+// One packet on one link.
+class Crossing {
+  constructor(packet, links, [link, previous, routeRead, flags, ...bursts]) {
+    Object.assign(this, {packet, routeRead, flags, link: links[link], next: [], bursts: []});
+    for (let i = 0; i < bursts.length; i += 2) {
+      this.bursts.push([bursts[i], bursts[i] + bursts[i + 1]]);
+    }
+    this.first = this.bursts[0][0];
+    this.last = this.bursts.at(-1)[1] - 1;
+    this.arrival = this.first + this.link.delay;
+    this.symbols = this.symbolsBetween(-Infinity, Infinity);
+    this.previous = packet.crossings[previous];
+    this.previous?.next.push(this);
+  }
+
+  has(flag) {
+    return (this.flags & flag) !== 0;
+  }
+
+  symbolsBetween(first, end) {
+    return this.bursts.reduce(
+        (sum, [from, to]) => sum + Math.max(0, Math.min(to, end) - Math.max(from, first)), 0);
+  }
+
+  timeOfSymbol(index) {
+    for (const [from, to] of this.bursts) {
+      if (index < to - from) return from + index;
+      index -= to - from;
+    }
+    return this.last;
+  }
+
+  // When its head left the switch at the link's end.
+  get leaves() {
+    if (this.next.length > 0) return this.next[0].first;
+    return 'element' in this.link.to && this.has(FLAG.unfinished) ? Infinity : this.arrival;
+  }
+}
+
+class Packet {
+  constructor(links, [number, source, destinations, route, created, kind, crossings]) {
+    Object.assign(this, {number, source, destinations, route, created, kind, crossings: []});
+    for (const each of crossings) this.crossings.push(new Crossing(this, links, each));
+    this.first = this.crossings[0].first;
+    this.end =
+        Math.max(...this.crossings.map((c) => Math.max(c.last + c.link.delay + 1, c.leaves)));
+
+    // A broadcast has many paths, of which this is the slowest.
+    this.path = [this.crossings.at(-1)];
+    while (this.path[0].previous) this.path.unshift(this.path[0].previous);
+  }
+
+  get name() {
+    const many = this.destinations.length > 1;
+    const to = many ? `${this.destinations.length} nodes` :
+        this.destinations.length ? `node ${this.destinations[0]}` :
+                                   'nowhere';
+    return this.source === null ? 'bytes that a fault made up' : `node ${this.source} to ${to}`;
+  }
+}
+
+class Recording {
+  static BUCKET_CYCLES = 256;
+  static MOST_BUCKETS = 64;  // for one packet
+
+  constructor(data) {
+    Object.assign(this, data);
+    this.last = Math.max(this.first, this.last);
+    this.isMatrix = this.layout === null;
+    this.links.forEach((link, id) => {
+      Object.assign(link, {id, name: `${endName(link.from)} to ${endName(link.to)}`, load: 0});
+    });
+    this.packets = data.packets.map((packet) => new Packet(this.links, packet));
+    this.isProgram = this.packets.some((packet) => packet.kind) ||
+        this.activities.some((track) => track.length > 0);
+    this.index();
+    this.measureLinks();
+    this.events = [...this.events, ...this.breakages(), ...this.reroutes()];
+    this.events.sort((a, b) => a.time - b.time);
+  }
+
+  index() {
+    this.buckets = new Map();
+    this.longLived = [];
+    for (const packet of this.packets) {
+      const [first, last] =
+          [packet.first, packet.end].map((time) => Math.floor(time / Recording.BUCKET_CYCLES));
+      if (last - first > Recording.MOST_BUCKETS) {
+        this.longLived.push(packet);
+        continue;
+      }
+      for (let bucket = first; bucket <= last; ++bucket) {
+        if (!this.buckets.has(bucket)) this.buckets.set(bucket, []);
+        this.buckets.get(bucket).push(packet);
+      }
+    }
+  }
+
+  measureLinks() {
+    const cycles = this.last + 1 - this.first;
+    for (const crossing of this.packets.flatMap((packet) => packet.crossings)) {
+      crossing.link.load += crossing.symbolsBetween(this.first, this.last + 1) / cycles;
+    }
+    this.busiest = [...this.links].sort((a, b) => b.load - a.load);
+  }
+
+  breakages() {
+    const events = [];
+    const add = (kind, tracks, texts) => tracks.forEach((track, id) => {
+      forEachStretch(track, this.last, (time, end, condition) => {
+        events.push({time, where: {[kind]: id}, text: texts[condition]});
+      });
+    });
+    add('link', this.linkConditions, ['the fault ends', 'a fault strikes']);
+    add('element', this.elementConditions, ['it works again', 'it stops', 'it is being tested']);
+    add('node', this.nodeConditions, ['it starts again', 'it stops']);
+    return events;
+  }
+
+  // Programs keep to one route for each pair, until the fault manager gives them another.
+  reroutes() {
+    const events = [];
+    const latest = new Map();
+    for (const packet of this.packets) {
+      if (!packet.kind || ['probe', 'answer'].includes(packet.kind) || this.isMatrix) continue;
+      const before = latest.get(packet.name);
+      latest.set(packet.name, packet);
+      if (!before || String(before.route) === String(packet.route)) continue;
+      packet.former = before;
+      const text = `new route to node ${packet.destinations[0]}`;
+      events.push({time: packet.first, where: {node: packet.source}, text, packet});
+    }
+    return events;
+  }
+
+  packetsAt(time) {
+    const near = this.buckets.get(Math.floor(time / Recording.BUCKET_CYCLES)) ?? [];
+    return [...near, ...this.longLived].filter(({first, end}) => first <= time && time < end + 1);
+  }
+
+  // Whether its head is in the switch at the link's end for longer than on an idle network.
+  isWaiting(crossing, time) {
+    const due = crossing.arrival + HOP_CYCLES + (this.isMatrix ? CALL_CYCLES : 0);
+    return due <= time && time < crossing.leaves;
+  }
+
+  placeName(where) {
+    if ('link' in where) return `link ${where.link} (${this.links[where.link].name})`;
+    return 'node' in where ? `node ${where.node}` : `element ${where.element}`;
+  }
+}

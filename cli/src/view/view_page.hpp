@@ -1,0 +1,15 @@
+// The page that plays a recording. It needs no other file and makes no request.
+#pragma once
+
+#include <iosfwd>
+
+#include "output/results.hpp"
+#include "watch/recording.hpp"
+
+namespace weft::cli {
+
+// Of the results, it shows the title and the settings.
+void write_view(std::ostream& out, const Results& results, const Recording& recording,
+                int queue_bytes);
+
+}  // namespace weft::cli
