@@ -60,10 +60,9 @@ class MatrixScene {
     return this.circuit(stage, link.to.port, next.from.port);
   }
 
-  drawWaiting(stage, crossing, rank) {
-    const place = rank(crossing.link);
-    stage.drawBlockedHead(crossing, place);
-    if (place > 0) return;
+  drawWaiting(stage, crossing, rank, time) {
+    stage.drawBlockedHead(crossing, rank(crossing.link));
+    if (time < (crossing.routeRead ?? Infinity)) return;  // it has not called yet
     for (const output of crossing.packet.destinations) {
       const wanted = this.circuit(stage, crossing.link.to.port, output).slice(0, 2);
       stage.pen.line(wanted, ALARM, 1, [3, 3]);

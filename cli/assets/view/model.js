@@ -160,9 +160,17 @@ class Recording {
       });
     });
     add('link', this.linkConditions, ['the fault ends', 'a fault strikes']);
-    add('element', this.elementConditions, ['it works again', 'it stops', 'it is being tested']);
-    add('node', this.nodeConditions, ['it starts again', 'it stops']);
-    return events;
+    add('element', this.elementConditions, ['works again', 'stopped', 'in diagnostic mode']);
+    add('node', this.nodeConditions, ['starts again', 'stopped']);
+
+    // The fault manager deals with many elements at once.
+    const merged = new Map();
+    for (const event of events) {
+      const key = `${event.time} ${Object.keys(event.where)} ${event.text}`;
+      if (!merged.has(key)) merged.set(key, {...event, others: -1});
+      ++merged.get(key).others;
+    }
+    return merged.values();
   }
 
   // Programs keep to one route for each pair, until the fault manager gives them another.

@@ -68,17 +68,20 @@ class NetworkScene {
       const size = Math.min(13, width / 3.2, height / 2.4);
       const bytes = valueAt(this.recording.queues[id], time);
       const shift = bytes > 0 ? size / 2 : 0;
-      stage.pen.text(`e${id}`, [x + width / 2, y + height / 2 - shift], size);
-      if (bytes > 0) stage.pen.text(`${bytes} B`, [x + width / 2, y + height / 2 + shift], size - 1);
+      const write = (words, dy) => stage.pen.textOnPaper(words, [x + width / 2, y + dy], size);
+      write(`e${id}`, height / 2 - shift);
+      if (bytes > 0) write(`${bytes} B`, height / 2 + shift);
     });
   }
 
   // The way through the switch from one link to the next, in pixels.
   through(stage, link, next) {
-    return [stage.lines[link.id].at(1), stage.lines[next.id].at(0)];
+    const [from, to] = [stage.lines[link.id].at(1), stage.lines[next.id].at(0)];
+    const centre = this.centreOf(stage, link.to.element);
+    return [from, between(from, centre, 0.3), between(to, centre, 0.3), to];
   }
 
-  // `rank` packets wait there already.
+  // rank(place) counts the packets that wait there already.
   drawWaiting(stage, crossing, rank) {
     if (!crossing.has(FLAG.queued)) return stage.drawBlockedHead(crossing, rank(crossing.link));
     const corners = this.elements[crossing.link.to.element];

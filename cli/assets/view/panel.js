@@ -86,7 +86,8 @@ function listEvents(recording, choose) {
   $('#events').hidden = events.length === 0;
   for (const event of events.slice(0, MOST_EVENTS)) {
     const button = document.createElement('button');
-    button.textContent = `${event.time}: ${recording.placeName(event.where)}: ${event.text}`;
+    const others = event.others ? ` and ${counted(event.others, 'other')}` : '';
+    button.textContent = `${event.time}: ${recording.placeName(event.where)}${others}: ${event.text}`;
     button.onclick = () => choose(event);
     $('#events ol').appendChild(document.createElement('li')).append(button);
   }

@@ -1,5 +1,6 @@
 // Draws on a canvas in CSS pixels, at the screen's own resolution.
 
+const SMALLEST_TEXT = 5.5;
 const INK = '#1f2933';
 const FAINT = '#cbd2d9';
 const ALARM = '#d7191c';
@@ -57,9 +58,17 @@ class Pen {
 
   // Nothing, if it would be too small to read.
   text(words, [x, y], size, colour = INK) {
-    if (size < 5.5) return;
+    if (size < SMALLEST_TEXT) return;
     Object.assign(this.context, {fillStyle: colour, font: `${Math.round(size)}px sans-serif`});
     this.context.fillText(words, x, y);
+  }
+
+  // Legible over the worms.
+  textOnPaper(words, [x, y], size) {
+    if (size < SMALLEST_TEXT) return;
+    const width = words.length * size * 0.6;
+    this.box([x - width / 2, y - size / 2, width, size], '#ffffffc0');
+    this.text(words, [x, y], size);
   }
 
   label(words, [x, y]) {

@@ -108,7 +108,7 @@ class Stage {
     const waiting = new Map();
     const rank = (place) => waiting.set(place, (waiting.get(place) ?? -1) + 1).get(place);
     for (const crossing of crossings.sort((a, b) => a.first - b.first)) {
-      if (this.recording.isWaiting(crossing, time)) this.scene.drawWaiting(this, crossing, rank);
+      if (this.recording.isWaiting(crossing, time)) this.scene.drawWaiting(this, crossing, rank, time);
     }
   }
 

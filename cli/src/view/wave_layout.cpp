@@ -110,10 +110,11 @@ void write_wave_layout(std::ostream& out, const Recording& recording,
     out << fmt::format("[dumpfile] \"{}\"\n[savefile] \"{}\"\n", name,
                        wave.filename().replace_extension(".gtkw").string());
   }
-  // At a zoom of -z, 200 pixels hold 2^z times 10 time steps.
+  // At a zoom of -z, 200 pixels hold the whole part of 2^z time steps.
+  const double zoom = -std::log2(std::ceil(cycles * 200 / kWavePixels) + 0.5);
   out << fmt::format("[timestart] {}\n[size] 1400 800\n[signals_width] 300\n[sst_expanded] 0\n",
                      left.value)
-      << fmt::format("*{:.3f} {}\n", -std::log2(cycles * 20 / kWavePixels), began.value)
+      << fmt::format("*{:.3f} {}\n", zoom, began.value)
       << fmt::format("@200\n-packet {}\n", packet.number);
   LayoutWriter{out, recording.topology}.packet(packet);
 }
