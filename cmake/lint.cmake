@@ -12,7 +12,7 @@ set(find_our_files
   find . -mindepth 1 -type d ( -name .git -o -exec test -e {}/CMakeCache.txt $<SEMICOLON> ) -prune
   -o -type f)
 add_custom_target(lint-format
-  COMMAND ${find_our_files} -regex [[.*\.[ch]\(pp\)?]] -exec clang-format --dry-run --Werror {} +
+  COMMAND ${find_our_files} -regex [[.*\.\([ch]\(pp\)?\|js\)]] -exec clang-format --dry-run --Werror {} +
   COMMENT "clang-format"
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   VERBATIM)

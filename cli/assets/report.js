@@ -10,7 +10,11 @@ const STYLES = {
   secondary: {showLine: true, borderWidth: 1.5, borderDash: [5, 4], pointStyle: 'triangle'},
   saturated: {borderWidth: 2, pointStyle: 'crossRot', pointRadius: 8, pointHoverRadius: 9},
   reference: {
-    showLine: true, borderWidth: 1, borderColor: '#9aa5b1', pointStyle: 'line', pointRadius: 0,
+    showLine: true,
+    borderWidth: 1,
+    borderColor: '#9aa5b1',
+    pointStyle: 'line',
+    pointRadius: 0,
   },
 };
 
@@ -40,8 +44,8 @@ const errorBars = {
       ctx.beginPath();
       for (const point of dataset.data.filter((each) => each.interval)) {
         const x = scales.x.getPixelForValue(point.x);
-        const [low, high] = [Math.max(0, point.y - point.interval), point.y + point.interval]
-            .map((y) => scales.y.getPixelForValue(y));
+        const [low, high] = [Math.max(0, point.y - point.interval), point.y + point.interval].map(
+            (y) => scales.y.getPixelForValue(y));
         ctx.moveTo(x, low);
         ctx.lineTo(x, high);
         for (const y of [low, high]) {

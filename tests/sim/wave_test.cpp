@@ -1,9 +1,7 @@
-// Reads a waveform back with GTKWave's library.
-#include <gtkwave/fstapi.h>
+// What a waveform holds.
+#include <optional>
 
-#include <map>
-#include <memory>
-
+#include "sim/wave_file.hpp"
 #include "tb/harness.hpp"
 
 namespace weft::hardware_test {
@@ -19,9 +17,7 @@ class Wave : public testing::Test {
       rig.transfer(packet(0, 1, 16));
       rig.run(10);
     }
-    reader_.reset(fstReaderOpen(file.c_str()));
-    ASSERT_TRUE(reader_);
-    read_names();
+    wave.emplace(file);
     std::filesystem::remove(file);
   }
 
@@ -29,41 +25,23 @@ class Wave : public testing::Test {
   std::vector<int> trace(const std::string& signal) {
     std::vector<int> values;
     for (int cycle = kStart; cycle < kStart + 25; ++cycle) {
-      std::array<char, 128> bits{};
-      fstReaderGetValueFromHandleAtTime(reader_.get(), cycle, signals.at(signal), bits.data());
-      values.push_back(static_cast<int>(std::stoull(bits.data(), nullptr, 2) & 0xffU));
+      values.push_back(static_cast<int>(wave->value_at(signal, cycle) & 0xffU));
     }
     return values;
   }
 
-  std::map<std::string, fstHandle> signals;
+  std::optional<WaveFile> wave;
 
  private:
   static constexpr int kStart = 1000;
-
-  void read_names() {
-    std::string scope;
-    while (const fstHier* entry = fstReaderIterateHier(reader_.get())) {
-      if (entry->htyp == FST_HT_SCOPE) {
-        scope = fstReaderPushScope(reader_.get(), entry->u.scope.name, nullptr);
-      } else if (entry->htyp == FST_HT_UPSCOPE) {
-        scope = fstReaderPopScope(reader_.get());
-      } else if (entry->htyp == FST_HT_VAR) {
-        const std::string name = entry->u.var.name;
-        signals[scope + "." + name.substr(0, name.find(' '))] = entry->u.var.handle;
-      }
-    }
-  }
-
-  std::unique_ptr<void, void (*)(void*)> reader_{nullptr, fstReaderClose};
 };
 
 TEST_F(Wave, HoldsTheInsidesOfEveryPart) {
   for (const std::string part : {"element0", "element1", "shadow0", "shadow1"}) {
-    EXPECT_TRUE(signals.contains(part + ".weft_sim_element.element.queue.pool.used_o")) << part;
+    EXPECT_TRUE(wave->has(part + ".weft_sim_element.element.queue.pool.used_o")) << part;
   }
   for (const std::string part : {"node0", "node1"}) {
-    EXPECT_TRUE(signals.contains(part + ".weft_sim_link.link.tx.open_q")) << part;
+    EXPECT_TRUE(wave->has(part + ".weft_sim_link.link.tx.open_q")) << part;
   }
 }
 

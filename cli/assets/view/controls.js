@@ -74,8 +74,9 @@ function bindPointer(player) {
       return player.draw();
     }
     const link = recording.links[stage.linkAt([offsetX, offsetY])];
-    canvas.title =
-        link ? `${recording.placeName({link: link.id})}: ${link.load.toFixed(2)} bytes a cycle` : '';
+    canvas.title = link ?
+        `${recording.placeName({link: link.id})}: ${link.load.toFixed(2)} bytes a cycle` :
+        '';
   };
   canvas.onclick = ({offsetX, offsetY}) => {
     if (dragged < 5) player.select(stage.packetAt([offsetX, offsetY]));

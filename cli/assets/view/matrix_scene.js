@@ -16,9 +16,9 @@ class MatrixScene {
         (place) => Array.from(
             {length: recording.nodes}, (_, id) => ({id, at: place(id), radius: PITCH * 0.46})));
     this.linkPoints = recording.links.map(
-        ({from, to}) => 'node' in from ? [sender(from.node), this.crosspoint(from.node, -0.5)] :
-                                         [this.crosspoint(recording.nodes - 0.5, to.node),
-                                          receiver(to.node)]);
+        ({from, to}) => 'node' in from ?
+            [sender(from.node), this.crosspoint(from.node, -0.5)] :
+            [this.crosspoint(recording.nodes - 0.5, to.node), receiver(to.node)]);
   }
 
   crosspoint(input, output) {

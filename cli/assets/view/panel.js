@@ -15,14 +15,17 @@ function describe(packet) {
   const {symbols} = packet.crossings[0];
   const name = packet.kind ? `${packet.kind}, ${packet.name}` : packet.name;
   return [
-    `${name[0].toUpperCase()}${name.slice(1)}: ${counted(symbols, 'byte')}, route ${hex || 'none'}.`,
+    `${name[0].toUpperCase()}${name.slice(1)}: ${counted(symbols, 'byte')}, route ${
+        hex || 'none'}.`,
     ...packet.former ? ['The dotted line is the route that it had before.'] : [],
     ...fateOf(packet),
   ].join(' ');
 }
 
 function chartOfHops(packet, isMatrix) {
-  const short = (end) => 'node' in end ? `node ${end.node}` : isMatrix ? 'switch' : `e${end.element}`;
+  const short = (end) => 'node' in end ? `node ${end.node}` :
+      isMatrix ? 'switch' :
+                 `e${end.element}`;
   const labels = packet.path.map(({link}) => `${short(link.from)} \u2192 ${short(link.to)}`);
   const bars = (spans) => packet.path.flatMap((c, i) => spans(c).map((x) => ({x, y: labels[i]})));
   $('#hops').style.height = `${44 + 20 * labels.length}px`;
@@ -87,7 +90,8 @@ function listEvents(recording, choose) {
   for (const event of events.slice(0, MOST_EVENTS)) {
     const button = document.createElement('button');
     const others = event.others ? ` and ${counted(event.others, 'other')}` : '';
-    button.textContent = `${event.time}: ${recording.placeName(event.where)}${others}: ${event.text}`;
+    button.textContent =
+        `${event.time}: ${recording.placeName(event.where)}${others}: ${event.text}`;
     button.onclick = () => choose(event);
     $('#events ol').appendChild(document.createElement('li')).append(button);
   }

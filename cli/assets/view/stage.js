@@ -24,7 +24,8 @@ class Stage {
     const size = [this.pen.canvas.clientWidth, this.pen.canvas.clientHeight];
     const fits = this.bounds.map(([low, high], axis) => size[axis] / (high - low));
     const even = Math.min(...fits, 2);
-    this.scale = fits.map((fit, axis) => this.zoom * Math.min(fit, even * this.scene.stretch[axis]));
+    this.scale =
+        fits.map((fit, axis) => this.zoom * Math.min(fit, even * this.scene.stretch[axis]));
     this.shift = this.shift.map((shift, axis) => {
       const spare = Math.max(0, this.scale[axis] / fits[axis] - 1) * size[axis] / 2;
       return clamp(shift, -spare, spare);
@@ -108,7 +109,8 @@ class Stage {
     const waiting = new Map();
     const rank = (place) => waiting.set(place, (waiting.get(place) ?? -1) + 1).get(place);
     for (const crossing of crossings.sort((a, b) => a.first - b.first)) {
-      if (this.recording.isWaiting(crossing, time)) this.scene.drawWaiting(this, crossing, rank, time);
+      if (this.recording.isWaiting(crossing, time))
+        this.scene.drawWaiting(this, crossing, rank, time);
     }
   }
 
@@ -128,7 +130,8 @@ class Stage {
     pen.context.globalAlpha = moves ? 1 : 0.4;
     pen.line(points, colourOf(packet), width);
     pen.context.globalAlpha = 1;
-    if (moves) pen.line(points, '#ffffffb0', width / 2, [width / 2, 2 * width], -time * width * 0.8);
+    if (moves)
+      pen.line(points, '#ffffffb0', width / 2, [width / 2, 2 * width], -time * width * 0.8);
     if (time < crossing.arrival + (crossing.next.length ? HOP_CYCLES : travel)) {
       pen.circle(points.at(-1), width, colourOf(packet));
     }
