@@ -31,7 +31,10 @@ TEST_F(Page, EveryReportDrawsItsCharts) {
 }
 
 TEST_F(Page, AProgramsReportAndViewShowEveryNode) {
-  ASSERT_EQ(run(WEFT_EXAMPLE, "--topology sp2:4 --report report.html --view view.html").status, 0);
+  ASSERT_EQ(run(WEFT_EXAMPLE,
+                "--topology sp2:4 --report report.html --view view.html --window 100000:130000")
+                .status,
+            0);
   browser.open(folder.path("report.html"));
   EXPECT_EQ(browser.evaluate("document.querySelectorAll('figure svg').length"), 2);
   browser.open(folder.path("view.html"));

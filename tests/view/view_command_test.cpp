@@ -22,7 +22,8 @@ class ViewCommand : public WeftProgram {
 
   std::vector<int> packet_numbers() const {
     std::vector<int> numbers;
-    for (const auto& packet : recording().at("packets")) numbers.push_back(packet[0]);
+    const nlohmann::json page = recording();
+    for (const auto& packet : page.at("packets")) numbers.push_back(packet[0]);
     return numbers;
   }
 

@@ -43,7 +43,8 @@ TEST_F(Viewer, EveryPacketsStepsAddUpToTheTestbenchsLatency) {
   for (const std::string network : {"sp2:16", "omega:16", "mesh:2x2", "crossbar:4", "long.net",
                                     "omega:16 --queue-bytes 0", "mesh:4x1 --queue-bytes 64"}) {
     std::multiset<std::vector<int>> measured;
-    for (const auto& packet : view("replay trace.csv --topology " + network).at("packets")) {
+    const nlohmann::json results = view("replay trace.csv --topology " + network);
+    for (const auto& packet : results.at("packets")) {
       measured.insert({packet["source"], packet["destination"], packet["bytes"], packet["created"],
                        packet["latency"], packet["hops"]});
     }
@@ -149,7 +150,7 @@ TEST_F(Viewer, ShowsACrcErrorAndThePacketThatItStruck) {
   EXPECT_EQ(cycle(), "600");
   EXPECT_GT(alarm_pixels(), 100);
 
-  view("faults flip:32:data6 --at 600");
+  view("faults flip:32:data6 --at 700");
   EXPECT_THAT(browser.text_of("#events"),
               HasSubstr("link 32 (node 0 to element 0 port 0): CRC error"));
   EXPECT_THAT(browser.evaluate("player.recording.packets.flatMap(fateOf)"),
@@ -161,9 +162,10 @@ TEST_F(Viewer, ShowsTheRerouteRoundADeadLink) {
   EXPECT_THAT(browser.text_of("#events"), HasSubstr("new route to node"));
   const std::string rerouted =
       "player.recording.events.filter((e) => e.packet).map((e) => e.packet)";
-  const std::string crosses = ".crossings.some((c) => c.link.id === 4))";
-  EXPECT_EQ(browser.evaluate(rerouted + ".some((p) => p" + crosses), false);
-  EXPECT_EQ(browser.evaluate(rerouted + ".some((p) => p.former" + crosses), true);
+  EXPECT_EQ(browser.evaluate(rerouted + ".some((p) => p.crossings.some((c) => c.link.id === 4))"),
+            false);
+  EXPECT_EQ(browser.evaluate(rerouted + ".some((p) => p.formerRoute.some(({id}) => id === 4))"),
+            true);
 }
 
 TEST_F(Viewer, ShowsAProgramWithABroadcast) {

@@ -182,11 +182,21 @@ class Recording {
       const before = latest.get(packet.name);
       latest.set(packet.name, packet);
       if (!before || String(before.route) === String(packet.route)) continue;
-      packet.former = before;
+      packet.formerRoute = this.linksOfRoute(before);
       const text = `new route to node ${packet.destinations[0]}`;
       events.push({time: packet.first, where: {node: packet.source}, text, packet});
     }
     return events;
+  }
+
+  // The whole of a fixed route, however far its packet came.
+  linksOfRoute({crossings, route}) {
+    const links = [crossings[0].link];
+    for (const mask of route) {
+      const {element} = links.at(-1).to;
+      links.push(this.links.find(({from}) => from.element === element && mask >> from.port & 1));
+    }
+    return links;
   }
 
   packetsAt(time) {

@@ -15,9 +15,9 @@ function describe(packet) {
   const {symbols} = packet.crossings[0];
   const name = packet.kind ? `${packet.kind}, ${packet.name}` : packet.name;
   return [
-    `${name[0].toUpperCase()}${name.slice(1)}: ${counted(symbols, 'byte')}, route ${
-        hex || 'none'}.`,
-    ...packet.former ? ['The dotted line is the route that it had before.'] : [],
+    `${name[0].toUpperCase()}${name.slice(1)}:`,
+    `${counted(symbols, 'byte')}, route ${hex || 'none'}.`,
+    ...packet.formerRoute ? ['The dotted line is the route that it had before.'] : [],
     ...fateOf(packet),
   ].join(' ');
 }

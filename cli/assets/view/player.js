@@ -1,6 +1,6 @@
 // The moment and the packet that are shown.
 
-const SPEEDS = [2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, 20000];
+const SPEEDS = [2, 5, 10, 20, 50, 100, 200, 500, 1000, 10000, 100000];
 
 class Player {
   constructor(recording, stage) {

@@ -94,7 +94,7 @@ class Stage {
 
   drawRoutes(packet) {
     const {pen} = this;
-    for (const {link} of packet.former?.crossings ?? []) {
+    for (const link of packet.formerRoute ?? []) {
       pen.line(this.lines[link.id].points, '#616e7c', 2, [2, 4]);
     }
     for (const {link, previous} of packet.crossings) {

@@ -8,6 +8,8 @@ function drawTimeline(canvas, recording) {
   canvas.style.height = `${row * nodes}px`;
   const pen = new Pen(canvas);
   pen.fit(canvas.clientWidth, row * nodes);
+  // Stretches that share a pixel then mix in proportion.
+  pen.context.globalCompositeOperation = 'lighter';
   const scale = (pen.width - 2 * AXIS_PIXELS) / Math.max(1, last - first);
   const band = (node, from, to, colour, top, height) => {
     const [left, right] = [from, to].map((time) => (clamp(time, first, last) - first) * scale);
