@@ -32,7 +32,9 @@ add_library(weft_cli_io STATIC
   src/input/booksim_run.cpp
   src/input/csv_reader.cpp
   src/input/journal.cpp
+  src/input/json_document.cpp
   src/input/loads.cpp
+  src/input/stored_result.cpp
   src/input/text.cpp
   src/input/trace.cpp
   src/output/charts.cpp
@@ -75,9 +77,12 @@ add_executable(weft
   src/commands/board.cpp
   src/commands/faults.cpp
   src/commands/faults_results.cpp
+  src/commands/gate.cpp
+  src/commands/merge.cpp
   src/commands/mpirun.cpp
   src/commands/mpirun_faults.cpp
   src/commands/replay.cpp
+  src/commands/shard.cpp
   src/commands/sweep.cpp
   src/commands/sweep_results.cpp
   src/commands/topology.cpp
@@ -86,6 +91,15 @@ add_executable(weft
 target_link_libraries(weft PRIVATE weft_cli_common weft_board weft_faults weft_machine
                                    weft_mpi_launcher weft_riscv weft_tb weft_topology fmt::fmt)
 add_dependencies(weft weft_mpi)  # so that weft-mpicc works wherever `weft mpirun` does
+add_custom_command(
+  OUTPUT rtl_checksum.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${WEFT_RTL}" -P ${CMAKE_CURRENT_SOURCE_DIR}/rtl_checksum.cmake
+  DEPENDS ${WEFT_RTL} rtl_checksum.cmake
+  VERBATIM)
+# Apart from the rest, which a change to the RTL then need not compile again.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/rtl_checksum.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_sources(weft PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/rtl_checksum.cpp)
 if(WEFT_RISCV)
   target_link_libraries(weft PRIVATE weft_ring_program)
 endif()

@@ -4,6 +4,7 @@
 #include "board/actions.hpp"
 #include "command_line.hpp"
 #include "commands/commands.hpp"
+#include "commands/gate.hpp"
 #include "weft/sim/options.hpp"
 #include "weft/topology/types.hpp"
 
@@ -21,9 +22,10 @@ int fail(ExitStatus status, const char* kind, const std::exception& error) {
 int main(int argc, char** argv) {
   using namespace weft::cli;
   try {
-    run_command_line({sweep_command(), replay_command(), bench_command(), faults_command(),
-                      topology_command(), board_command(), mpirun_command(), view_command()},
-                     argc, argv);
+    run_command_line(
+        {sweep_command(), replay_command(), bench_command(), faults_command(), merge_command(),
+         topology_command(), board_command(), mpirun_command(), view_command()},
+        argc, argv);
     return kSuccess;
   } catch (const ProgramFailed& program) {
     return program.exit_status;
@@ -35,6 +37,8 @@ int main(int argc, char** argv) {
     return fail(kHardwareFailed, "board failure", error);
   } catch (const ProgramFailure& error) {
     return fail(kHardwareFailed, "program failure", error);
+  } catch (const Regression& error) {
+    return fail(kHardwareFailed, "regression", error);
   } catch (const std::exception& error) {
     return fail(kInternalError, "internal error", error);
   }

@@ -1,13 +1,17 @@
 weft_test(cli_io_test
-  SOURCES booksim_test.cpp input_test.cpp output_test.cpp
+  SOURCES booksim_test.cpp input_test.cpp output_test.cpp stored_result_test.cpp
   LIBRARIES weft_cli_io)
 
 find_package(nlohmann_json REQUIRED)
 weft_test(cli_command_test
   SOURCES bench_command_test.cpp crossbar_command_test.cpp faults_command_test.cpp
-          overlay_command_test.cpp
+          gate_command_test.cpp overlay_command_test.cpp shard_command_test.cpp
           replay_topology_command_test.cpp sweep_command_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_command_test PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>")
 add_dependencies(cli_command_test weft)
 target_compile_definitions(cli_command_test PRIVATE WEFT_RISCV=$<BOOL:${WEFT_RISCV}>)
+foreach(target cli_io_test cli_command_test)
+  target_compile_definitions(${target} PRIVATE WEFT_STORED="${CMAKE_CURRENT_SOURCE_DIR}/data")
+endforeach()
+target_compile_definitions(cli_command_test PRIVATE WEFT_SLURM="${PROJECT_SOURCE_DIR}/scripts/slurm")

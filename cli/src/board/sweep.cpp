@@ -107,9 +107,9 @@ void sweep_board(const BoardSession& session) {
       run.points.push_back(measure_on_board(board, run.settings, load));
     }
   }
-  notice_weak_points(run);
+  notice_weak_points(run.network.topology.name(), run.points);
 
-  Results results = sweep_results(runs, options);
+  Results results = sweep_results(sweep_record(runs, options));
   results.title += fmt::format(", on the {} board", board.identity().board);
   append(results.settings, session.identity());
   session.outputs.publish(results);

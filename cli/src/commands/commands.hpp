@@ -9,6 +9,7 @@ Command sweep_command();
 Command replay_command();
 Command bench_command();
 Command faults_command();
+Command merge_command();
 Command topology_command();
 Command board_command();
 Command mpirun_command();

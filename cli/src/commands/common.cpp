@@ -91,12 +91,11 @@ RoutedTopology chosen_network_in_order(Arguments arguments) {
 }
 
 std::vector<Field> RoutedTopology::settings() const {
-  return {{{"topology", "Topology"}, topology.name()},
-          {{"routing", "Routing"}, std::string{to_string(routing)}}};
+  return network_settings(topology.name(), std::string{to_string(routing)});
 }
 
 std::vector<Field> RoutedTopology::summary() const {
-  return {{{"nodes", "Nodes"}, topology.nodes()}, {{"elements", "Elements"}, topology.elements()}};
+  return network_summary(topology.nodes(), topology.elements());
 }
 
 std::uint64_t chosen_seed(const Arguments& arguments) {
@@ -127,10 +126,27 @@ void notice_meaningless_flags(const Arguments& arguments, const Topology& topolo
   notice_if_given("--no-shadow", "checking copy");
 }
 
-Field queue_setting(const Topology& topology, const SimOptions& options) {
+std::vector<Field> network_settings(const std::string& topology, const std::string& routing) {
+  return {{{"topology", "Topology"}, topology}, {{"routing", "Routing"}, routing}};
+}
+
+std::vector<Field> network_summary(int nodes, int elements) {
+  return {{{"nodes", "Nodes"}, nodes}, {{"elements", "Elements"}, elements}};
+}
+
+std::optional<int> queue_bytes_of(const Topology& topology, const SimOptions& options) {
+  if (topology.fabric() == Fabric::kCrossbar) return std::nullopt;
+  return options.queue_bytes;
+}
+
+Field queue_setting(std::optional<int> queue_bytes) {
   // Programs find the same keys on every topology.
-  if (topology.fabric() == Fabric::kCrossbar) return {{"queue_bytes", ""}, {}};
-  return {{"queue_bytes", "Central queue", "bytes"}, options.queue_bytes};
+  if (!queue_bytes) return {{"queue_bytes", ""}, {}};
+  return {{"queue_bytes", "Central queue", "bytes"}, *queue_bytes};
+}
+
+Field queue_setting(const Topology& topology, const SimOptions& options) {
+  return queue_setting(queue_bytes_of(topology, options));
 }
 
 Field seed_setting(std::uint64_t seed) { return {{"seed", "Seed"}, seed}; }

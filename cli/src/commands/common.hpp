@@ -56,6 +56,11 @@ SimOptions chosen_sim_options(const Arguments& arguments);
 // Says which of the given flags a crossbar has no use for.
 void notice_meaningless_flags(const Arguments& arguments, const Topology& topology);
 
+std::vector<Field> network_settings(const std::string& topology, const std::string& routing);
+std::vector<Field> network_summary(int nodes, int elements);
+
+std::optional<int> queue_bytes_of(const Topology& topology, const SimOptions& options);
+Field queue_setting(std::optional<int> queue_bytes);
 Field queue_setting(const Topology& topology, const SimOptions& options);
 Field seed_setting(std::uint64_t seed);
 

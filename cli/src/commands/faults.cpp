@@ -1,10 +1,11 @@
 // weft faults: breaks one thing at a time under live messaging, and checks what follows.
+#include "commands/faults.hpp"
+
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <boost/crc.hpp>
 #include <ctime>
 #include <iostream>
 #include <numeric>
@@ -14,6 +15,7 @@
 #include "commands/common.hpp"
 #include "commands/faults_results.hpp"
 #include "commands/outputs.hpp"
+#include "commands/shard.hpp"
 #include "input/journal.hpp"
 #include "input/text.hpp"
 #include "output/terminal.hpp"
@@ -22,7 +24,6 @@ namespace weft::cli {
 namespace {
 
 constexpr int kDefaultTrials = 48;
-constexpr int kMaxTrials = 1'000'000;
 constexpr std::int64_t kMaxTrafficCycles = 1'000'000;
 
 std::string shell_word(const std::string& word) {
@@ -106,17 +107,6 @@ std::string campaign_flags(const CampaignSettings& settings) {
   return flags;
 }
 
-// An anynet file may change under its name.
-std::uint32_t wiring_checksum(const Topology& topology) {
-  boost::crc_32_type crc;
-  for (const Link& link : topology.links()) {
-    const std::string text =
-        fmt::format("{}>{}+{};", to_string(link.from), to_string(link.to), link.extra_delay.value);
-    crc.process_bytes(text.data(), text.size());
-  }
-  return crc.checksum();
-}
-
 std::vector<int> chosen_trials(const Arguments& arguments, const CampaignSettings& settings) {
   if (const auto only = whole_flag(arguments, "--trial", 0, kMaxTrials - 1)) {
     if (arguments.has("--trials")) throw InputError{"give --trial or --trials, not both"};
@@ -151,9 +141,12 @@ std::vector<Trial> run_trials(const Campaign& campaign, const std::vector<int>& 
   return trials;
 }
 
+Trial slowest(const std::vector<Trial>& trials) {
+  return std::ranges::max(trials, {}, &Trial::recovery);
+}
+
 // A trial's traffic usually ends before its recovery does, so the same fault is run under more.
-Chart worst_recovery_chart(CampaignSettings settings, const std::vector<Trial>& trials) {
-  Trial worst = std::ranges::max(trials, {}, &Trial::recovery);
+Chart worst_recovery_chart(CampaignSettings settings, const Trial& worst) {
   const Cycles wanted = worst.fault_time + Cycles{2 * worst.recovery.value};
   if (settings.traffic >= wanted || !worst.hang.empty())
     return recovery_chart(worst, settings.traffic);
@@ -170,7 +163,9 @@ Chart worst_recovery_chart(CampaignSettings settings, const std::vector<Trial>& 
 void run_faults(const Arguments& arguments) {
   CampaignSettings settings = chosen_campaign(arguments);
   const Topology& topology = settings.topology;
-  const std::vector<int> numbers = chosen_trials(arguments, settings);
+  std::vector<int> numbers = chosen_trials(arguments, settings);
+  const std::optional<Shard> shard = chosen_shard(arguments);
+  const auto mark = shard ? std::optional{keep_share(*shard, numbers, topology)} : std::nullopt;
   const auto watching = watching_flag(arguments);
   if (watching && (numbers.size() != 1 || arguments.has("--resume"))) {
     throw InputError{*watching +
@@ -187,41 +182,42 @@ void run_faults(const Arguments& arguments) {
   const std::string flags = campaign_flags(settings);
   std::optional<Journal> journal;
   if (const auto path = arguments.value("--resume")) {
-    journal.emplace(*path, fmt::format("{} (wiring {:08x})", flags, wiring_checksum(topology)));
+    journal.emplace(*path, fmt::format("{} (wiring {})", flags, wiring_checksum(topology)));
   }
-  const std::vector<Trial> trials = run_trials(campaign, numbers, threads, journal);
+  CampaignRecord record{topology.name(), settings.seed,    settings.traffic,
+                        flags,           topology.nodes(), topology.elements()};
+  record.trials = run_trials(campaign, numbers, threads, journal);
+  record.cpu_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 
-  const std::string replay = fmt::format("weft faults {} --trial", flags);
-  Results results;
-  results.command = "faults";
-  results.title = "Faults on " + topology.name();
-  results.explanation =
-      "Each trial breaks one thing while every node sends messages. Messages count if their nodes "
-      "stay up and connected. Recovery runs from the fault until the manager has dealt with it and "
-      "the backlog has arrived. The chart runs the slowest recovery's fault under longer traffic.";
-  results.settings = {{{"topology", "Topology"}, topology.name()},
-                      seed_setting(settings.seed),
-                      {{"traffic_cycles", "Traffic", "cycles"}, settings.traffic.value},
-                      {{"campaign", ""}, flags}};
-  results.summary = {{{"nodes", "Nodes"}, topology.nodes()},
-                     {{"elements", "Elements"}, topology.elements()}};
-  append(results.summary, campaign_summary(trials));
-  append(results.summary,
-         {{{"replay", "To replay trial N"}, replay + " N"},
-          {{"cpu_seconds", ""}, static_cast<double>(std::clock()) / CLOCKS_PER_SEC}});
-  results.table = trials_table(trials, replay);
-  if (arguments.has("--report")) results.charts = {worst_recovery_chart(settings, trials)};
+  Results results = campaign_results(record);
+  if (mark) {
+    add_mark(results, *mark);
+    results.more_tables.push_back(campaign_arguments_table(arguments));
+  }
+  if (arguments.has("--report") && !record.trials.empty()) {
+    results.charts = {worst_recovery_chart(settings, slowest(record.trials))};
+  }
   outputs.publish(results);
-
-  const auto first = std::ranges::find_if(trials, failed);
-  if (first == trials.end()) return;
-  throw HardwareError{
-      fmt::format("{} of {} trials were silent, hung or harmed a message. The first: {} {}{}",
-                  std::ranges::count_if(trials, failed), trials.size(), replay, first->number,
-                  first->hang.empty() ? "" : "\n" + first->hang)};
+  check_trials(record);
 }
 
 }  // namespace
+
+Chart stored_campaign_chart(const Arguments& arguments, const ShardMark& mark,
+                            const CampaignRecord& campaign) {
+  CampaignSettings settings = chosen_campaign(arguments);
+  settings.options.threads = 1;
+  check_wiring(mark, settings.topology);
+  // A result does not keep the trial's throughput over time.
+  const Trial stored = slowest(campaign.trials);
+  const Trial again = Campaign{settings}.run(stored.number);
+  if (campaign_flags(settings) != campaign.flags || again.fault != stored.fault ||
+      again.recovery != stored.recovery) {
+    throw InputError{fmt::format("trial {} ends otherwise here; use the build that ran the shards",
+                                 stored.number)};
+  }
+  return worst_recovery_chart(settings, again);
+}
 
 Command faults_command() {
   return {
@@ -241,6 +237,7 @@ Command faults_command() {
           {"--all-pairs", "", "After the recovery, every node sends to every other"},
           {"--without", "GUARD", "Turn off crc, shadow or resend, to see the damage", true},
           {"--resume", "FILE", "Keep finished trials in this journal, and skip those that it has"},
+          shard_flag(),
       }),
       run_faults};
 }

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "commands/common.hpp"
+
 namespace weft::cli {
+namespace {
 
 bool failed(const Trial& trial) {
   return trial.verdict == Verdict::kSilent || trial.counts.harmed() || !trial.hang.empty();
@@ -22,6 +25,8 @@ std::vector<Field> campaign_summary(const std::vector<Trial>& trials) {
   const auto messages = [&](int MessageCounts::*count) {
     return sum([=](const Trial& trial) { return trial.counts.*count; });
   };
+  Cycles longest;
+  for (const Trial& trial : trials) longest = std::max(longest, trial.recovery);
   const auto classed = [](const Trial& trial) {
     return trial.located && trial.removed == trial.permanent;
   };
@@ -39,8 +44,7 @@ std::vector<Field> campaign_summary(const std::vector<Trial>& trials) {
           {{"reordered", "Reordered"}, messages(&MessageCounts::reordered)},
           {{"reported", "Failed, being cut off"},
            sum([](const Trial& trial) { return trial.reported; })},
-          {{"recovery_cycles_max", "Longest recovery", "cycles"},
-           std::ranges::max(trials, {}, &Trial::recovery).recovery.value}};
+          {{"recovery_cycles_max", "Longest recovery", "cycles"}, longest.value}};
 }
 
 Table trials_table(const std::vector<Trial>& trials, const std::string& replay) {
@@ -63,7 +67,8 @@ Table trials_table(const std::vector<Trial>& trials, const std::string& replay) 
            {"reordered", ""},
            {"connected_pairs", ""},
            {"cycles", ""},
-           {"replay", ""}},
+           {"replay", ""},
+           {"reported", ""}},
           trials.size(),
           [&trials, replay](std::size_t index) -> std::vector<Value> {
             const Trial& trial = trials[index];
@@ -76,8 +81,47 @@ Table trials_table(const std::vector<Trial>& trials, const std::string& replay) 
                     counts.messages,        counts.lost,
                     counts.duplicated,      counts.corrupted,
                     counts.reordered,       trial.connected_pairs,
-                    trial.cycles.value,     fmt::format("{} {}", replay, trial.number)};
+                    trial.cycles.value,     fmt::format("{} {}", replay, trial.number),
+                    trial.reported};
           }};
+}
+
+// The command that runs a trial again, but for its number.
+std::string replay_command_of(const CampaignRecord& campaign) {
+  return fmt::format("weft faults {} --trial", campaign.flags);
+}
+
+}  // namespace
+
+Results campaign_results(const CampaignRecord& campaign) {
+  const std::string replay = replay_command_of(campaign);
+  Results results;
+  results.command = "faults";
+  results.title = "Faults on " + campaign.topology;
+  results.explanation =
+      "Each trial breaks one thing while every node sends messages. Messages count if their nodes "
+      "stay up and connected. Recovery runs from the fault until the manager has dealt with it and "
+      "the backlog has arrived. The chart runs the slowest recovery's fault under longer traffic.";
+  results.settings = {{{"topology", "Topology"}, campaign.topology},
+                      seed_setting(campaign.seed),
+                      {{"traffic_cycles", "Traffic", "cycles"}, campaign.traffic.value},
+                      {{"campaign", ""}, campaign.flags}};
+  results.summary = network_summary(campaign.nodes, campaign.elements);
+  append(results.summary, campaign_summary(campaign.trials));
+  append(results.summary, {{{"replay", "To replay trial N"}, replay + " N"},
+                           {{"cpu_seconds", ""}, campaign.cpu_seconds}});
+  results.table = trials_table(campaign.trials, replay);
+  return results;
+}
+
+void check_trials(const CampaignRecord& campaign) {
+  const std::vector<Trial>& trials = campaign.trials;
+  const auto first = std::ranges::find_if(trials, failed);
+  if (first == trials.end()) return;
+  throw HardwareError{
+      fmt::format("{} of {} trials were silent, hung or harmed a message. The first: {} {}{}",
+                  std::ranges::count_if(trials, failed), trials.size(), replay_command_of(campaign),
+                  first->number, first->hang.empty() ? "" : "\n" + first->hang)};
 }
 
 Chart recovery_chart(const Trial& trial, Cycles traffic) {

@@ -1,20 +1,16 @@
 // The figures, table and chart of a fault campaign.
 #pragma once
 
-#include <string>
-#include <vector>
-
+#include "output/records.hpp"
 #include "output/results.hpp"
 #include "weft/tb/campaign.hpp"
 
 namespace weft::cli {
 
-bool failed(const Trial& trial);  // it was silent, hung, or harmed a message
+Results campaign_results(const CampaignRecord& campaign);  // which refer to it; without the chart
 
-std::vector<Field> campaign_summary(const std::vector<Trial>& trials);
-
-// `replay` is the command that runs one again, but for its number.
-Table trials_table(const std::vector<Trial>& trials, const std::string& replay);
+// Throws HardwareError if a trial was silent, hung, or harmed a message.
+void check_trials(const CampaignRecord& campaign);
 
 // Bytes delivered over the first `traffic` cycles of one trial.
 Chart recovery_chart(const Trial& trial, Cycles traffic);

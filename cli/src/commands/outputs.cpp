@@ -12,6 +12,13 @@ namespace weft::cli {
 
 Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& inputs)
     : print_{arguments.has("--json") ? write_json : write_text} {
+  for (const std::string& input : inputs) {
+    std::error_code unreadable;
+    if (std::filesystem::is_regular_file(input, unreadable) &&
+        std::filesystem::equivalent(input, "/dev/stdout", unreadable)) {
+      throw InputError{fmt::format("standard output goes to '{}', which is an input", input)};
+    }
+  }
   for (const std::string flag : {"--csv", "--report", "--view", "--wave", "--picture", "--trace"}) {
     const auto name = arguments.value(flag);
     if (!name) continue;

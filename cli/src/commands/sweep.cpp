@@ -9,7 +9,9 @@
 
 #include "commands/commands.hpp"
 #include "commands/common.hpp"
+#include "commands/gate.hpp"
 #include "commands/outputs.hpp"
+#include "commands/shard.hpp"
 #include "commands/sweep.hpp"
 #include "input/booksim_run.hpp"
 #include "input/loads.hpp"
@@ -150,7 +152,10 @@ void run_sweep(const Arguments& arguments) {
   std::vector<SweepRun> runs = sources.runs();
   if (const auto flag = watching_flag(arguments)) check_one_point(*flag, runs);
   SimOptions options = chosen_sim_options(arguments);
-  std::vector<std::string> inputs{sources.config_path()};
+  const std::optional<Shard> shard = chosen_shard(arguments);
+  SweepRecord record = sweep_record(runs, options);
+  const Gate gate{arguments, record};
+  std::vector<std::string> inputs{sources.config_path(), gate.baseline_path()};
   for (const SweepRun& run : runs) {
     inputs.push_back(run.network.topology.name());
     notice_meaningless_flags(arguments, run.network.topology);
@@ -158,9 +163,16 @@ void run_sweep(const Arguments& arguments) {
   Outputs outputs{arguments, inputs};
   outputs.watch(with_sweep_window(arguments, runs.front()), runs.front().network.topology, options);
 
+  const auto mark = shard ? std::optional{keep_share(*shard, runs)} : std::nullopt;
   measure(runs, options);
-  for (const SweepRun& run : runs) notice_weak_points(run);
-  outputs.publish(sweep_results(runs, options));
+  for (std::size_t n = 0; n < runs.size(); ++n) {
+    record.networks[n].points = runs[n].points;
+    notice_weak_points(record.networks[n].topology, runs[n].points);
+  }
+  Results results = sweep_results(record);
+  if (mark) add_mark(results, *mark);
+  outputs.publish(results);
+  gate.judge(record);
 }
 
 }  // namespace
@@ -180,10 +192,10 @@ std::vector<SweepRun> planned_sweep(const Arguments& arguments) {
   return SettingSources{arguments}.runs();
 }
 
-void notice_weak_points(const SweepRun& run) {
+void notice_weak_points(const std::string& topology, const std::vector<SweepPoint>& points) {
   constexpr double kWideInterval = 0.2;  // of the mean
   constexpr std::int64_t kFewPackets = 100;
-  for (const SweepPoint& point : run.points) {
+  for (const SweepPoint& point : points) {
     if (point.saturated) continue;
     const char* weakness = nullptr;
     if (!point.latency_mean) {
@@ -194,8 +206,7 @@ void notice_weak_points(const SweepRun& run) {
       weakness = "has an unsteady latency, and may be saturated";
     }
     if (weakness == nullptr) continue;
-    notice(fmt::format("load {} on {} {}; raise --cycles", point.offered,
-                       run.network.topology.name(), weakness));
+    notice(fmt::format("load {} on {} {}; raise --cycles", point.offered, topology, weakness));
   }
 }
 
@@ -204,8 +215,9 @@ Command sweep_command() {
                   "Measure latency against load",
                   "CONFIG",
                   "A BookSim config file, then any key=value overrides; flags override both",
-                  with_common_flags(sweep_flags()),
+                  with_gate_flags(with_common_flags(sweep_flags())),
                   run_sweep};
+  command.flags.push_back(shard_flag());
   Flag& topology = *std::ranges::find(command.flags, "--topology", &Flag::name);
   topology.may_repeat = true;
   topology.help += fmt::format("; repeat it to overlay up to {}", kMaxSweepCurves);

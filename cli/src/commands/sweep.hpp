@@ -1,6 +1,7 @@
-// What a sweep of a board shares with one of the simulator.
+// What a sweep of a board, and a merge, share with one of the simulator.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "commands/sweep_results.hpp"
@@ -9,6 +10,6 @@ namespace weft::cli {
 
 std::vector<Flag> sweep_flags();                                  // for the traffic
 std::vector<SweepRun> planned_sweep(const Arguments& arguments);  // throws InputError
-void notice_weak_points(const SweepRun& run);
+void notice_weak_points(const std::string& topology, const std::vector<SweepPoint>& points);
 
 }  // namespace weft::cli

@@ -37,71 +37,85 @@ std::vector<Field> point_fields(const SweepPoint& point, int decimals) {
           {{"cpu_seconds", ""}, point.cpu_seconds}};
 }
 
-Table points_table(const std::vector<SweepRun>& runs) {
-  const int decimals = load_decimals(runs.front().settings.loads);
+Table points_table(const SweepRecord& sweep) {
+  const int decimals = load_decimals(sweep.loads);
   std::vector<std::vector<Field>> rows;
-  for (const SweepRun& run : runs) {
-    for (const SweepPoint& point : run.points) {
+  for (const NetworkRecord& network : sweep.networks) {
+    for (const SweepPoint& point : network.points) {
       std::vector<Field>& row = rows.emplace_back();
-      if (runs.size() > 1) row.push_back({{"topology", "Topology"}, run.network.topology.name()});
+      if (sweep.networks.size() > 1) row.push_back({{"topology", "Topology"}, network.topology});
       append(row, point_fields(point, decimals));
     }
   }
   return table_of("points", "Points", std::move(rows));
 }
 
-std::vector<Field> traffic_settings(const SweepSettings& settings) {
-  return {{{"traffic", "Traffic"}, std::string{to_string(settings.traffic)}},
-          {{"packet_bytes", "Packet", "bytes"}, settings.packet_bytes},
-          {{"loads", ""}, settings.loads},
-          {{"warmup", "Warm-up", "cycles"}, settings.warmup.value}};
+std::vector<Field> traffic_settings(const SweepRecord& sweep) {
+  return {{{"traffic", "Traffic"}, sweep.traffic},
+          {{"packet_bytes", "Packet", "bytes"}, sweep.packet_bytes},
+          {{"loads", ""}, sweep.loads},
+          {{"warmup", "Warm-up", "cycles"}, sweep.warmup.value}};
 }
 
-std::vector<Field> own_settings(const SweepRun& run, const SimOptions& options) {
-  return {{{"cycles", "Measured", "cycles"}, run.settings.measured.value},
-          queue_setting(run.network.topology, options)};
+std::vector<Field> own_settings(const NetworkRecord& network) {
+  return {{{"cycles", "Measured", "cycles"}, network.measured.value},
+          queue_setting(network.queue_bytes)};
 }
 
-Table topologies_table(const std::vector<SweepRun>& runs, const SimOptions& options) {
+Table topologies_table(const SweepRecord& sweep) {
   std::vector<std::vector<Field>> rows;
-  for (const SweepRun& run : runs) {
-    std::vector<Field>& row = rows.emplace_back(run.network.settings());
-    append(row, own_settings(run, options));
-    append(row, run.network.summary());
+  for (const NetworkRecord& network : sweep.networks) {
+    std::vector<Field>& row =
+        rows.emplace_back(network_settings(network.topology, network.routing));
+    append(row, own_settings(network));
+    append(row, network_summary(network.nodes, network.elements));
   }
   return table_of("topologies", "Topologies", std::move(rows));
 }
 
 }  // namespace
 
-Results sweep_results(const std::vector<SweepRun>& runs, const SimOptions& options) {
-  const SweepRun& first = runs.front();
+SweepRecord sweep_record(const std::vector<SweepRun>& runs, const SimOptions& options) {
+  const SweepSettings& shared = runs.front().settings;
+  SweepRecord sweep{std::string{to_string(shared.traffic)}, shared.packet_bytes, shared.loads,
+                    shared.warmup, shared.seed};
+  for (const SweepRun& run : runs) {
+    const Topology& topology = run.network.topology;
+    sweep.networks.push_back({topology.name(), std::string{to_string(run.network.routing)},
+                              run.settings.measured, queue_bytes_of(topology, options),
+                              topology.nodes(), topology.elements(), run.points});
+  }
+  return sweep;
+}
+
+Results sweep_results(const SweepRecord& sweep) {
   std::vector<std::string_view> names;
   std::vector<SweepCurve> curves;
-  for (const SweepRun& run : runs) {
-    names.emplace_back(run.network.topology.name());
-    curves.push_back({run.network.topology.name(), run.points});
+  for (const NetworkRecord& network : sweep.networks) {
+    names.emplace_back(network.topology);
+    curves.push_back({network.topology, network.points});
   }
 
   Results results;
   results.command = "sweep";
-  results.title = fmt::format("{}: {} traffic, {}-byte packets", join(names),
-                              to_string(first.settings.traffic), first.settings.packet_bytes);
+  results.title = fmt::format("{}: {} traffic, {}-byte packets", join(names), sweep.traffic,
+                              sweep.packet_bytes);
   results.explanation =
       "Latency runs from a packet's creation to the arrival of its last byte; network latency "
       "starts when its first byte leaves the source. A link moves one byte a cycle. At a saturated "
       "load the source queues grow without end, so it has no latency.";
-  if (runs.size() == 1) {
-    results.settings = first.network.settings();
-    append(results.settings, traffic_settings(first.settings));
-    append(results.settings, own_settings(first, options));
-    results.summary = first.network.summary();
+  if (sweep.networks.size() == 1) {
+    const NetworkRecord& network = sweep.networks.front();
+    results.settings = network_settings(network.topology, network.routing);
+    append(results.settings, traffic_settings(sweep));
+    append(results.settings, own_settings(network));
+    results.summary = network_summary(network.nodes, network.elements);
   } else {
-    results.settings = traffic_settings(first.settings);
-    results.subjects = topologies_table(runs, options);
+    results.settings = traffic_settings(sweep);
+    results.subjects = topologies_table(sweep);
   }
-  results.settings.push_back(seed_setting(first.settings.seed));
-  results.table = points_table(runs);
+  results.settings.push_back(seed_setting(sweep.seed));
+  results.table = points_table(sweep);
   results.charts = sweep_charts(curves);
   return results;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "commands/common.hpp"
+#include "output/records.hpp"
 #include "output/results.hpp"
 #include "weft/tb/sweep.hpp"
 
@@ -16,6 +17,7 @@ struct SweepRun {
   std::vector<SweepPoint> points = {};
 };
 
-Results sweep_results(const std::vector<SweepRun>& runs, const SimOptions& options);
+SweepRecord sweep_record(const std::vector<SweepRun>& runs, const SimOptions& options);
+Results sweep_results(const SweepRecord& sweep);
 
 }  // namespace weft::cli

@@ -1,4 +1,3 @@
-// The only user of nlohmann-json, which is slow to compile.
 #include <nlohmann/json.hpp>
 
 #include <array>

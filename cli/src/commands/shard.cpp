@@ -1,0 +1,122 @@
+#include "commands/shard.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/crc.hpp>
+
+#include "input/text.hpp"
+#include "output/terminal.hpp"
+
+namespace weft::cli {
+namespace {
+
+Shard parse_shard(const std::string& text) {
+  const auto parts = split(text, '/');
+  if (parts.size() != 2) {
+    throw InputError{
+        fmt::format("--shard takes I/N, with I from 1 to N, as in 1/4; not {}", in_quotes(text))};
+  }
+  const auto count = static_cast<int>(parse_whole(parts[1], 1, kMaxShards, "--shard I/N: N"));
+  return {static_cast<int>(parse_whole(parts[0], 1, count, "--shard I/N counts from 1, so I")),
+          count};
+}
+
+std::string origin_of(const std::string& wirings) {
+  return fmt::format("Weft {}, RTL {}, wiring{}", WEFT_VERSION, rtl_checksum(), wirings);
+}
+
+}  // namespace
+
+Flag shard_flag() {
+  return {"--shard", "I/N", "Run part I of N, counted from 1; weft merge joins the parts' JSON"};
+}
+
+std::optional<Shard> chosen_shard(const Arguments& arguments) {
+  const auto text = arguments.value("--shard");
+  if (!text) return std::nullopt;
+  const Shard shard = parse_shard(*text);
+  if (arguments.has("--baseline")) {
+    throw InputError{"a shard is too little to judge: give --baseline to weft merge instead"};
+  }
+  for (const std::string flag : {"--view", "--wave", "--trial"}) {
+    if (arguments.has(flag)) throw InputError{fmt::format("give --shard or {}, not both", flag)};
+  }
+  if (!arguments.has("--json")) notice("weft merge reads only what a shard prints with --json");
+  return shard;
+}
+
+// Dealt like cards, so that each shard gets cheap loads and dear ones. Each round starts one shard
+// later, or the kinds of fault, which also take turns, could fall each to one shard.
+std::vector<int> share_of(Shard shard, int total) {
+  std::vector<int> items;
+  for (int round = 0; round * shard.count < total; ++round) {
+    const int seat = (shard.number - 1 + shard.count - round % shard.count) % shard.count;
+    if (const int item = round * shard.count + seat; item < total) items.push_back(item);
+  }
+  return items;
+}
+
+std::string wiring_checksum(const Topology& topology) {
+  boost::crc_32_type crc;
+  for (const Link& link : topology.links()) {
+    const std::string text =
+        fmt::format("{}>{}+{};", to_string(link.from), to_string(link.to), link.extra_delay.value);
+    crc.process_bytes(text.data(), text.size());
+  }
+  return fmt::format("{:08x}", crc.checksum());
+}
+
+ShardMark keep_share(Shard shard, std::vector<SweepRun>& runs) {
+  const std::vector<double> loads = runs.front().settings.loads;
+  const auto total = static_cast<int>(runs.size() * loads.size());
+  std::string wirings;
+  for (SweepRun& run : runs) {
+    run.settings.loads.clear();
+    wirings += " " + wiring_checksum(run.network.topology);
+  }
+  for (const int item : share_of(shard, total)) {
+    runs[item / loads.size()].settings.loads.push_back(loads[item % loads.size()]);
+  }
+  const bool extends = runs.front().settings.extend_warmup;
+  return {shard, total, origin_of(wirings) + (extends ? ", no --warmup" : ", --warmup given")};
+}
+
+ShardMark keep_share(Shard shard, std::vector<int>& trials, const Topology& topology) {
+  const auto total = static_cast<int>(trials.size());
+  if (const int needed = (total + kMaxShardTrials - 1) / kMaxShardTrials; shard.count < needed) {
+    throw InputError{fmt::format("--shard: a shard holds at most {} trials, so {} need {} shards",
+                                 kMaxShardTrials, total, needed)};
+  }
+  trials = share_of(shard, total);
+  return {shard, total, origin_of(" " + wiring_checksum(topology))};
+}
+
+void add_mark(Results& results, const ShardMark& mark) {
+  results.title += fmt::format(" (shard {}/{})", mark.shard.number, mark.shard.count);
+  append(results.summary, {{{"shard", "Shard"}, mark.shard.number},
+                           {{"shard_count", "Shards"}, mark.shard.count},
+                           {{"shard_total", ""}, mark.total},
+                           {{"shard_origin", ""}, mark.origin}});
+}
+
+Table campaign_arguments_table(const Arguments& arguments) {
+  std::vector<std::vector<Field>> rows;
+  const auto add = [&](const Value& flag, const std::vector<std::string>& values) {
+    for (const std::string& value : values) {
+      rows.push_back({{{"flag", ""}, flag}, {{"value", ""}, value}});
+    }
+  };
+  for (const std::string flag : {"--topology", "--seed", "--cycles", "--kind", "--each", "--at",
+                                 "--all-pairs", "--without", "--no-shadow", "--queue-bytes"}) {
+    add(flag, arguments.values(flag));
+  }
+  add({}, arguments.operands);
+  return table_of("shard_arguments", "", std::move(rows));
+}
+
+void check_wiring(const ShardMark& mark, const Topology& topology) {
+  if (mark.origin.ends_with(wiring_checksum(topology))) return;
+  throw InputError{topology.name() + " is not wired as it was when the shards ran"};
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,179 @@
+#include "input/stored_result.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "input/json_document.hpp"
+#include "input/loads.hpp"
+#include "input/text.hpp"
+#include "output/charts.hpp"
+#include "output/results.hpp"
+
+namespace weft::cli {
+namespace {
+
+std::int64_t long_count(const JsonPlace& place) {
+  return static_cast<std::int64_t>(place.whole(0, std::numeric_limits<std::int64_t>::max()));
+}
+
+std::uint64_t stored_seed(const JsonPlace& settings) {
+  return settings["seed"].whole(0, std::numeric_limits<std::uint64_t>::max());
+}
+
+// People remove it to keep a stored result from changing with every run.
+double stored_cpu_seconds(const JsonPlace& place) {
+  return place.has("cpu_seconds") ? place["cpu_seconds"].real() : 0;
+}
+
+std::string stored_command(const JsonPlace& root) {
+  if (!root.has("format")) root.refuse("is not a result of Weft's: it has no format");
+  if (const int format = root["format"].count(); format != kOutputFormat) {
+    root.refuse(
+        fmt::format("has format {}, and this version of Weft reads {}", format, kOutputFormat));
+  }
+  return root["command"].text();
+}
+
+SweepPoint compared_figures(const JsonPlace& row) {
+  SweepPoint point;
+  point.offered = row["offered"].real();
+  point.accepted = row["accepted"].real();
+  point.payload_accepted = row["payload_accepted"].real();
+  point.saturated = row["saturated"].boolean();
+  point.latency_mean = row["latency_mean"].real_or_null();
+  return point;
+}
+
+SweepPoint all_figures(const JsonPlace& row) {
+  SweepPoint point = compared_figures(row);
+  point.latency_ci95 = row["latency_ci95"].real_or_null();
+  point.latency_p99 = row["latency_p99"].real_or_null();
+  point.network_latency_mean = row["network_latency_mean"].real_or_null();
+  point.hops_mean = row["hops_mean"].real_or_null();
+  point.packets = long_count(row["packets"]);
+  point.warmup = {long_count(row["warmup"])};
+  point.cycles = {long_count(row["cycles"])};
+  point.cpu_seconds = stored_cpu_seconds(row);
+  return point;
+}
+
+NetworkRecord stored_network(const JsonPlace& settings, const JsonPlace& summary) {
+  const JsonPlace queue = settings["queue_bytes"];
+  return {settings["topology"].text(),
+          settings["routing"].text(),
+          {long_count(settings["cycles"])},
+          queue.is_null() ? std::nullopt : std::optional{queue.count()},
+          summary["nodes"].count(),
+          summary["elements"].count()};
+}
+
+SweepRecord stored_sweep(const JsonPlace& root, SweepPoint (*point_of)(const JsonPlace&)) {
+  const JsonPlace settings = root["settings"];
+  SweepRecord sweep{settings["traffic"].text(),
+                    settings["packet_bytes"].count(),
+                    {},
+                    {long_count(settings["warmup"])},
+                    stored_seed(settings)};
+  for (const JsonPlace& load : settings["loads"].list(1, kMaxLoads)) {
+    sweep.loads.push_back(load.real());
+  }
+  const bool several = root.has("topologies");
+  if (several) {
+    for (const JsonPlace& row : root["topologies"].list(1, kMaxSweepCurves)) {
+      sweep.networks.push_back(stored_network(row, row));
+    }
+  } else {
+    sweep.networks.push_back(stored_network(settings, root));
+  }
+  for (const JsonPlace& row : root["points"].list(0, kMaxLoads * kMaxSweepCurves)) {
+    auto network = sweep.networks.begin();
+    if (several) {
+      network = std::ranges::find(sweep.networks, row["topology"].text(), &NetworkRecord::topology);
+      if (network == sweep.networks.end()) row["topology"].refuse("is not among the topologies");
+    }
+    network->points.push_back(point_of(row));
+  }
+  return sweep;
+}
+
+Verdict stored_verdict(const JsonPlace& place) {
+  const std::string name = place.text();
+  if (name == "masked") return Verdict::kMasked;
+  if (name == "detected") return Verdict::kDetected;
+  if (name == "silent") return Verdict::kSilent;
+  place.refuse("must be masked, detected or silent");
+}
+
+Trial stored_trial(const JsonPlace& row) {
+  return {.number = row["trial"].count(),
+          .fault = row["fault"].text(),
+          .fault_time = {long_count(row["fault_cycle"])},
+          .verdict = stored_verdict(row["verdict"]),
+          .diagnosis = row["diagnosis"].text(),
+          .located = row["located"].boolean(),
+          .removed = row["removed"].boolean(),
+          .permanent = row["permanent"].boolean(),
+          .hang = row["hang"].text(),
+          .counts = {row["messages"].count(), row["lost"].count(), row["duplicated"].count(),
+                     row["corrupted"].count(), row["reordered"].count()},
+          .connected_pairs = row["connected_pairs"].count(),
+          .reported = row["reported"].count(),
+          .recovery = {long_count(row["recovery_cycles"])},
+          .cycles = {long_count(row["cycles"])}};
+}
+
+CampaignRecord stored_campaign(const JsonPlace& root) {
+  const JsonPlace settings = root["settings"];
+  CampaignRecord campaign{
+      settings["topology"].text(), stored_seed(settings), {long_count(settings["traffic_cycles"])},
+      settings["campaign"].text(), root["nodes"].count(), root["elements"].count(),
+      stored_cpu_seconds(root)};
+  for (const JsonPlace& row : root["runs"].list(0, kMaxShardTrials)) {
+    campaign.trials.push_back(stored_trial(row));
+  }
+  return campaign;
+}
+
+Arguments stored_arguments(const JsonPlace& list) {
+  constexpr std::size_t kMostArguments = 1000;
+  Arguments arguments;
+  for (const JsonPlace& row : list.list(0, kMostArguments)) {
+    const JsonPlace flag = row["flag"];
+    (flag.is_null() ? arguments.operands : arguments.flags[flag.text()])
+        .push_back(row["value"].text());
+  }
+  return arguments;
+}
+
+}  // namespace
+
+SweepRecord read_baseline(const std::string& path) {
+  const nlohmann::json document = read_json_file(path, kMaxBaselineMebibytes);
+  const JsonPlace root{document, path};
+  if (const std::string command = stored_command(root); command != "sweep") {
+    root.refuse(fmt::format("is a result of {}, not of a sweep", in_quotes("weft " + command)));
+  }
+  if (root.has("shard")) root.refuse("is one shard of a sweep; join them with weft merge first");
+  return stored_sweep(root, compared_figures);
+}
+
+StoredShard read_shard(const std::string& path) {
+  const nlohmann::json document = read_json_file(path, kMaxShardMebibytes);
+  const JsonPlace root{document, path};
+  const std::string command = stored_command(root);
+  if (command != "sweep" && command != "faults") {
+    root.refuse(fmt::format("is a result of {}; only sweeps and fault campaigns have shards",
+                            in_quotes("weft " + command)));
+  }
+  if (!root.has("shard")) root.refuse("is a whole result, not a shard made with --shard I/N");
+  const auto count = static_cast<int>(root["shard_count"].whole(1, kMaxShards));
+  const ShardMark mark{{static_cast<int>(root["shard"].whole(1, count)), count},
+                       static_cast<int>(root["shard_total"].whole(1, kMaxTrials)),
+                       root["shard_origin"].text()};
+  if (command == "sweep") return {path, mark, stored_sweep(root, all_figures)};
+  return {path, mark, stored_campaign(root), stored_arguments(root["shard_arguments"])};
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,61 @@
+// All that a sweep's or a campaign's results are made from. A record names its networks but does
+// not hold them, so one read back from JSON is as good as one just measured.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "weft/tb/campaign.hpp"
+#include "weft/tb/sweep.hpp"
+
+namespace weft::cli {
+
+struct NetworkRecord {
+  std::string topology;
+  std::string routing;
+  Cycles measured;
+  std::optional<int> queue_bytes;  // a crossbar has none
+  int nodes = 0;
+  int elements = 0;
+  std::vector<SweepPoint> points = {};
+};
+
+struct SweepRecord {
+  std::string traffic;
+  int packet_bytes = 0;
+  std::vector<double> loads;
+  Cycles warmup;
+  std::uint64_t seed = 0;
+  std::vector<NetworkRecord> networks = {};
+};
+
+struct CampaignRecord {
+  std::string topology;
+  std::uint64_t seed = 0;
+  Cycles traffic;
+  std::string flags;  // that decide what each trial does, as shell text
+  int nodes = 0;
+  int elements = 0;
+  double cpu_seconds = 0;
+  std::vector<Trial> trials = {};
+};
+
+inline constexpr int kMaxShards = 10'000;
+inline constexpr int kMaxTrials = 1'000'000;
+inline constexpr int kMaxShardTrials = 100'000;  // so that a merge can read the shard's result
+
+struct Shard {
+  int number = 1;  // from 1
+  int count = 1;
+};
+
+// What a shard's result says of the whole run.
+struct ShardMark {
+  Shard shard;
+  int total = 0;       // points or trials
+  std::string origin;  // what decides the result though `settings` does not show it
+};
+
+}  // namespace weft::cli
