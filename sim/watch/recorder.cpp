@@ -13,6 +13,7 @@ namespace {
 
 constexpr Cycles kForEver{std::numeric_limits<std::int64_t>::max() / 2};
 constexpr Cycles kBeforeAFault{1000};
+constexpr Cycles kAfterAll{64};
 constexpr int kCyclesBetweenLooks = 64;  // for whether all that is wanted has arrived
 
 // What each thing counts for against RecorderOptions::most_numbers.
@@ -61,6 +62,7 @@ class Recorder::Take {
     followed_ = nullptr;
     numbers_ = 0;
     now_ = now;
+    busy_until_ = {-1};
     finished = false;
   }
 
@@ -81,6 +83,7 @@ class Recorder::Take {
   }
 
   void set(Track& track, int value, Cycles now) {
+    now_ = std::max(now_, now);  // programs go on while an idle network is not clocked
     if (now > recording.last || value == (track.empty() ? 0 : track.back().value)) return;
     const Cycles time = std::max(now, recording.first);
     if (!track.empty() && track.back().time == time) {
@@ -115,7 +118,9 @@ class Recorder::Take {
     std::ranges::sort(recording.packets, {}, &RecordedPacket::number);
     std::ranges::stable_sort(recording.events, {}, &Event::time);
     if (followed_) recording.followed = followed_->packet.number;
-    recording.last = std::min(recording.last, now_);
+    // A testbench goes on clocking for its last checks, when there is nothing more to see.
+    const bool ends_idle = !options_.last && busy_until_ >= recording.first;
+    recording.last = std::min({recording.last, now_, ends_idle ? busy_until_ + kAfterAll : now_});
     return std::move(recording);
   }
 
@@ -145,6 +150,7 @@ class Recorder::Take {
 
   void count(std::size_t numbers) {
     numbers_ += numbers;
+    busy_until_ = now_;
     if (numbers_ < options_.most_numbers || now_ >= recording.last || now_ <= recording.first)
       return;
     recording.last = now_;
@@ -196,6 +202,7 @@ class Recorder::Take {
 
   const RecorderOptions& options_;
   Cycles now_;
+  Cycles busy_until_;
   std::size_t numbers_ = 0;
   std::vector<std::shared_ptr<Leg>> kept_;
   const Leg* followed_ = nullptr;  // one of those

@@ -78,6 +78,8 @@ class NetworkScene {
   through(stage, link, next) {
     const [from, to] = [stage.lines[link.id].at(1), stage.lines[next.id].at(0)];
     const centre = this.centreOf(stage, link.to.element);
+    const turnsBack = (from[1] - centre[1]) * (to[1] - centre[1]) > 0;
+    if (!turnsBack) return [from, to];
     return [from, between(from, centre, 0.3), between(to, centre, 0.3), to];
   }
 

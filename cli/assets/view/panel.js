@@ -13,10 +13,12 @@ function fillTable(part, rows) {
 function describe(packet) {
   const hex = packet.route.map((byte) => byte.toString(16).padStart(2, '0')).join(' ');
   const {symbols} = packet.crossings[0];
-  const name = packet.kind ? `${packet.kind}, ${packet.name}` : packet.name;
+  const {name, kind} = packet;
   return [
     `${name[0].toUpperCase()}${name.slice(1)}:`,
-    `${counted(symbols, 'byte')}, route ${hex || 'none'}.`,
+    `${counted(symbols, 'byte')},`,
+    ...kind ? [`of kind "${kind}",`] : [],
+    `route ${hex || 'none'}.`,
     ...packet.formerRoute ? ['The dotted line is the route that it had before.'] : [],
     ...fateOf(packet),
   ].join(' ');

@@ -4,9 +4,8 @@ const SMALLEST_TEXT = 5.5;
 const INK = '#1f2933';
 const FAINT = '#cbd2d9';
 const ALARM = '#d7191c';
-const PACKET_COLOURS = [
-  '#0072b2', '#e69f00', '#009e73', '#cc79a7', '#5e3c99', '#56b4e9', '#8c6d31', '#7a9a01', '#1b7887'
-];
+const PACKET_COLOURS =
+    ['#0072b2', '#009e73', '#cc79a7', '#5e3c99', '#56b4e9', '#8c6d31', '#7a9a01', '#1b7887'];
 
 const colourOf = (packet) => PACKET_COLOURS[packet.number % PACKET_COLOURS.length];
 
