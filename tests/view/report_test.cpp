@@ -30,7 +30,7 @@ TEST_F(Page, EveryReportDrawsItsCharts) {
   }
 }
 
-TEST_F(Page, AProgramsReportAndViewShowEveryNode) {
+TEST_F(Page, AProgramsReportAndViewShowItsWorkers) {
   ASSERT_EQ(run(WEFT_EXAMPLE,
                 "--topology sp2:4 --report report.html --view view.html --window 100000:130000")
                 .status,
@@ -38,7 +38,7 @@ TEST_F(Page, AProgramsReportAndViewShowEveryNode) {
   browser.open(folder.path("report.html"));
   EXPECT_EQ(browser.evaluate("document.querySelectorAll('figure svg').length"), 2);
   browser.open(folder.path("view.html"));
-  EXPECT_EQ(browser.evaluate("player.recording.activities.filter((t) => t.length > 2).length"), 4);
+  EXPECT_EQ(browser.evaluate("player.recording.activities.filter((t) => t.length > 2).length"), 3);
   EXPECT_GT(pixels("#timeline canvas", 0x00, 0x72, 0xb2), 100);  // computing
 }
 

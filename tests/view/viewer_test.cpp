@@ -45,8 +45,8 @@ TEST_F(Viewer, EveryPacketsStepsAddUpToTheTestbenchsLatency) {
     std::multiset<std::vector<int>> measured;
     const nlohmann::json results = view("replay trace.csv --topology " + network);
     for (const auto& packet : results.at("packets")) {
-      measured.insert({packet["source"], packet["destination"], packet["bytes"], packet["created"],
-                       packet["latency"], packet["hops"]});
+      measured.insert(std::vector<int>{packet["source"], packet["destination"], packet["bytes"],
+                                       packet["created"], packet["latency"], packet["hops"]});
     }
     const std::multiset<std::vector<int>> shown = browser.evaluate(R"(
       player.recording.packets.map((packet) => [
@@ -153,8 +153,10 @@ TEST_F(Viewer, ShowsACrcErrorAndThePacketThatItStruck) {
   view("faults flip:32:data6 --at 700");
   EXPECT_THAT(browser.text_of("#events"),
               HasSubstr("link 32 (node 0 to element 0 port 0): CRC error"));
+  // The next packet is lost while the link recovers.
   EXPECT_THAT(browser.evaluate("player.recording.packets.flatMap(fateOf)"),
-              testing::ElementsAre("It met a fault on link 32.", "It arrived marked as bad."));
+              testing::ElementsAre("It met a fault on link 32.", "It arrived marked as bad.",
+                                   "It went no further than element 0 port 0."));
 }
 
 TEST_F(Viewer, ShowsTheRerouteRoundADeadLink) {

@@ -46,8 +46,8 @@ function fateOf(packet) {
   const notes = struck ? [`It met a fault on link ${struck.link.id}.`] : [];
   if (final.has(FLAG.unfinished)) return [...notes, 'The run ended before it arrived.'];
   if ('element' in final.link.to) {
-    const end = final.has(FLAG.refused) ? 'refused' : 'ended';
-    return [...notes, `It was ${end} at ${endName(final.link.to)}.`];
+    const end = final.has(FLAG.refused) ? 'was refused at' : 'went no further than';
+    return [...notes, `It ${end} ${endName(final.link.to)}.`];
   }
   if (final.has(FLAG.cutShort)) return [...notes, 'It was cut short.'];
   return final.has(FLAG.markedBad) ? [...notes, 'It arrived marked as bad.'] : notes;
