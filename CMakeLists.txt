@@ -55,6 +55,7 @@ add_subdirectory(sim/boards)
 add_subdirectory(rtl/boards)
 add_subdirectory(tests/proofs)
 include(cmake/lint.cmake)
+add_subdirectory(docs/tools)
 
 # Simulation alone does not need GoogleTest.
 find_package(GTest)
