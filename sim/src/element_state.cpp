@@ -14,6 +14,7 @@ namespace {
 std::string path_in(const std::string& model) { return model + ".weft_sim_element.element."; }
 
 int words_of(const VerilatedVar& signal) { return signal.udims() == 0 ? 1 : signal.elements(1); }
+int bits_of(const VerilatedVar& signal) { return signal.elements(0); }
 
 // A wire does not keep a flip: the next evaluation computes it again.
 bool keeps_a_flip(OpenElementModel& model, const VerilatedVar& signal) {
@@ -38,7 +39,7 @@ void flip_state(const VerilatedContext& context, const std::string& model, const
   }
 
   const int words = words_of(*signal);
-  const int bits = signal->packed().elements();
+  const int bits = bits_of(*signal);
   if (bit.word < 0 || bit.word >= words || bit.bit < 0 || bit.bit >= bits) {
     throw InputError{fmt::format("{} has {} words of {} bits", bit.signal, words, bits)};
   }
@@ -61,7 +62,7 @@ std::vector<StateSignal> element_state() {
       // Other names that keep a flip are constants, and the temporaries of clocked blocks.
       const bool named_as_state = path.ends_with("_q") || path.ends_with("_o");
       if (!path.starts_with(prefix) || !named_as_state || !keeps_a_flip(*model, signal)) continue;
-      state.push_back({path.substr(prefix.size()), words_of(signal), signal.packed().elements()});
+      state.push_back({path.substr(prefix.size()), words_of(signal), bits_of(signal)});
     }
   }
   std::ranges::sort(state, {}, &StateSignal::name);

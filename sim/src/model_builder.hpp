@@ -2,11 +2,10 @@
 #pragma once
 
 #include <verilated.h>
+#include <verilated_fst_c.h>
 
 #include <memory>
 #include <string>
-
-class VerilatedFstC;
 
 namespace weft {
 

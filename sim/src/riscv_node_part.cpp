@@ -13,8 +13,11 @@
 namespace weft {
 namespace {
 
+// A port that is an array is a C array or a class, as Verilator's version has it.
+auto channels_of(const auto& port) { return std::span<const QData, 5>{&port[0], 5}; }
+
 // Unpacks what weft_sim_riscv_node's channel() makes.
-AxiWires axi_wires(const QData (&channels)[5]) {
+AxiWires axi_wires(std::span<const QData, 5> channels) {
   AxiWires wires;
   const auto unpack = [&](auto& channel, QData bits, auto payload) {
     channel.valid = bits >> 63U != 0;
@@ -75,8 +78,8 @@ bool RiscvNodePart::tick(const Wires& now, Wires& next) {
     node_.last_write_ = now_ + Cycles{1};
   }
   if (pins_.reset && !model.rst_i) node_.fault_.clear();
-  check_axi(lite_, model.lite_o);
-  check_axi(memory_, model.memory_o);
+  check_axi(lite_, channels_of(model.lite_o));
+  check_axi(memory_, channels_of(model.memory_o));
   apply(forward, credit);
   clock_model(model);
   node_.start_pressed_ = false;
@@ -113,7 +116,7 @@ void RiscvNodePart::apply(unsigned forward, unsigned credit) {
   model.tx_credit_n_i = credit & 1U;
 }
 
-void RiscvNodePart::check_axi(AxiPort& port, const std::uint64_t (&channels)[5]) {
+void RiscvNodePart::check_axi(AxiPort& port, std::span<const std::uint64_t, 5> channels) {
   const bool any_valid =
       (channels[0] | channels[1] | channels[2] | channels[3] | channels[4]) >> 63U != 0;
   const bool was_active = std::exchange(port.active, any_valid || pins_.reset);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "axi_checker.hpp"
 #include "part.hpp"
@@ -29,7 +30,7 @@ class RiscvNodePart final : public Part {
   };
 
   void apply(unsigned forward, unsigned credit);
-  void check_axi(AxiPort& port, const std::uint64_t (&channels)[5]);
+  void check_axi(AxiPort& port, std::span<const std::uint64_t, 5> channels);
   void record_output(std::uint32_t kind, std::uint32_t value);
 
   std::unique_ptr<RiscvNodeModel> model_;
