@@ -9,6 +9,13 @@
 
 namespace weft {
 
+// An older Verilator joins each model to a waveform. A newer one joins all that the context has at
+// the first call, and ignores any later call.
+template <typename Context>
+concept JoinsModelsAtOnce = requires(Context& context, VerilatedFstC* wave) {
+  context.trace(wave, 1);
+};
+
 class ModelBuilder {
  public:
   ModelBuilder(VerilatedContext& context, VerilatedFstC* wave, bool open = false)
@@ -30,11 +37,22 @@ class ModelBuilder {
   template <typename Model>
   std::unique_ptr<Model> build_traced(const std::string& name) const {
     auto model = build<Model>(name);
-    if (wave_) model->trace(wave_, /*levels=*/99);
+    if (wave_ && !JoinsModelsAtOnce<VerilatedContext>) model->trace(wave_, kAllLevels);
     return model;
   }
 
+  // After the last model is built, and before the waveform is opened.
+  template <typename Context = VerilatedContext>
+  void finish_tracing() const {
+    if constexpr (JoinsModelsAtOnce<Context>) {
+      Context& context = *context_;
+      context.trace(wave_, kAllLevels);
+    }
+  }
+
  private:
+  static constexpr int kAllLevels = 99;
+
   VerilatedContext* context_;
   VerilatedFstC* wave_;
   bool open_;

@@ -104,6 +104,7 @@ std::unique_ptr<Part> PartFactory::node(NodeId id, PortSlots slots, NodePins& pi
 
 void PartFactory::open_wave() {
   if (!wave_) return;
+  ModelBuilder{*context_, wave_.get()}.finish_tracing();
   wave_->set_time_resolution("1ns");
   wave_->open(options_.wave.c_str());
   recording_ = wave_->isOpen();
