@@ -51,7 +51,8 @@ class CrossbarPart final : public Part {
 
   SwitchState state() const override {
     const Model& model = *model_;
-    return {.route_read = model.route_read_o,
+    return {.empty = model.empty_o,
+            .route_read = model.route_read_o,
             .refused = model.refused_o,
             .crc_errors = model.crc_error_o,
             .framing_errors = model.framing_error_o,

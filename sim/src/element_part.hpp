@@ -72,7 +72,8 @@ class ElementPart final : public Part {
 
   SwitchState state() const override {
     const Model& master = *models_.master;
-    return {.route_read = master.route_read_o,
+    return {.empty = master.empty_o,
+            .route_read = master.route_read_o,
             .refused = master.routed_o ? 0U : master.route_read_o,
             .spilled = master.spilled_o,
             .crc_errors = master.crc_error_o,

@@ -21,6 +21,7 @@ module weft_sim_crossbar #(
     output wire idle_o,
 
     // As SwitchState describes them.
+    output wire [PORTS-1:0] empty_o,
     output wire [PORTS-1:0] route_read_o,
     output wire [PORTS-1:0] refused_o,
     output wire [PORTS-1:0] crc_error_o,
@@ -41,6 +42,7 @@ module weft_sim_crossbar #(
 
   for (genvar g = 0; g < (PORTS + 7) / 8; g = g + 1) begin : g_watched
     localparam integer LANES = PORTS - 8 * g < 8 ? PORTS - 8 * g : 8;
+    assign empty_o[8*g+:LANES] = crossbar.g_group[g].inputs.unrouted_q & ~route_read_o[8*g+:LANES];
     assign route_read_o[8*g+:LANES] = crossbar.g_group[g].inputs.has_route;
   end
   assign refused_o = crossbar.refuse;
@@ -83,8 +85,7 @@ module weft_sim_crossbar #(
     input_e  input_state;
     output_e output_state;
 
-    assign input_state = route_read_o[p] ? ROUTING :
-        crossbar.g_group[G].inputs.unrouted_q[p%8] ? EMPTY :
+    assign input_state = route_read_o[p] ? ROUTING : empty_o[p] ? EMPTY :
         crossbar.g_group[G].inputs.dropping_q[p%8] ? REFUSED :
         crossbar.g_group[G].inputs.deferred_q[p%8] ? WAITING :
         crossbar.g_group[G].inputs.sending_q[p%8] || crossbar.g_group[G].inputs.ending_q[p%8] ?

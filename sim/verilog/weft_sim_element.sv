@@ -17,6 +17,7 @@ module weft_sim_element (
     output wire        idle_o,
 
     // As SwitchState describes them.
+    output wire [7:0] empty_o,
     output wire [7:0] route_read_o,
     output wire       routed_o,
     output wire [7:0] spilled_o,
@@ -33,6 +34,7 @@ module weft_sim_element (
   );
   weft_omega_element element (.*);
 
+  assign empty_o = element.unrouted & ~element.in_valid;
   assign route_read_o = element.routing & element.in_valid;
   assign routed_o = element.routed;
   assign spilled_o = element.spilling & element.in_valid;
@@ -70,7 +72,7 @@ module weft_sim_element (
     input_e  input_state;
     output_e output_state;
 
-    assign input_state = element.unrouted[p] ? (element.in_valid[p] ? ROUTING : EMPTY) :
+    assign input_state = empty_o[p] ? EMPTY : element.unrouted[p] ? ROUTING :
         element.spilling[p] ? QUEUEING :
         element.waiting[p] ? WAITING : element.crossbar.refused_q[p] ? REFUSED : CROSSING;
     assign output_state = element.discarding_q[p] ? DISCARDING : element.stalled[p] ? NO_CREDIT :

@@ -85,7 +85,7 @@ class Recorder::Take {
   void set(Track& track, int value, Cycles now) {
     now_ = std::max(now_, now);  // programs go on while an idle network is not clocked
     if (now > recording.last || value == (track.empty() ? 0 : track.back().value)) return;
-    const Cycles time = std::max(now, recording.first);
+    const Cycles time = std::max(now, recording.first - Cycles{1});  // the past is one moment
     if (!track.empty() && track.back().time == time) {
       track.back().value = value;
       return;

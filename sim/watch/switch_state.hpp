@@ -15,6 +15,7 @@ struct SwitchState {
   };
 
   // Inputs.
+  Ports empty = 0;       // it holds no part of a packet
   Ports route_read = 0;  // the next packet's route byte is being read
   Ports refused = 0;     // the packet whose route was read last is to be thrown away
   Ports spilled = 0;     // a byte of it is going into the central queue

@@ -13,6 +13,10 @@ namespace {
 // Far more than a switch can hold. Only packets that a busy switch dropped add up to it.
 constexpr std::size_t kMostLegsInside = 2048;
 
+// Longer than a byte takes to reach an input, and than it is in any pipeline that is not watched.
+constexpr Cycles kInputCycles{3};
+constexpr Cycles kSettling{24};
+
 // Counting stops once it is past `most`.
 std::size_t differences(PacketBytes sent, PacketBytes received, std::size_t most) {
   std::size_t count = sent.size() - std::min(sent.size(), received.size());
@@ -55,7 +59,8 @@ void Tracker::watch(const Network& network, const std::vector<SwitchState>& swit
     watch_link(link, network.wires(link), now);
   }
   for (ElementId id; id.value < std::ssize(switches_); ++id.value) {
-    watch_switch(switches_[id.value], switches[id.value], network.pins(id).reset, now);
+    watch_inputs(switches_[id.value], switches[id.value], now);
+    retire_legs(switches_[id.value], switches[id.value], network.pins(id).reset, now);
   }
 }
 
@@ -152,7 +157,12 @@ std::shared_ptr<Leg> Tracker::find_previous(const Leg& leg, ElementPort output) 
   return best;
 }
 
-void Tracker::watch_switch(Switch& element, const SwitchState& state, bool reset, Cycles now) {
+bool Tracker::has_arrived(const Leg& leg, Cycles by) const {
+  const Cycles delay = topology_.links()[leg.crossing.link.value].extra_delay;
+  return !leg.on_link && leg.crossing.last() + delay < by;
+}
+
+void Tracker::watch_inputs(const Switch& element, const SwitchState& state, Cycles now) {
   const auto at_inputs = [&](SwitchState::Ports ports, auto action) {
     for_each_port(ports, [&](int port) {
       if (port >= std::ssize(element.inputs) || !element.inputs[port]) return;
@@ -172,15 +182,35 @@ void Tracker::watch_switch(Switch& element, const SwitchState& state, bool reset
     wire.unread.pop_front();
   });
   flag(state.refused, Crossing::kRefused);
+  // A link that is recovering loses packets before their routes are read.
+  at_inputs(state.empty, [&](Wire& wire) {
+    if (!wire.unread.empty() && has_arrived(*wire.unread.front(), now - kInputCycles)) {
+      wire.unread.pop_front();
+    }
+  });
+}
 
-  const bool empty = (state.idle || reset) && element.sending == 0;
+// No signal says which packet a switch has dropped, but it has dropped all that it no longer holds.
+void Tracker::retire_legs(Switch& element, const SwitchState& state, bool reset, Cycles now) {
+  bool drained = state.queue_bytes == 0 && element.sending == 0;
+  for (int port = 0; drained && port < std::ssize(element.inputs); ++port) {
+    drained = !element.inputs[port] || (state.empty >> port & 1U) != 0;
+  }
+  element.drained_cycles = drained ? std::min<int>(element.drained_cycles + 1, kSettling.value) : 0;
+
+  const auto is_gone = [&](const Leg& leg) {
+    if ((state.idle || reset) && element.sending == 0) return has_arrived(leg, now);
+    // The broadcaster may hold a short packet, unseen, while it waits for its outputs.
+    if (consumed_bytes(topology_.fabric(), leg.bytes) > 1) return false;
+    const bool refused = (leg.crossing.flags & Crossing::kRefused) != 0;
+    return (refused || element.drained_cycles == kSettling.value) &&
+           has_arrived(leg, now - kSettling);
+  };
   std::size_t excess = element.inside.size() - std::min(element.inside.size(), kMostLegsInside);
   std::erase_if(element.inside, [&](const std::shared_ptr<Leg>& leg) {
     if (leg->on_link) return false;
     if (!leg->passed_on) {
-      if (!empty && excess == 0) return false;
-      const LinkId link = leg->crossing.link;
-      if (leg->crossing.last() + topology_.links()[link.value].extra_delay >= now) return false;
+      if (excess == 0 && !is_gone(*leg)) return false;
       excess -= excess > 0;
       listener_(leg, now);
     }

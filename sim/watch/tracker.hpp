@@ -57,6 +57,7 @@ class Tracker {
   struct Switch {
     std::vector<std::optional<LinkId>> inputs{};
     std::deque<std::shared_ptr<Leg>> inside{};  // oldest first
+    int drained_cycles = 0;                     // for which it has held nothing
     int sending = 0;                            // outputs in mid-packet
   };
 
@@ -65,7 +66,9 @@ class Tracker {
   void end_leg(LinkId link, Cycles now);
   void read_header(Leg& leg, NodeId source) const;
   std::shared_ptr<Leg> find_previous(const Leg& leg, ElementPort output) const;
-  void watch_switch(Switch& element, const SwitchState& state, bool reset, Cycles now);
+  void watch_inputs(const Switch& element, const SwitchState& state, Cycles now);
+  void retire_legs(Switch& element, const SwitchState& state, bool reset, Cycles now);
+  bool has_arrived(const Leg& leg, Cycles by) const;
   const std::vector<std::uint8_t>& bytes_of(const Leg& leg) const;
 
   Topology topology_;

@@ -57,6 +57,8 @@ TEST_F(ViewCommand, ThreadsAndIdleSkippingChangeNoRecording) {
   EXPECT_EQ(usual["format"], 1);
   EXPECT_EQ(usual["first"], 300);
   EXPECT_EQ(usual["last"], 2300);
+  json("view sweep --warmup 300 --cycles 400");
+  EXPECT_EQ(recording()["last"], 700);
 }
 
 TEST_F(ViewCommand, AWindowHoldsThePacketsThatTouchItAndTheFollowedOne) {
@@ -68,6 +70,15 @@ TEST_F(ViewCommand, AWindowHoldsThePacketsThatTouchItAndTheFollowedOne) {
   EXPECT_THAT(packet_numbers(), ElementsAre(1, 2, 3, 5));
   EXPECT_THAT(weft("view replay trace.csv --follow 6").err, HasSubstr("sent no packet 6"));
   EXPECT_THAT(weft("view replay trace.csv --window 9000:").err, HasSubstr("the view is empty"));
+}
+
+TEST_F(ViewCommand, APacketThatARecoveringLinkLostTakesNoOthersRouteReading) {
+  json("view faults flip:32:data6 --at 700");
+  const nlohmann::json page = recording();
+  for (const auto& packet : page.at("packets")) {
+    const auto& crossings = packet[6];
+    EXPECT_EQ(crossings[0][2].is_null(), crossings.size() == 1) << packet;
+  }
 }
 
 TEST_F(ViewCommand, ALongRunEndsItsWindowWhenThePageIsFull) {
@@ -94,6 +105,7 @@ TEST_F(ViewCommand, RefusesWhatItCannotShow) {
       {"view replay trace.csv --follow 1:2:3", "SOURCE:DESTINATION"},
       {"replay trace.csv --window 0:9", "--window needs --view"},
       {"replay trace.csv --follow 0", "--follow needs --view or --wave"},
+      {"view mpirun -n 2 ./missing", "missing"},
       {"topology --view a.html", "simulates nothing"}};
   for (const auto& [arguments, cause] : cases) EXPECT_THAT(refusal(arguments), HasSubstr(cause));
   EXPECT_THAT(folder.names(), ElementsAre("trace.csv"));
@@ -138,6 +150,8 @@ TEST_F(ViewCommand, ASaveFileOfTheUsersOwnIsKept) {
   EXPECT_THAT(weft("replay trace.csv --topology sp2:2 --wave run.fst").err,
               HasSubstr("left as it is"));
   EXPECT_EQ(folder.read("run.gtkw"), "[*] GTKWave Analyzer\n");
+  json("replay trace.csv --topology sp2:2 --wave other.fst --csv other.gtkw");
+  EXPECT_THAT(folder.read("other.gtkw"), HasSubstr("destination"));
 }
 
 }  // namespace

@@ -156,6 +156,7 @@ TEST_F(Viewer, ShowsACrcErrorAndThePacketThatItStruck) {
   // The next packet is lost while the link recovers.
   EXPECT_THAT(browser.evaluate("player.recording.packets.flatMap(fateOf)"),
               testing::ElementsAre("It met a fault on link 32.", "It arrived marked as bad.",
+                                   "A link that was recovering cut it short.",
                                    "It went no further than element 0 port 0."));
 }
 
@@ -168,6 +169,22 @@ TEST_F(Viewer, ShowsTheRerouteRoundADeadLink) {
             false);
   EXPECT_EQ(browser.evaluate(rerouted + ".some((p) => p.formerRoute.some(({id}) => id === 4))"),
             true);
+}
+
+TEST_F(Viewer, PacketsThatAFaultDestroyedDoNotWaitForEver) {
+  for (const std::string fault : {"dead-node:10 --at 590", "--kind dead-element",
+                                  "--kind dead-link", "--kind dead-node --topology crossbar:8"}) {
+    view("faults " + fault);
+    browser.press("End");
+    EXPECT_THAT(browser.text_of("#status"), HasSubstr(", 0 waiting")) << fault;
+  }
+}
+
+TEST_F(Viewer, AWindowAfterAFaultShowsItsStateButNoEvent) {
+  view("faults dead-link:4 --at 600 --window 5000:6000");
+  EXPECT_THAT(browser.text_of("header"), HasSubstr("Fault: dead-link:4"));
+  EXPECT_THAT(browser.text_of("aside"), Not(HasSubstr("a fault strikes")));
+  EXPECT_GT(alarm_pixels(), 100);
 }
 
 TEST_F(Viewer, ShowsAProgramWithABroadcast) {

@@ -23,7 +23,7 @@ function hopSteps(crossing, next, isMatrix) {
   ];
 }
 
-// A list of {text, cycles, lost}. On an idle network, none is lost.
+// A list of {text, cycles, lost}; those that are lost were spent waiting.
 function journeyOf(packet, isMatrix) {
   const {path} = packet;
   const final = path.at(-1);
@@ -44,11 +44,11 @@ function fateOf(packet) {
   const final = packet.path.at(-1);
   const struck = packet.path.find((crossing) => crossing.has(FLAG.damaged));
   const notes = struck ? [`It met a fault on link ${struck.link.id}.`] : [];
+  if (final.has(FLAG.cutShort)) notes.push('A link that was recovering cut it short.');
+  if (final.has(FLAG.refused)) return [...notes, `It was refused at ${endName(final.link.to)}.`];
   if (final.has(FLAG.unfinished)) return [...notes, 'The run ended before it arrived.'];
   if ('element' in final.link.to) {
-    const end = final.has(FLAG.refused) ? 'was refused at' : 'went no further than';
-    return [...notes, `It ${end} ${endName(final.link.to)}.`];
+    return [...notes, `It went no further than ${endName(final.link.to)}.`];
   }
-  if (final.has(FLAG.cutShort)) return [...notes, 'It was cut short.'];
   return final.has(FLAG.markedBad) ? [...notes, 'It arrived marked as bad.'] : notes;
 }

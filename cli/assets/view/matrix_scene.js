@@ -65,8 +65,8 @@ class MatrixScene {
     if (time < (crossing.routeRead ?? Infinity)) return;  // it has not called yet
     for (const output of crossing.packet.destinations) {
       const wanted = this.circuit(stage, crossing.link.to.port, output).slice(0, 2);
-      stage.pen.line(wanted, ALARM, 1, [3, 3]);
-      stage.pen.circle(wanted[1], stage.width, '#fff', ALARM, 1.5);
+      stage.pen.line(wanted, INK, 1, [1, 3]);
+      stage.pen.circle(wanted[1], stage.width, '#fff', INK);
     }
   }
 

@@ -81,7 +81,8 @@ class Crossing {
   // When its head left the switch at the link's end.
   get leaves() {
     if (this.next.length > 0) return this.next[0].first;
-    return 'element' in this.link.to && this.has(FLAG.unfinished) ? Infinity : this.arrival;
+    const stays = 'element' in this.link.to && this.has(FLAG.unfinished) && !this.has(FLAG.refused);
+    return stays ? Infinity : this.arrival;
   }
 }
 
@@ -156,6 +157,7 @@ class Recording {
     const events = [];
     const add = (kind, tracks, texts) => tracks.forEach((track, id) => {
       forEachStretch(track, this.last, (time, end, condition) => {
+        if (time < this.first) return;
         events.push({time, where: {[kind]: id}, text: texts[condition]});
       });
     });

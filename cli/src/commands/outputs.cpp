@@ -61,14 +61,13 @@ void Outputs::publish(const Results& results) {
   if (const OutputFile* report = file("--report")) {
     report->write_draft([&](std::ostream& out) { write_html(out, results); });
   }
-  OutputFile* wave_layout = watchers_ ? watchers_->write_drafts(results) : nullptr;
+  if (watchers_) watchers_->write_view_draft(results);
   for (OutputFile& each : files_) each.commit();
-  if (wave_layout != nullptr) wave_layout->commit();
 
   print_(std::cout, results);
   if (!std::cout.flush()) throw InputError{"cannot write to standard output"};
   for (const OutputFile& each : files_) notice("wrote " + each.name());
-  if (wave_layout != nullptr) notice("wrote " + wave_layout->name());
+  if (watchers_) watchers_->save_wave_layout();
   watchers_.reset();  // so that a verdict which is thrown now is not taken for a failed run
 }
 

@@ -143,7 +143,10 @@ Arguments with_sweep_window(Arguments arguments, const SweepRun& run) {
   constexpr std::int64_t kViewedCycles = 2000;
   if (!arguments.has("--view")) return arguments;
   const std::int64_t first = run.settings.warmup.value;
-  arguments.flags.insert({"--window", {fmt::format("{}:{}", first, first + kViewedCycles)}});
+  arguments.flags.insert(
+      {"--window",
+       {fmt::format("{}:{}", first,
+                    first + std::min(kViewedCycles, run.settings.measured.value))}});
   return arguments;
 }
 

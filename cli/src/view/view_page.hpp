@@ -8,7 +8,7 @@
 
 namespace weft::cli {
 
-// Of the results, it shows the title and the settings.
+// Of the results, it shows the title, the settings, and the table if that has one row.
 void write_view(std::ostream& out, const Results& results, const Recording& recording,
                 int queue_bytes);
 

@@ -40,7 +40,7 @@ void choose_followed(const std::string& text, int nodes, RecorderOptions& option
 std::vector<Flag> watch_flags() {
   return {
       {"--view", "FILE.html", "Write a page that plays the run, cycle by cycle"},
-      {"--window", "FIRST:LAST", "The cycles that --view holds [until it is full]"},
+      {"--window", "FIRST:LAST", "The cycles that --view holds [all that fit; 2000 of a sweep]"},
       {"--wave", "FILE.fst", "Write a waveform, and FILE.gtkw with one packet's path for GTKWave"},
       {"--follow", "PACKET", "For --view or --wave: a packet's number, or SOURCE:DESTINATION"},
   };

@@ -42,10 +42,13 @@ Watchers::Watchers(const Arguments& arguments, const Topology& topology, OutputF
 Watchers::~Watchers() {
   if (std::uncaught_exceptions() == 0) return;
   try {
-    Results results;
-    results.title = "A run that failed";
-    write(results, wave_ != nullptr ? wave_->draft() : "");
-    if (wave_layout_) wave_layout_->commit();
+    if (!recording_) recording_ = recorder_->take();
+    if (recording_ && !recording_->packets.empty()) {
+      Results results;
+      results.title = "A run that failed";
+      write_view_draft(results);
+      if (wave_ != nullptr) save_wave_layout(wave_->draft());
+    }
   } catch (const std::exception& error) {
     notice(error.what());
   }
@@ -55,29 +58,33 @@ Watchers::~Watchers() {
   }
 }
 
-OutputFile* Watchers::write_drafts(const Results& results) {
-  write(results, wave_ != nullptr ? wave_->name() : "");
-  return wave_layout_ ? &*wave_layout_ : nullptr;
+void Watchers::write_view_draft(const Results& results) {
+  if (!recording_) recording_ = recorder_->take();
+  if (!recording_) return;
+  if (followed_ && !recording_->followed) {
+    notice(fmt::format("--follow: the run sent no packet {} from cycle {} on", *followed_,
+                       (recording_->first - recording_->origin).value));
+  }
+  if (view_ == nullptr) return;
+  view_->write_draft(
+      [&](std::ostream& out) { write_view(out, results, *recording_, queue_bytes_); });
+  notice_window(*recording_);
 }
 
-void Watchers::write(const Results& results, const std::filesystem::path& wave_name) {
-  const std::optional<Recording> recording = recorder_->take();
-  if (!recording) return;
-  if (followed_ && !recording->followed) notice("--follow: the run sent no packet " + *followed_);
-  if (view_ != nullptr) {
-    view_->write_draft(
-        [&](std::ostream& out) { write_view(out, results, *recording, queue_bytes_); });
-    notice_window(*recording);
-  }
-  if (wave_ == nullptr || !std::filesystem::is_regular_file(wave_->draft())) return;
-  if (!recording->followed) return;
-  const auto name = std::filesystem::path{wave_name}.replace_extension(".gtkw");
-  if (name == wave_name || (exists(name) && !is_weft_wave_layout(name))) {
+void Watchers::save_wave_layout() {
+  if (wave_ != nullptr) save_wave_layout(wave_->name());
+}
+
+void Watchers::save_wave_layout(const std::filesystem::path& wave) {
+  if (!recording_ || !recording_->followed || !is_regular_file(wave)) return;
+  const auto name = std::filesystem::path{wave}.replace_extension(".gtkw");
+  if (exists(name) && !is_weft_wave_layout(name)) {
     return notice(name.string() + " is not Weft's own save file, so it is left as it is");
   }
-  wave_layout_.emplace("--wave-layout", name).write_draft([&](std::ostream& out) {
-    write_wave_layout(out, *recording, wave_name);
-  });
+  OutputFile layout{"--wave-layout", name};
+  layout.write_draft([&](std::ostream& out) { write_wave_layout(out, *recording_, wave); });
+  layout.commit();
+  notice("wrote " + layout.name());
 }
 
 }  // namespace weft::cli

@@ -7,6 +7,7 @@
 #include "command_line.hpp"
 #include "output/output_file.hpp"
 #include "output/results.hpp"
+#include "watch/recording.hpp"
 #include "weft/sim/options.hpp"
 #include "weft/topology/topology.hpp"
 
@@ -24,18 +25,21 @@ class Watchers {
   Watchers(const Watchers&) = delete;
   Watchers& operator=(const Watchers&) = delete;
 
-  // Once the run has ended. Returns the save file for GTKWave, if there is one.
-  OutputFile* write_drafts(const Results& results);
+  // Once the run has ended.
+  void write_view_draft(const Results& results);
+
+  // Last, so that it cannot take the name of a file that was asked for.
+  void save_wave_layout();
 
  private:
-  void write(const Results& results, const std::filesystem::path& wave_name);
+  void save_wave_layout(const std::filesystem::path& wave);
 
   OutputFile* view_;
   OutputFile* wave_;
-  std::optional<OutputFile> wave_layout_;
   std::optional<std::string> followed_;  // as --follow gives it
   int queue_bytes_;
   std::shared_ptr<Recorder> recorder_;
+  std::optional<Recording> recording_;
 };
 
 }  // namespace weft::cli
