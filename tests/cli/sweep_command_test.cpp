@@ -87,7 +87,7 @@ TEST_F(SweepCommand, ALinkTooLongForItsCreditsGetsANotice) {
 
 TEST_F(SweepCommand, WritesEveryFileAskedForAndNoOther) {
   EXPECT_EQ(weft(quick_sweep("--csv o.csv --report o.html --wave o.fst")).status, 0);
-  EXPECT_THAT(folder.names(), ElementsAre("o.csv", "o.fst", "o.html"));
+  EXPECT_THAT(folder.names(), ElementsAre("o.csv", "o.fst", "o.gtkw", "o.html"));
   EXPECT_THAT(folder.read("o.csv"), AllOf(StartsWith("offered,accepted,"), HasSubstr("\n0.3,")));
   EXPECT_THAT(folder.read("o.html"), HasSubstr("Latency against load"));
   EXPECT_GT(folder.read("o.fst").size(), 1000U);

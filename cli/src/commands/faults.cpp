@@ -220,26 +220,27 @@ Chart stored_campaign_chart(const Arguments& arguments, const ShardMark& mark,
 }
 
 Command faults_command() {
-  return {
-      "faults",
-      "Break one thing at a time under live messaging, and check the recovery",
-      "FAULT",
-      "Such as dead-link:40 or stuck-1:7:data3 [a random one for each trial]",
-      with_common_flags({
-          {"--trials", "N", "How many [48]"},
-          {"--trial", "N", "Run only this one, counted from 0"},
-          {"--kind", "KIND",
-           "link, element, dead-link, dead-element, dead-node or node-reset [all that apply]",
-           true},
-          {"--each", "", "Take each link, element or node of that kind in turn"},
-          {"--at", "CYCLE", "When to break it [at random]"},
-          {"--cycles", "C", "For how long nodes start messages [3000]"},
-          {"--all-pairs", "", "After the recovery, every node sends to every other"},
-          {"--without", "GUARD", "Turn off crc, shadow or resend, to see the damage", true},
-          {"--resume", "FILE", "Keep finished trials in this journal, and skip those that it has"},
-          shard_flag(),
-      }),
-      run_faults};
+  std::vector<Flag> flags = with_common_flags({
+      {"--trials", "N", "How many [48]"},
+      {"--trial", "N", "Run only this one, counted from 0"},
+      {"--kind", "KIND",
+       "link, element, dead-link, dead-element, dead-node or node-reset [all that apply]", true},
+      {"--each", "", "Take each link, element or node of that kind in turn"},
+      {"--at", "CYCLE", "When to break it [at random]"},
+      {"--cycles", "C", "For how long nodes start messages [3000]"},
+      {"--all-pairs", "", "After the recovery, every node sends to every other"},
+      {"--without", "GUARD", "Turn off crc, shadow or resend, to see the damage", true},
+      {"--resume", "FILE", "Keep finished trials in this journal, and skip those that it has"},
+      shard_flag(),
+  });
+  for (Flag& flag : flags) {
+    if (flag.name == "--routing")
+      flag.help = "Only fixed, since the fault manager plans the routes";
+    if (flag.name == "--no-shadow") flag.help = "The same as --without shadow";
+  }
+  return {"faults", "Break one thing at a time under live messaging, and check the recovery",
+          "FAULT",  "Such as dead-link:40 or stuck-1:7:data3 [a random one for each trial]",
+          flags,    run_faults};
 }
 
 }  // namespace weft::cli
