@@ -10,6 +10,7 @@ weft_library(weft_host_driver
   src/heap.cpp
   src/inbox.cpp
   src/membership.cpp
+  src/names.cpp
   src/node.cpp
   src/orders.cpp
   src/outbox.cpp

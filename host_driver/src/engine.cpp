@@ -164,7 +164,7 @@ void Engine::wait(const Condition& done, Timeout timeout, const Description& awa
   while (!done()) {
     inbox.fetch_early();
     if (deadline && device.now() >= *deadline) {
-      if (poll(done)) return;
+      if (serve_arrived(done)) return;
       throw TimeoutError{fmt::format("waited {} cycles for {}{}; allow longer, or check the peer",
                                      timeout->value, awaited(), inbox.describe_unmatched())};
     }
@@ -174,6 +174,12 @@ void Engine::wait(const Condition& done, Timeout timeout, const Description& awa
 
 bool Engine::poll(const Condition& done) {
   check_may_wait();
+  if (serve_arrived(done)) return true;
+  inbox.fetch_early();  // a program that polls is waiting too
+  return false;
+}
+
+bool Engine::serve_arrived(const Condition& done) {
   outbox.post();
   if (done()) return true;
   step(listen_in_wait());
@@ -196,6 +202,19 @@ Engine::Listen Engine::listen_in_work() const {
 void Engine::enter_to_load() {
   enter();
   if (!control.in_handler() && !waiting_) step(listen_in_work());
+}
+
+Bytes Engine::load(Address address, std::size_t bytes) {
+  enter_to_load();
+  const Doing loading{meter, Activity::kComputing};
+  Bytes contents(bytes);
+  device.read_memory(address, contents);
+  return contents;
+}
+
+void Engine::store(Address address, ByteView bytes) {
+  const Doing storing{meter, Activity::kComputing};
+  device.write_memory(address, bytes);
 }
 
 void Engine::compute(Cycles cycles) {

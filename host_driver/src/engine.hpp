@@ -50,11 +50,14 @@ class Engine : public std::enable_shared_from_this<Engine> {
 
   // Serves until `done`. Throws TimeoutError.
   void wait(const Condition& done, Timeout timeout, const Description& awaited);
-  // Serves what has arrived already, until `done`.
+  // For a program that asks instead of waiting.
   bool poll(const Condition& done);
   void compute(Cycles cycles);
   // enter(), for a load: a program that spins on its memory must serve as one that computes does.
   void enter_to_load();
+  // The program's own accesses to memory. A load enters; for a store, the caller has.
+  Bytes load(Address address, std::size_t bytes);
+  void store(Address address, ByteView bytes);
 
   void run(const std::function<void()>& program, bool satellite);
   [[noreturn]] void serve(Node& node);
@@ -95,6 +98,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   Listen listen_in_work() const;
   bool sleep(std::optional<Cycles> deadline, Listen listen, const Description& awaited);
   void sleep_in_order(firmware::Time deadline);
+  bool serve_arrived(const Condition& done);  // stops early once `done`, and returns that
   void step(Listen listen);
   std::uint32_t serve_system();
   void obey_signals();

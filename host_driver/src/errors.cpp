@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "task.hpp"
+#include "names.hpp"
 
 namespace weft {
 namespace {
@@ -75,13 +75,6 @@ void driver::check_value_size(std::size_t given, std::size_t wanted) {
   if (given == wanted) return;
   throw UsageError{
       fmt::format("{} bytes are read as {}; use the type that they were made from", given, wanted)};
-}
-
-std::string driver::describe_match(NodeId node, Tag tag) {
-  return fmt::format(
-      "{} with {}{}", node == kAnyNode ? "any node" : fmt::format("node {}", node.value),
-      tag == Tag::any(tag.context) ? "any tag" : fmt::format("tag {}", tag.value),
-      tag.context == Context{} ? "" : fmt::format(" in context {}", tag.context.value));
 }
 
 }  // namespace weft

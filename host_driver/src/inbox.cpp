@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "names.hpp"
+
 namespace weft::driver {
 namespace {
 

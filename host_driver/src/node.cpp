@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "names.hpp"
 #include "orders.hpp"
 
 namespace weft {
@@ -11,10 +12,8 @@ namespace {
 
 // The adapter would refuse it too, but only after whatever request came before it.
 void check_peer(driver::Engine& engine, NodeId peer) {
-  if (peer.value >= 0 && peer.value < engine.size()) return;
   if (peer == kAnyNode) throw UsageError{"kAnyNode is for receives and probes; name the peer"};
-  throw TransferError{fmt::format("naming node {} of a partition of {}", peer.value, engine.size()),
-                      peer, Outcome::kBadNode};
+  driver::check_member(peer, engine.size());
 }
 
 void check_destination(driver::Engine& engine, NodeId peer) {
@@ -23,21 +22,15 @@ void check_destination(driver::Engine& engine, NodeId peer) {
   throw TransferError{fmt::format("reaching node {}", peer.value), peer, Outcome::kUnreachable};
 }
 
-void check_tag(Tag tag) {
-  driver::check_context(tag.context);
-  if (tag == Tag::any(tag.context)) throw UsageError{"a message needs a tag, not a wildcard"};
-  if (tag.value < 0) throw UsageError{fmt::format("a tag is 0 or more, not {}", tag.value)};
-}
-
 void check_pattern(driver::Engine& engine, NodeId source, Tag tag) {
   if (source != kAnyNode) check_peer(engine, source);
-  check_tag(tag == Tag::any(tag.context) ? Tag{0, tag.context} : tag);
+  driver::check_tag(tag == Tag::any(tag.context) ? Tag{0, tag.context} : tag);
 }
 
 std::shared_ptr<driver::SendTask> begin_send(driver::Engine& engine,
                                              const driver::Outgoing& message) {
   check_destination(engine, message.peer);
-  check_tag(message.tag);
+  driver::check_tag(message.tag);
   const driver::Doing sending{engine.meter, Activity::kSending};
   return engine.sender.start(message);
 }
@@ -54,12 +47,6 @@ Pending<Result> launch(const std::shared_ptr<driver::Engine>& engine,
 }
 
 }  // namespace
-
-void driver::check_context(Context context) {
-  constexpr int kLastContext = Header::kContext.max();
-  if (context.value >= 0 && context.value <= kLastContext) return;
-  throw UsageError{fmt::format("a context is from 0 to {}, not {}", kLastContext, context.value)};
-}
 
 Node::Node(Device& device, NodeId id, const Topology& topology, const Routes& routes,
            std::uint64_t seed)
@@ -148,9 +135,7 @@ Envelope Node::probe(NodeId source, Tag tag, Timeout timeout) {
 std::optional<Envelope> Node::try_probe(NodeId source, Tag tag) {
   check_pattern(enter(), source, tag);
   std::optional<Envelope> found;
-  if (!engine_->poll([&] { return (found = engine_->inbox.probe(source, tag)).has_value(); })) {
-    engine_->inbox.fetch_early();  // a program that polls is waiting too
-  }
+  engine_->poll([&] { return (found = engine_->inbox.probe(source, tag)).has_value(); });
   return found;
 }
 
@@ -310,17 +295,12 @@ std::uint32_t Node::program_memory_bytes() const { return engine_->memory.progra
 
 Bytes Node::read_memory(Address address, std::size_t bytes) {
   engine_->memory.check_in_program(address, bytes);
-  engine_->enter_to_load();
-  const driver::Doing loading{engine_->meter, Activity::kComputing};
-  Bytes contents(bytes);
-  engine_->device.read_memory(address, contents);
-  return contents;
+  return engine_->load(address, bytes);
 }
 
 void Node::write_memory(Address address, ByteView bytes) {
   enter().memory.check_in_program(address, bytes.size());
-  const driver::Doing storing{engine_->meter, Activity::kComputing};
-  engine_->device.write_memory(address, bytes);
+  engine_->store(address, bytes);
 }
 
 Bytes Node::image() {

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "names.hpp"
 #include "orders.hpp"
 
 namespace weft {
@@ -26,10 +27,8 @@ bool is_free(Engine& engine, Orders& orders, NodeId node) {
 void dissolve(Engine& engine, const std::vector<NodeId>& members, Timeout timeout) {
   Orders orders{engine, timeout};
   for (const NodeId member : members) engine.allocated.erase(member);
-  std::vector<NodeId> everyone(engine.machine_size());
-  for (int node = 0; node < engine.machine_size(); ++node) everyone[node] = NodeId{node};
   orders.signal(satellites_of(engine, members), Signal::kReset);
-  orders.join(members, everyone);
+  orders.join(members, driver::first_nodes(engine.machine_size()));
 }
 
 Partition form(const std::shared_ptr<Engine>& engine, Orders& orders,
@@ -108,9 +107,8 @@ std::shared_ptr<Engine> Partition::enter() const {
 }
 
 NodeId Partition::real_id(NodeId member) const {
-  if (member.value >= 0 && member.value < size()) return members_[member.value];
-  throw TransferError{fmt::format("naming node {} of a partition of {}", member.value, size()),
-                      member, Outcome::kBadNode};
+  driver::check_member(member, size());
+  return members_[member.value];
 }
 
 void Partition::load(ByteView image, Timeout timeout) {

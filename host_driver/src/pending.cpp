@@ -35,9 +35,7 @@ bool Waitable::ready() {
   const driver::Task& task = active_task(task_);
   const auto engine = driver::Engine::of(engine_);
   engine->enter();
-  if (engine->poll([&] { return engine->is_over(task); })) return true;
-  engine->inbox.fetch_early();  // a program that polls is waiting too
-  return false;
+  return engine->poll([&] { return engine->is_over(task); });
 }
 
 bool Waitable::try_cancel() {

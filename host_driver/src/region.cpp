@@ -49,20 +49,14 @@ Address Region::address_of(std::size_t offset, std::size_t bytes) const {
 
 Bytes Region::read(std::size_t offset, std::size_t bytes) const {
   const Address address = address_of(offset, bytes);
-  const auto engine = driver::Engine::of(engine_);
-  engine->enter_to_load();
-  const driver::Doing loading{engine->meter, Activity::kComputing};
-  Bytes contents(bytes);
-  engine->device.read_memory(address, contents);
-  return contents;
+  return driver::Engine::of(engine_)->load(address, bytes);
 }
 
 void Region::write(std::size_t offset, ByteView bytes) {
   const Address address = address_of(offset, bytes.size());
   const auto engine = driver::Engine::of(engine_);
   engine->enter();
-  const driver::Doing storing{engine->meter, Activity::kComputing};
-  engine->device.write_memory(address, bytes);
+  engine->store(address, bytes);
 }
 
 }  // namespace weft

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "names.hpp"
+
 namespace weft::driver {
 
 std::string SendTask::awaited() const {

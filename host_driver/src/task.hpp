@@ -30,9 +30,4 @@ struct Task {
   Cycles started;
 };
 
-void check_context(Context context);  // throws UsageError
-
-// "node 3 with tag 7", and the like.
-std::string describe_match(NodeId node, Tag tag);
-
 }  // namespace weft::driver

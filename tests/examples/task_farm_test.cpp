@@ -60,9 +60,6 @@ TEST_P(Driver, AFarmReportsTasksInTheOrderThatTheyStop) {
 TEST_P(Driver, AtARendezvousATasksBlocksMayBeCopiedAndAnEndedTaskFreesItsNode) {
   on_farm(make(), [](farm::Farm& tasks) {
     const NodeId task = tasks.create();
-    const auto refuses = [](const std::function<void()>& call, const char* reason) {
-      EXPECT_THAT(complaint<UsageError>(call), HasSubstr(reason));
-    };
     refuses([&] { tasks.schedule(task, "THRICE"); }, "no subroutine THRICE");
     refuses([&] { tasks.copy_in(task, "X", {}); }, "no block X");
     refuses([&] { tasks.resume(task); }, "not at a rendezvous");

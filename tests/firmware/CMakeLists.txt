@@ -1,6 +1,5 @@
 weft_test(firmware_test SOURCES native_rig.cpp operations_test.cpp scale_test.cpp
           LIBRARIES weft_cluster weft_firmware)
-weft_join_sources(firmware_test)
 
 if(WEFT_RISCV)
   weft_riscv_image(weft_guest_program SOURCES rv32/guest.cpp OPTIONS -Os)

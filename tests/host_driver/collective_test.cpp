@@ -225,9 +225,6 @@ TEST_P(Driver, CountersOfOneGroupAreApartAndAKeeperMaySpinOnOne) {
 TEST_P(Driver, AWrongCollectiveCallIsRefusedAndLeavesItsGroupUsable) {
   Machine machine = make();
   in_group(machine, {kFirst, kLast}, [](Node& node, Group& group) {
-    const auto refuses = [](const std::function<void()>& call, const char* reason) {
-      EXPECT_THAT(complaint<UsageError>(call), HasSubstr(reason));
-    };
     refuses([&] { Group{node, {NodeId{1}}, kOwn}.barrier(); }, "is not in");
     refuses([&] { Group{node, {node.id(), node.id()}, kOwn}.barrier(); }, "twice");
     refuses([&] { Group{node, {node.id(), NodeId{8}}, kOwn}.barrier(); }, "no node 8");

@@ -68,6 +68,10 @@ std::string complaint(const std::function<void()>& action) {
   return error ? error->what() : "";
 }
 
+inline void refuses(const std::function<void()>& call, const char* reason) {
+  EXPECT_THAT(complaint<UsageError>(call), HasSubstr(reason));
+}
+
 inline Outcome outcome_of(const std::function<void()>& action) {
   const auto error = caught<TransferError>(action);
   return error ? error->outcome() : Outcome::kOk;

@@ -6,9 +6,7 @@ namespace {
 constexpr Address kResult = 0x20000;
 
 std::uint32_t peek_word(Partition& partition, int member) {
-  std::uint32_t word = 0;
-  std::memcpy(&word, partition.peek(NodeId{member}, kResult, 4).data(), 4);
-  return word;
+  return value_of<std::uint32_t>(partition.peek(NodeId{member}, kResult, 4));
 }
 
 TEST_P(Driver, TwoPartitionsRunAtOnceEachNumberedFromZero) {

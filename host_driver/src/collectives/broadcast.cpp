@@ -3,8 +3,7 @@
 //   1. A request goes down the tree, naming an address and a key. Each member opens that region.
 //   2. The replies come up, saying which members did.
 //   3. The root's adapter sends the bytes once, and the switch copies them to those members.
-//   4. The list of those whose adapters sent a receipt goes down. The root sends the rest a
-//   message.
+//   4. The list of those whose adapters sent a receipt goes down. The rest get a message.
 #include <algorithm>
 #include <bit>
 

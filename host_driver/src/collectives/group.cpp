@@ -4,18 +4,10 @@
 #include <algorithm>
 #include <set>
 
+#include "../names.hpp"
 #include "collective.hpp"
 
 namespace weft {
-namespace {
-
-std::vector<NodeId> whole_partition(const Node& node) {
-  std::vector<NodeId> members(node.size());
-  for (int number = 0; number < node.size(); ++number) members[number] = NodeId{number};
-  return members;
-}
-
-}  // namespace
 
 Group::Group(Node& node, std::vector<NodeId> members, Context context)
     : node_{&node}, members_{std::move(members)}, context_{context} {
@@ -35,7 +27,8 @@ Group::Group(Node& node, std::vector<NodeId> members, Context context)
   rank_ = static_cast<int>(std::ranges::find(members_, node.id()) - members_.begin());
 }
 
-Group::Group(Node& node, Context context) : Group{node, whole_partition(node), context} {}
+Group::Group(Node& node, Context context)
+    : Group{node, driver::first_nodes(node.size()), context} {}
 
 // Dissemination: after each round, a member has heard of twice as many. An adapter takes so long
 // over each packet that fewer rounds of several messages are slower.

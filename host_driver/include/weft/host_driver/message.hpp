@@ -60,9 +60,7 @@ struct Message : Envelope {
   template <PlainData T>
   T as() const {
     check_size(sizeof(T));
-    T value;
-    std::memcpy(&value, bytes.data(), sizeof(T));
-    return value;
+    return value_of<T>(bytes);
   }
 
  private:
