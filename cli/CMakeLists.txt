@@ -45,6 +45,7 @@ add_library(weft_cli_io STATIC
   src/output/output_file.cpp
   src/output/picture.cpp
   src/output/results.cpp
+  src/output/scratch_file.cpp
   src/output/terminal.cpp
   src/output/text_format.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
@@ -57,6 +58,7 @@ add_library(weft_cli_common STATIC
   src/command_line.cpp
   src/commands/common.cpp
   src/commands/outputs.cpp
+  src/commands/shared_fields.cpp
   src/output/profile.cpp
   src/output/profile_drawings.cpp
   src/view/view_data.cpp

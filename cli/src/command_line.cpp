@@ -106,6 +106,10 @@ void mark_operands(std::vector<const char*>& words, const Command& command) {
 
 }  // namespace
 
+Flag& flag_named(std::vector<Flag>& flags, const std::string& name) {
+  return flags.at(std::ranges::find(flags, name, &Flag::name) - flags.begin());
+}
+
 void run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
   CLI::App app{"Measures an interconnect by simulating its RTL.", "weft"};
   app.set_version_flag("--version", "weft " WEFT_VERSION);

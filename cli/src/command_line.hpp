@@ -17,6 +17,8 @@ struct Flag {
   std::vector<std::string> aliases{};  // of a command whose operands are a command line
 };
 
+Flag& flag_named(std::vector<Flag>& flags, const std::string& name);  // which must be there
+
 struct Arguments {
   std::map<std::string, std::vector<std::string>> flags;  // those that were given
   std::vector<std::string> operands;

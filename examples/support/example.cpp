@@ -28,11 +28,9 @@ std::vector<cli::Flag> flags_of(const Example& example) {
   own.push_back({"--profile", "", "Print each node's time and traffic; --report has them too"});
   own.push_back({"--trace", "FILE.csv", "Write the packets, for weft replay"});
   std::vector<cli::Flag> flags = cli::with_common_flags(own);
-  for (cli::Flag& flag : flags) {
-    if (flag.name == "--routing") flag.help = "fixed or random [fixed]";
-    if (flag.name != "--topology") continue;
-    flag.help = fmt::format("{}[{}]", flag.help.substr(0, flag.help.rfind('[')), example.topology);
-  }
+  cli::flag_named(flags, "--routing").help = "fixed or random [fixed]";
+  std::string& topologies = cli::flag_named(flags, "--topology").help;
+  topologies = fmt::format("{}[{}]", topologies.substr(0, topologies.rfind('[')), example.topology);
   return flags;
 }
 

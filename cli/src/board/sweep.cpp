@@ -2,11 +2,9 @@
 #include "commands/sweep.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <iostream>
 
 #include "board/actions.hpp"
 #include "output/terminal.hpp"
@@ -100,10 +98,9 @@ void sweep_board(const BoardSession& session) {
   board.await_self_test();
   prepare_switches(board, run.network.topology, options.queue_bytes);
   {
-    ProgressBar bar{std::cerr};
+    ProgressBar bar;
     for (const double load : loads) {
-      if (isatty(STDERR_FILENO) != 0)
-        bar.show(static_cast<double>(run.points.size()) / loads.size());
+      bar.show(static_cast<double>(run.points.size()) / loads.size());
       run.points.push_back(measure_on_board(board, run.settings, load));
     }
   }

@@ -76,9 +76,7 @@ std::vector<std::uint32_t> chosen_sizes(const Arguments& arguments, const BenchS
 
 MachineOptions chosen_machine(const Arguments& arguments) {
   MachineOptions options{.seed = chosen_seed(arguments), .cpu = chosen_cpu(arguments)};
-  options.cluster.network = chosen_sim_options(arguments);
-  // Few parts are busy at once, so threads would mostly wait for each other.
-  if (!arguments.has("--threads")) options.cluster.network.threads = 1;
+  options.cluster.network = chosen_program_sim_options(arguments);
   return options;
 }
 
@@ -127,7 +125,6 @@ std::vector<Chart> bench_charts(const std::string& name, std::vector<Measurement
 void run_bench(const Arguments& arguments) {
   const BenchKind& kind = chosen_benchmark(arguments);
   const RoutedTopology network = chosen_network_in_order(arguments);
-  if (network.topology.nodes() < 2) throw InputError{"--topology: bench needs two nodes or more"};
   BenchSetup setup{kind.benchmark, network.topology, chosen_machine(arguments),
                    farthest_pair(network.topology, network.routes)};
   setup.options.routing = network.routing;
@@ -180,13 +177,9 @@ void run_bench(const Arguments& arguments) {
 }  // namespace
 
 Command bench_command() {
-  std::vector<Flag> flags = with_common_flags(
+  const std::vector<Flag> flags = with_program_flags(
       {{"--bytes", "LIST", "Sizes of the payload, separated by commas [8 to 65536]", true},
        {"--cpu", "NAME", "native, or riscv to count every instruction [native]"}});
-  for (Flag& flag : flags) {
-    if (flag.name == "--routing") flag.help = "fixed, or random for one drawn route a pair [fixed]";
-    if (flag.name == "--threads") flag.help = "Never changes a result [1]";
-  }
   return {"bench",     "Time messages or booting, from program to program",
           "BENCHMARK", "latency, bandwidth, exchange or boot",
           flags,       run_bench};

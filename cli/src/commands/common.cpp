@@ -57,6 +57,13 @@ std::vector<Flag> with_common_flags(std::vector<Flag> own) {
   return own;
 }
 
+std::vector<Flag> with_program_flags(std::vector<Flag> own) {
+  std::vector<Flag> flags = with_common_flags(std::move(own));
+  flag_named(flags, "--routing").help = "fixed, or random for one drawn route a pair [fixed]";
+  flag_named(flags, "--threads").help = "Never changes a result [1]";
+  return flags;
+}
+
 std::optional<std::string> watching_flag(const Arguments& arguments) {
   if (arguments.has("--view")) return "--view";
   return arguments.has("--wave") ? std::optional{"--wave"} : std::nullopt;
@@ -116,6 +123,12 @@ SimOptions chosen_sim_options(const Arguments& arguments) {
   return options;
 }
 
+SimOptions chosen_program_sim_options(const Arguments& arguments) {
+  SimOptions options = chosen_sim_options(arguments);
+  if (!arguments.has("--threads")) options.threads = 1;
+  return options;
+}
+
 void notice_meaningless_flags(const Arguments& arguments, const Topology& topology) {
   if (topology.fabric() != Fabric::kCrossbar) return;
   const auto notice_if_given = [&](const std::string& flag, std::string_view part) {
@@ -124,35 +137,6 @@ void notice_meaningless_flags(const Arguments& arguments, const Topology& topolo
   };
   notice_if_given("--queue-bytes", "central queue");
   notice_if_given("--no-shadow", "checking copy");
-}
-
-std::vector<Field> network_settings(const std::string& topology, const std::string& routing) {
-  return {{{"topology", "Topology"}, topology}, {{"routing", "Routing"}, routing}};
-}
-
-std::vector<Field> network_summary(int nodes, int elements) {
-  return {{{"nodes", "Nodes"}, nodes}, {{"elements", "Elements"}, elements}};
-}
-
-std::optional<int> queue_bytes_of(const Topology& topology, const SimOptions& options) {
-  if (topology.fabric() == Fabric::kCrossbar) return std::nullopt;
-  return options.queue_bytes;
-}
-
-Field queue_setting(std::optional<int> queue_bytes) {
-  // Programs find the same keys on every topology.
-  if (!queue_bytes) return {{"queue_bytes", ""}, {}};
-  return {{"queue_bytes", "Central queue", "bytes"}, *queue_bytes};
-}
-
-Field queue_setting(const Topology& topology, const SimOptions& options) {
-  return queue_setting(queue_bytes_of(topology, options));
-}
-
-Field seed_setting(std::uint64_t seed) { return {{"seed", "Seed"}, seed}; }
-
-void append(std::vector<Field>& fields, const std::vector<Field>& more) {
-  fields.insert(fields.end(), more.begin(), more.end());
 }
 
 }  // namespace weft::cli

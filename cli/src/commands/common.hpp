@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "command_line.hpp"
-#include "output/results.hpp"
+#include "commands/shared_fields.hpp"
 #include "weft/sim/options.hpp"
 #include "weft/topology/routes.hpp"
 
@@ -14,6 +14,8 @@ namespace weft::cli {
 
 // A command's own flags, followed by the shared ones.
 std::vector<Flag> with_common_flags(std::vector<Flag> own);
+// The same, with the defaults of chosen_network_in_order() and chosen_program_sim_options().
+std::vector<Flag> with_program_flags(std::vector<Flag> own);
 
 // One that was given of the flags that need a single run.
 std::optional<std::string> watching_flag(const Arguments& arguments);
@@ -52,18 +54,10 @@ std::uint64_t chosen_seed(const Arguments& arguments);
 
 // All but what Outputs::watch() adds.
 SimOptions chosen_sim_options(const Arguments& arguments);
+// One thread by default: under a program few parts are busy, so more would wait for each other.
+SimOptions chosen_program_sim_options(const Arguments& arguments);
 
 // Says which of the given flags a crossbar has no use for.
 void notice_meaningless_flags(const Arguments& arguments, const Topology& topology);
-
-std::vector<Field> network_settings(const std::string& topology, const std::string& routing);
-std::vector<Field> network_summary(int nodes, int elements);
-
-std::optional<int> queue_bytes_of(const Topology& topology, const SimOptions& options);
-Field queue_setting(std::optional<int> queue_bytes);
-Field queue_setting(const Topology& topology, const SimOptions& options);
-Field seed_setting(std::uint64_t seed);
-
-void append(std::vector<Field>& fields, const std::vector<Field>& more);
 
 }  // namespace weft::cli

@@ -2,12 +2,10 @@
 #include "commands/faults.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <ctime>
-#include <iostream>
 #include <numeric>
 #include <utility>
 
@@ -131,11 +129,11 @@ std::vector<Trial> run_trials(const Campaign& campaign, const std::vector<int>& 
       to_run.push_back(number);
     }
   }
-  ProgressBar bar{std::cerr};
+  ProgressBar bar;
   campaign.run(to_run, threads, [&](const Trial& trial) {
     if (journal) journal->add(trial);
     trials.push_back(trial);
-    if (isatty(STDERR_FILENO) != 0) bar.show(static_cast<double>(trials.size()) / numbers.size());
+    bar.show(static_cast<double>(trials.size()) / numbers.size());
   });
   std::ranges::sort(trials, {}, &Trial::number);
   return trials;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "commands/common.hpp"
+#include "commands/shared_fields.hpp"
 
 namespace weft::cli {
 namespace {

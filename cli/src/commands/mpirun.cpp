@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <ctime>
 #include <iostream>
-#include <memory>
-#include <system_error>
 
 #include "commands/commands.hpp"
 #include "commands/common.hpp"
@@ -15,6 +13,7 @@
 #include "launcher/job.hpp"
 #include "output/formats.hpp"
 #include "output/profile.hpp"
+#include "output/scratch_file.hpp"
 #include "output/terminal.hpp"
 
 namespace weft::cli {
@@ -23,26 +22,6 @@ namespace {
 constexpr int kMostRanks = 512;
 constexpr int kDefaultNodes = 16;
 constexpr std::int64_t kLongestLimit = std::int64_t{1} << 60;
-
-// Keeps the ranks' standard output for the JSON.
-class CapturedOutput {
- public:
-  CapturedOutput() {
-    if (!file_) throw std::system_error{errno, std::generic_category(), "making a temporary file"};
-  }
-
-  std::FILE* file() const { return file_.get(); }
-
-  std::string text() const {
-    std::string all;
-    std::rewind(file());
-    for (int letter = 0; (letter = std::getc(file())) != EOF;) all += static_cast<char>(letter);
-    return all;
-  }
-
- private:
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{std::tmpfile(), std::fclose};
-};
 
 RoutedTopology network_for_ranks(Arguments arguments) {
   const auto ranks = whole_flag(arguments, "-n", 1, kMostRanks).value_or(0);
@@ -93,11 +72,10 @@ mpi::Job chosen_job(const Arguments& arguments, const Topology& topology) {
 
 MachineOptions machine_for_ranks(const Arguments& arguments, Routing routing) {
   MachineOptions options{.routing = routing, .seed = chosen_seed(arguments)};
-  options.cluster.network = chosen_sim_options(arguments);
+  options.cluster.network = chosen_program_sim_options(arguments);
   for (const char* flag : {"--profile", "--trace", "--json", "--csv", "--report"}) {
     options.profile |= arguments.has(flag);
   }
-  if (!arguments.has("--threads")) options.cluster.network.threads = 1;
   // Only the pages that are used cost anything.
   options.cluster.memory_bytes = whole_flag(arguments, "--memory-mib", 1, 4095).value_or(2048)
                                  << 20;
@@ -151,7 +129,7 @@ void run_mpirun(const Arguments& arguments) {
 
   Outputs outputs{arguments, {network.topology.name(), job.command.front()}};
   outputs.watch(arguments, network.topology, options.cluster.network);
-  std::optional<CapturedOutput> captured;
+  std::optional<ScratchFile> captured;  // the ranks' standard output, for the JSON
   if (outputs.prints_data())
     job.output = arguments.has("--json") ? captured.emplace().file() : stderr;
 
@@ -161,14 +139,14 @@ void run_mpirun(const Arguments& arguments) {
   const mpi::JobResult result = mpi::run_job(*machine, job);
   for (const std::string& line : faults.account(*machine)) notice(line);
   if (!result.failure.empty()) {
-    if (captured) std::cerr << captured->text();
+    if (captured) std::cerr << captured->contents();
     notice(result.failure);
     throw ProgramFailed{result.exit_status};
   }
 
   Results results = results_of_job(job, result, network, options);
   results.settings.push_back(faults.setting());
-  if (captured) results.summary.push_back({{"output", ""}, captured->text()});
+  if (captured) results.summary.push_back({{"output", ""}, captured->contents()});
   results.summary.push_back(
       {{"cpu_seconds", ""}, static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC});
   if (options.profile) {
@@ -193,7 +171,7 @@ void run_mpirun(const Arguments& arguments) {
 }  // namespace
 
 Command mpirun_command() {
-  std::vector<Flag> flags = with_common_flags({
+  std::vector<Flag> flags = with_program_flags({
       {"-n", "N", "Ranks, one a node; also -np [every node]", false, {"-np", "--np"}},
       {"--nodes", "LIST", "The node of each rank, separated by commas [0 to N - 1]"},
       {"--clock-mhz", "F", "Turns cycles into MPI_Wtime's seconds [40]"},
@@ -206,13 +184,8 @@ Command mpirun_command() {
       {"--poll-limit", "CYCLES", "End a run that only polls in vain for so long [1000000]"},
       {"--silence-limit", "SECONDS", "End a run if a rank makes no MPI call for so long [60]"},
   });
-  for (Flag& flag : flags) {
-    if (flag.name == "--routing") flag.help = "fixed, or random for one drawn route a pair [fixed]";
-    if (flag.name == "--csv") flag.help = "Write each node's time as CSV; - prints it";
-    if (flag.name == "--threads") flag.help = "Never changes a result [1]";
-    if (flag.name == "--json")
-      flag.help = "Print one JSON object, which holds the program's output";
-  }
+  flag_named(flags, "--csv").help = "Write each node's time as CSV; - prints it";
+  flag_named(flags, "--json").help = "Print one JSON object, which holds the program's output";
   return {"mpirun",  "Run an MPI program that was built with weft-mpicc or weft-mpicxx",
           "PROGRAM", "The program and its arguments, after every flag",
           flags,     run_mpirun,

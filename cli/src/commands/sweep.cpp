@@ -2,10 +2,8 @@
 #include "weft/tb/sweep.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <iostream>
 
 #include "commands/commands.hpp"
 #include "commands/common.hpp"
@@ -114,12 +112,9 @@ class SettingSources {
 };
 
 void measure(std::vector<SweepRun>& runs, const SimOptions& options) {
-  ProgressBar bar{std::cerr};
+  ProgressBar bar;
   int finished = 0;
-  Progress progress;
-  if (isatty(STDERR_FILENO) != 0) {
-    progress = [&](double fraction) { bar.show((finished + fraction) / runs.size()); };
-  }
+  const Progress progress = [&](double done) { bar.show((finished + done) / runs.size()); };
   for (SweepRun& run : runs) {
     const Topology& topology = run.network.topology;
     try {
@@ -221,7 +216,7 @@ Command sweep_command() {
                   with_gate_flags(with_common_flags(sweep_flags())),
                   run_sweep};
   command.flags.push_back(shard_flag());
-  Flag& topology = *std::ranges::find(command.flags, "--topology", &Flag::name);
+  Flag& topology = flag_named(command.flags, "--topology");
   topology.may_repeat = true;
   topology.help += fmt::format("; repeat it to overlay up to {}", kMaxSweepCurves);
   return command;

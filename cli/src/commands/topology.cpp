@@ -15,7 +15,7 @@
 namespace weft::cli {
 namespace {
 
-struct NodePair {
+struct PathEnds {
   NodeId source;
   NodeId destination;
 };
@@ -35,15 +35,15 @@ RoutedTopology network_of(const Arguments& arguments) {
   return chosen_topology(arguments, arguments.operands.front(), "topology");
 }
 
-std::optional<NodePair> chosen_pair(const Arguments& arguments, int nodes) {
+std::optional<PathEnds> chosen_pair(const Arguments& arguments, int nodes) {
   const auto from = whole_flag(arguments, "--from", 0, nodes - 1);
   const auto to = whole_flag(arguments, "--to", 0, nodes - 1);
-  if (from && to) return NodePair{{static_cast<int>(*from)}, {static_cast<int>(*to)}};
+  if (from && to) return PathEnds{{static_cast<int>(*from)}, {static_cast<int>(*to)}};
   if (from || to) throw InputError{"--from and --to go together"};
   return std::nullopt;
 }
 
-std::vector<Path> paths_between(const RoutedTopology& network, NodePair pair) {
+std::vector<Path> paths_between(const RoutedTopology& network, PathEnds pair) {
   std::vector<Path> found;
   int route_number = 0;
   for (const Route& route : network.routes.alternatives(pair.source, pair.destination)) {

@@ -49,7 +49,7 @@ void run_view(const Arguments& arguments) {
 
 Command view_command() {
   std::vector<Flag> flags = watch_flags();
-  std::ranges::find(flags, "--view", &Flag::name)->help += " [weft-view.html]";
+  flag_named(flags, "--view").help += " [weft-view.html]";
   return {"view", "Watch a run in a browser, cycle by cycle",
           "RUN",  "sweep, replay, bench, faults or mpirun, and then its arguments",
           flags,  run_view,

@@ -6,40 +6,14 @@
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <memory>
-#include <system_error>
 
 #include "input/text.hpp"
+#include "output/scratch_file.hpp"
 #include "weft/topology/types.hpp"
 
 namespace weft::cli {
-namespace {
-
-// Files rather than pipes, so that neither process can block the other.
-using ScratchFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-ScratchFile scratch_file(std::string_view contents) {
-  ScratchFile file{std::tmpfile(), std::fclose};
-  if (!file || std::fwrite(contents.data(), 1, contents.size(), file.get()) != contents.size() ||
-      std::fflush(file.get()) != 0) {
-    throw std::system_error{errno, std::generic_category(), "cannot write a temporary file"};
-  }
-  std::rewind(file.get());
-  return file;
-}
-
-std::string contents_of(const ScratchFile& file) {
-  std::fseek(file.get(), 0, SEEK_END);
-  std::string bytes(std::ftell(file.get()), '\0');
-  std::rewind(file.get());
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-  return bytes;
-}
-
-}  // namespace
 
 std::string picture_format(std::string_view file_name) {
   const std::string name = lower_case(file_name);
@@ -51,16 +25,16 @@ std::string picture_format(std::string_view file_name) {
 
 std::string draw(const std::string& dot_source, const std::string& format) {
   if (format == "dot") return dot_source;
-  const ScratchFile source = scratch_file(dot_source);
-  const ScratchFile picture = scratch_file("");
+  const ScratchFile source{dot_source};
+  const ScratchFile picture;
 
   std::string program = "dot";
   std::string format_flag = "-T" + format;
   const std::array<char*, 3> argv = {program.data(), format_flag.data(), nullptr};
   posix_spawn_file_actions_t redirections;
   posix_spawn_file_actions_init(&redirections);
-  posix_spawn_file_actions_adddup2(&redirections, fileno(source.get()), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&redirections, fileno(picture.get()), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&redirections, fileno(source.file()), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&redirections, fileno(picture.file()), STDOUT_FILENO);
   pid_t child = 0;
   const int error = posix_spawnp(&child, argv[0], &redirections, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&redirections);
@@ -73,7 +47,7 @@ std::string draw(const std::string& dot_source, const std::string& format) {
   if (waitpid(child, &status, 0) != child || status != 0) {
     throw InputError{"Graphviz's dot could not draw this network; --picture FILE.dot saves it"};
   }
-  return contents_of(picture);
+  return picture.contents();
 }
 
 }  // namespace weft::cli

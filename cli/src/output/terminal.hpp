@@ -11,7 +11,8 @@ void notice(const std::string& message);
 // Redraws one line of a terminal, and clears it when done.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::ostream& terminal) : terminal_{terminal} {}
+  ProgressBar();  // on stderr, and only if that is a terminal
+  explicit ProgressBar(std::ostream& terminal) : terminal_{&terminal} {}
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
@@ -19,7 +20,7 @@ class ProgressBar {
   void show(double fraction);
 
  private:
-  std::ostream& terminal_;
+  std::ostream* terminal_;
   int percent_ = -1;
 };
 

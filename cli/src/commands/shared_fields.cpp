@@ -1,0 +1,34 @@
+#include "commands/shared_fields.hpp"
+
+namespace weft::cli {
+
+std::vector<Field> network_settings(const std::string& topology, const std::string& routing) {
+  return {{{"topology", "Topology"}, topology}, {{"routing", "Routing"}, routing}};
+}
+
+std::vector<Field> network_summary(int nodes, int elements) {
+  return {{{"nodes", "Nodes"}, nodes}, {{"elements", "Elements"}, elements}};
+}
+
+std::optional<int> queue_bytes_of(const Topology& topology, const SimOptions& options) {
+  if (topology.fabric() == Fabric::kCrossbar) return std::nullopt;
+  return options.queue_bytes;
+}
+
+Field queue_setting(std::optional<int> queue_bytes) {
+  // Programs find the same keys on every topology.
+  if (!queue_bytes) return {{"queue_bytes", ""}, {}};
+  return {{"queue_bytes", "Central queue", "bytes"}, *queue_bytes};
+}
+
+Field queue_setting(const Topology& topology, const SimOptions& options) {
+  return queue_setting(queue_bytes_of(topology, options));
+}
+
+Field seed_setting(std::uint64_t seed) { return {{"seed", "Seed"}, seed}; }
+
+void append(std::vector<Field>& fields, const std::vector<Field>& more) {
+  fields.insert(fields.end(), more.begin(), more.end());
+}
+
+}  // namespace weft::cli
