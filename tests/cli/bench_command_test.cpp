@@ -100,6 +100,7 @@ TEST_F(BenchCommand, BadInputNamesTheChoices) {
            {"latency --cpu arm", "native, riscv"},
            {"latency --bytes -1", "4194304"},
            {"latency --bytes 1,024", "commas separate sizes"},
+           {"latency --bytes '1, 024'", "commas separate sizes"},
            {"latency --bytes 8,", "--bytes"},
            {"boot --bytes 0", "--bytes"},
            {"bandwidth --bytes 100000 --cpu riscv", "98304"},

@@ -173,6 +173,22 @@ TEST(OutputFile, ASymbolicLinkIsWrittenThrough) {
   EXPECT_EQ(folder.read("real"), "new");
 }
 
+TEST(OutputFile, ALinkToAFileThatIsYetToBeMadeStaysALink) {
+  const ScratchFolder folder;
+  std::filesystem::create_symlink("real", folder.path("link"));
+  OutputFile file{"--csv", folder.path("link")};
+  file.write_draft([](std::ostream& out) { out << "new"; });
+  file.commit();
+  EXPECT_EQ(folder.read("real"), "new");
+  EXPECT_TRUE(std::filesystem::is_symlink(folder.path("link")));
+
+  std::filesystem::create_symlink("loop", folder.path("loop"));
+  EXPECT_THAT(refusal([&] {
+                return OutputFile{"--csv", folder.path("loop")};
+              }),
+              HasSubstr("symbolic links"));
+}
+
 TEST(OutputFile, AnImpossiblePathIsRefusedAtOnce) {
   const ScratchFolder folder;
   EXPECT_THAT(refusal([&] {

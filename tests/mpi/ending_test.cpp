@@ -144,6 +144,7 @@ TEST_F(MpiEnding, BadInputIsRefused) {
            {"--at 1000 true", "--at"},
            {"--routing adaptive true", "reorder"},
            {"--hostfile hosts true", "no flag '--hostfile'"},
+           {"--csv text cat text", "given to the program"},
            {"--report text ./text", "an input"}}) {
     EXPECT_THAT(refusal("mpirun " + arguments), HasSubstr(message));
   }

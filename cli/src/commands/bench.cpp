@@ -57,12 +57,13 @@ std::vector<std::uint32_t> chosen_sizes(const Arguments& arguments, const BenchS
   const int least = setup.benchmark == Benchmark::kBoot ? 1 : 0;
   std::vector<std::uint32_t> sizes;
   for (const std::string& list : lists) {
-    for (const std::string_view item : split(list, ',')) {
+    for (const std::string_view untrimmed : split(list, ',')) {
+      const std::string_view item = trim(untrimmed);
       if (item.size() > 1 && item.starts_with('0')) {
         throw InputError{"--bytes: commas separate sizes, so write " + in_quotes(list) +
                          " with no leading zeros or thousands marks"};
       }
-      sizes.push_back(parse_whole(trim(item), least, most_bytes(setup.options.cpu), "--bytes"));
+      sizes.push_back(parse_whole(item, least, most_bytes(setup.options.cpu), "--bytes"));
     }
   }
   if (sizes.size() > kMaxBenchSizes) {

@@ -128,6 +128,7 @@ void run_mpirun(const Arguments& arguments) {
   notice_meaningless_flags(arguments, network.topology);
 
   Outputs outputs{arguments, {network.topology.name(), job.command.front()}};
+  for (const std::string& word : job.command) outputs.check_spares(word, "given to the program");
   outputs.watch(arguments, network.topology, options.cluster.network);
   std::optional<ScratchFile> captured;  // the ranks' standard output, for the JSON
   if (outputs.prints_data())

@@ -29,11 +29,19 @@ Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& inp
       continue;
     }
     const OutputFile& added = files_.emplace_back(flag, *name);
-    for (const std::string& input : inputs) added.check_differs_from(input, "an input");
     for (const OutputFile& other : files_) {
       if (&other != &added) added.check_differs_from(other.name(), "given to " + other.flag());
     }
   }
+  for (const std::string& input : inputs) check_spares(input, "an input");
+  if (const OutputFile* wave = file("--wave")) {
+    const auto save_file = std::filesystem::path{wave->name()}.replace_extension(".gtkw");
+    if (save_file != wave->name()) check_spares(save_file, "the save file of --wave");
+  }
+}
+
+void Outputs::check_spares(const std::filesystem::path& path, std::string_view what) const {
+  for (const OutputFile& each : files_) each.check_differs_from(path, what);
 }
 
 OutputFile* Outputs::file(std::string_view flag) {

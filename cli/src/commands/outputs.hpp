@@ -18,6 +18,9 @@ class Outputs {
   // Throws InputError if a file cannot be written, or would overwrite an input or another output.
   Outputs(const Arguments& arguments, const std::vector<std::string>& inputs);
 
+  // Throws InputError if a file would overwrite `path`, which is described as `what`.
+  void check_spares(const std::filesystem::path& path, std::string_view what) const;
+
   OutputFile* file(std::string_view flag);  // null if it was not asked for
 
   // Has the run with these options watched, as --view and --wave ask.

@@ -22,6 +22,10 @@ OutputFile::OutputFile(std::string flag, std::string name)
   if (fs::exists(status) && access(name_.c_str(), W_OK) != 0) fail(std::strerror(errno));
   if (fs::is_other(status)) return;  // a pipe or a device is written in place
 
+  // weakly_canonical() does not follow a link to a file that is yet to be made.
+  while (!fs::exists(status) && fs::is_symlink(target_, error)) {
+    target_ = target_.parent_path() / fs::read_symlink(target_);
+  }
   target_ = fs::weakly_canonical(fs::absolute(target_), error);  // keeps a symbolic link intact
   if (error) fail(error.message());
   const fs::path folder = target_.parent_path();
