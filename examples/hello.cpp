@@ -37,7 +37,8 @@ int main(int argc, char** argv) try {
     } else if (flag == "--topology" && i + 1 < argc) {
       topology = argv[++i];
     } else {
-      throw InputError{"the flags are --topology SPEC and --json"};
+      throw InputError{"cannot use " + std::string{flag} +
+                       ": the flags are --topology SPEC and --json"};
     }
   }
 

@@ -5,7 +5,7 @@ target_include_directories(host_driver_test PRIVATE ${PROJECT_SOURCE_DIR}/exampl
 
 target_sources(cli_command_test PRIVATE programs_test.cpp)
 target_compile_definitions(cli_command_test PRIVATE WEFT_EXAMPLES="$<TARGET_FILE_DIR:farm>")
-add_dependencies(cli_command_test collectives farm jacobi queens staging taskgraph)
+add_dependencies(cli_command_test collectives farm hello jacobi queens staging taskgraph)
 
 if(NOT WEFT_VARIANT)
   add_test(NAME RtlExample.TwoNodesExchangeAWord

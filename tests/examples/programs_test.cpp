@@ -24,6 +24,16 @@ class Examples : public WeftProgram, public testing::WithParamInterface<std::str
 };
 INSTANTIATE_TEST_SUITE_P(On, Examples, testing::Values("crossbar", "sp2"));
 
+TEST_P(Examples, HelloGreetsAndNamesAWrongFlag) {
+  const Outcome greeted = launch("hello", 2, "");
+  EXPECT_EQ(greeted.status, 0) << greeted.err;
+  EXPECT_THAT(greeted.out, testing::StartsWith("Node 1 read \"hello\""));
+  EXPECT_EQ(nlohmann::json::parse(launch("hello", 2, "--json").out)["verified"], true);
+  const Outcome refused = launch("hello", 2, "--loud");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, testing::HasSubstr("--loud"));
+}
+
 TEST_P(Examples, EachCollectiveIsTimedAndIsQuickerOnceItsStreamsAreOpen) {
   const auto calls = verified("collectives", 5, "")["calls"];
   ASSERT_EQ(calls.size(), 9U);
