@@ -68,7 +68,13 @@ install(DIRECTORY ${lists} DESTINATION ${share})
 
 install(DIRECTORY ${root}/scripts/slurm DESTINATION ${share} USE_SOURCE_PERMISSIONS OPTIONAL)
 
+# The notices of the libraries that are compiled in, where Debian has them.
+foreach(package libcli11-dev libjs-chart.js nlohmann-json3-dev verilator)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/weft/notices
+          RENAME ${package} OPTIONAL)
+endforeach()
+
 # Laid out as they are here, so that the links between them hold.
-install(FILES ${root}/LICENSE ${root}/README.md DESTINATION share/doc/weft)
+install(FILES ${root}/LICENSE ${root}/README.md ${root}/CONTRIBUTING.md DESTINATION share/doc/weft)
 install(DIRECTORY ${root}/docs ${root}/examples DESTINATION share/doc/weft USE_SOURCE_PERMISSIONS
         REGEX "/(docs/tools|examples/CMakeLists.txt|build)$" EXCLUDE)
