@@ -173,7 +173,6 @@ TEST_F(CommandLine, AnOutputMayNotOverwriteAnInputOrAnotherOutput) {
     EXPECT_THAT(refusal(arguments), HasSubstr("also an input"));
   }
   EXPECT_THAT(refusal("sweep --csv out --report out"), HasSubstr("also given to --csv"));
-  EXPECT_THAT(refusal("replay trace.csv --wave o.fst --csv o.gtkw"), HasSubstr("file of --wave"));
 }
 
 TEST_F(CommandLine, AFailedRunLeavesOldOutputsAlone) {

@@ -128,7 +128,11 @@ void run_mpirun(const Arguments& arguments) {
   notice_meaningless_flags(arguments, network.topology);
 
   Outputs outputs{arguments, {network.topology.name(), job.command.front()}};
-  for (const std::string& word : job.command) outputs.check_spares(word, "given to the program");
+  for (const std::string& word : job.command) {
+    std::error_code not_a_path;
+    if (std::filesystem::exists(word, not_a_path))
+      outputs.check_spares(word, "given to the program");
+  }
   outputs.watch(arguments, network.topology, options.cluster.network);
   std::optional<ScratchFile> captured;  // the ranks' standard output, for the JSON
   if (outputs.prints_data())

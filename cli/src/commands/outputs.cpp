@@ -34,10 +34,6 @@ Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& inp
     }
   }
   for (const std::string& input : inputs) check_spares(input, "an input");
-  if (const OutputFile* wave = file("--wave")) {
-    const auto save_file = std::filesystem::path{wave->name()}.replace_extension(".gtkw");
-    if (save_file != wave->name()) check_spares(save_file, "the save file of --wave");
-  }
 }
 
 void Outputs::check_spares(const std::filesystem::path& path, std::string_view what) const {
