@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "node_bus.hpp"
-#include "part.hpp"
+#include "node_link.hpp"
 
 namespace weft {
 
@@ -23,14 +23,11 @@ class AdapterPart final : public Part {
   }
 
   bool tick(const Wires& now, Wires& next) override {
-    const unsigned forward = now.forward[slots_.rx];
-    const unsigned credit = now.credit[slots_.tx];
-    const bool resting =
-        forward == kIdleSymbol && credit == kCreditNone && !pins_.reset && !pins_.service_in;
+    const bool resting = link_rests(now, slots_) && !pins_.reset && !pins_.service_in;
     if (rule_.skip(resting && idle_ && bus_.resting())) return false;
 
     Model& model = *model_;
-    apply(forward, credit);
+    apply(now);
     bus_.sample(model.rst_i, now_);
     clock_model(model);
     observe_registers(bus_.registers);
@@ -46,27 +43,23 @@ class AdapterPart final : public Part {
     pins_.starting = model.rst_i || (pins_.starting && !idle_);
     pins_.link_up = model.link_up_o;
     pins_.service_out = model.service_o;
-    next.forward[slots_.tx] = model.tx_control_o << 8U | model.tx_data_o;
-    next.credit[slots_.rx] = model.rx_credit_o << 8U | model.rx_credit_n_o;
+    drive_link(model, slots_, next);
     return true;
   }
 
   bool still() const override { return rule_.still(); }
 
   void present(const Wires& now) override {
-    apply(now.forward[slots_.rx], now.credit[slots_.tx]);
+    apply(now);
     model_->eval();
   }
 
  private:
-  void apply(unsigned forward, unsigned credit) {
+  void apply(const Wires& now) {
     Model& model = *model_;
     model.rst_i = pins_.reset || bus_.resetting();
     model.service_i = pins_.service_in;
-    model.rx_control_i = forward >> 8U;
-    model.rx_data_i = forward & 0xffU;
-    model.tx_credit_i = credit >> 8U;
-    model.tx_credit_n_i = credit & 1U;
+    apply_link(now, slots_, model);
 
     const AxiWires& s = bus_.registers;
     model.s_awvalid_i = s.aw.valid;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "adapter_network.hpp"
+#include "known_node.hpp"
 #include "processor.hpp"
 #include "scheduler.hpp"
 #include "stagehands.hpp"
@@ -74,11 +75,7 @@ struct Cluster::State {
     }
   }
 
-  NodeId known(NodeId node) const {
-    if (node.value >= 0 && node.value < std::ssize(ports)) return node;
-    throw InputError{fmt::format("there is no node {}: {} has nodes 0 to {}", node.value,
-                                 hardware.network().topology().name(), ports.size() - 1)};
-  }
+  NodeId known(NodeId node) const { return known_node(hardware.network().topology(), node); }
 
   // Marks the cluster as being clocked, and leaves no program loaded.
   class Running {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "known_node.hpp"
 #include "profiler.hpp"
 #include "watch/recorder.hpp"
 #include "weft/sim/riscv_cluster.hpp"
@@ -37,18 +38,12 @@ struct Machine::State {
       : topology{its_topology},
         options{std::move(its_options)},
         routes{topology, routing_in_order(options.routing)} {
-    for (const NodeId host : options.hosts) check_exists(host);
+    for (const NodeId host : options.hosts) known_node(topology, host);
     for (NodeId id; id.value < topology.nodes(); ++id.value) {
       if (options.cpu == Cpu::kNative || std::ranges::count(options.hosts, id) > 0) {
         native.push_back(id);
       }
     }
-  }
-
-  void check_exists(NodeId id) const {
-    if (id.value >= 0 && id.value < topology.nodes()) return;
-    throw InputError{fmt::format("there is no node {}: {} has nodes 0 to {}", id.value,
-                                 topology.name(), topology.nodes() - 1)};
   }
 
   ClusterOptions start_profiler() {
@@ -165,8 +160,7 @@ void Machine::run(const std::vector<NodeId>& nodes, const Program& program) {
   if (!program) throw InputError{"run() needs a program"};
   std::set<NodeId> chosen;
   for (const NodeId id : nodes) {
-    state_->check_exists(id);
-    if (!chosen.insert(id).second)
+    if (!chosen.insert(known_node(state_->topology, id)).second)
       throw InputError{fmt::format("node {} is given twice", id.value)};
     if (std::ranges::binary_search(state_->native, id)) continue;
     throw InputError{fmt::format(

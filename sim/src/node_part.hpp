@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "part.hpp"
+#include "node_link.hpp"
 #include "weft/sim/pins.hpp"
 
 namespace weft {
@@ -16,14 +16,11 @@ class NodePart final : public Part {
       : model_{std::move(model)}, slots_{slots}, pins_{pins}, rule_{rule} {}
 
   bool tick(const Wires& now, Wires& next) override {
-    const unsigned forward = now.forward[slots_.rx];
-    const unsigned credit = now.credit[slots_.tx];
-    const bool resting =
-        forward == kIdleSymbol && credit == kCreditNone && !pins_.reset && !pins_.send_valid;
+    const bool resting = link_rests(now, slots_) && !pins_.reset && !pins_.send_valid;
     if (rule_.skip(resting && idle_)) return false;
 
     Model& model = *model_;
-    apply(forward, credit);
+    apply(now);
     const bool was_up = model.tx_up_o;
     clock_model(model);
 
@@ -38,30 +35,26 @@ class NodePart final : public Part {
     pins_.receive_end = model.receive_end_o;
     pins_.receive_data = model.receive_data_o;
     pins_.link_up = model.tx_up_o & model.rx_up_o;
-    next.forward[slots_.tx] = model.tx_control_o << 8U | model.tx_data_o;
-    next.credit[slots_.rx] = model.rx_credit_o << 8U | model.rx_credit_n_o;
+    drive_link(model, slots_, next);
     return true;
   }
 
   bool still() const override { return rule_.still(); }
 
   void present(const Wires& now) override {
-    apply(now.forward[slots_.rx], now.credit[slots_.tx]);
+    apply(now);
     model_->eval();
   }
 
  private:
-  void apply(unsigned forward, unsigned credit) {
+  void apply(const Wires& now) {
     Model& model = *model_;
     model.rst_i = pins_.reset;
     model.send_valid_i = pins_.send_valid;
     model.send_end_i = pins_.send_end;
     model.send_data_i = pins_.send_data;
     model.receive_ready_i = pins_.receive_ready;
-    model.rx_control_i = forward >> 8U;
-    model.rx_data_i = forward & 0xffU;
-    model.tx_credit_i = credit >> 8U;
-    model.tx_credit_n_i = credit & 1U;
+    apply_link(now, slots_, model);
   }
 
   std::unique_ptr<Model> model_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "known_node.hpp"
 #include "resident_memory.hpp"
 #include "riscv_node_part.hpp"
 #include "weft/firmware/riscv/memory_map.hpp"
@@ -38,11 +39,7 @@ RiscvCluster::RiscvCluster(const Topology& topology, const Routes& routes,
 ClusterOptions RiscvCluster::with_riscv_nodes(const Topology& topology, const Routes& routes,
                                               const RiscvOptions& options) {
   for (const auto* list : {&options.native, &options.hosts}) {
-    for (const NodeId id : *list) {
-      if (id.value >= 0 && id.value < topology.nodes()) continue;
-      throw InputError{fmt::format("there is no node {}: {} has nodes 0 to {}", id.value,
-                                   topology.name(), topology.nodes() - 1)};
-    }
+    for (const NodeId id : *list) known_node(topology, id);
   }
   ClusterOptions chosen = options.cluster;
   // Only called while the cluster is being made.

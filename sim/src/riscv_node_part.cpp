@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "model_builder.hpp"
+#include "node_link.hpp"
 #include "weft/firmware/riscv/memory_map.hpp"
 
 namespace weft {
@@ -62,13 +63,11 @@ RiscvNodePart::~RiscvNodePart() = default;
 
 bool RiscvNodePart::tick(const Wires& now, Wires& next) {
   RiscvNodeModel& model = *model_;
-  const unsigned forward = now.forward[slots_.rx];
-  const unsigned credit = now.credit[slots_.tx];
   const bool alarm_rings =
       model.alarm_set_o &&
       static_cast<std::int32_t>(static_cast<std::uint32_t>(now_.value) - model.alarm_o) >= 0;
-  const bool resting = forward == kIdleSymbol && credit == kCreditNone && !pins_.reset &&
-                       !pins_.service_in && !node_.start_pressed_ && !alarm_rings;
+  const bool resting = link_rests(now, slots_) && !pins_.reset && !pins_.service_in &&
+                       !node_.start_pressed_ && !alarm_rings;
   // The node is not clocked while it waits for its alarm, but time may not jump past that.
   if (rule_.skip(resting && model.idle_o)) return model.alarm_set_o;
 
@@ -80,7 +79,7 @@ bool RiscvNodePart::tick(const Wires& now, Wires& next) {
   if (pins_.reset && !model.rst_i) node_.fault_.clear();
   check_axi(lite_, channels_of(model.lite_o));
   check_axi(memory_, channels_of(model.memory_o));
-  apply(forward, credit);
+  apply(now);
   clock_model(model);
   node_.start_pressed_ = false;
   if (model.halted_o && !pins_.reset && node_.fault_.empty()) {
@@ -92,28 +91,24 @@ bool RiscvNodePart::tick(const Wires& now, Wires& next) {
 
   pins_.service_out = model.service_o;
   pins_.link_up = model.link_up_o;
-  next.forward[slots_.tx] = model.tx_control_o << 8U | model.tx_data_o;
-  next.credit[slots_.rx] = model.rx_credit_o << 8U | model.rx_credit_n_o;
+  drive_link(model, slots_, next);
   return true;
 }
 
 bool RiscvNodePart::still() const { return rule_.still() && !model_->alarm_set_o; }
 
 void RiscvNodePart::present(const Wires& now) {
-  apply(now.forward[slots_.rx], now.credit[slots_.tx]);
+  apply(now);
   model_->eval();
 }
 
-void RiscvNodePart::apply(unsigned forward, unsigned credit) {
+void RiscvNodePart::apply(const Wires& now) {
   RiscvNodeModel& model = *model_;
   model.rst_i = pins_.reset;
   model.service_i = pins_.service_in;
   model.time_i = now_.value;
   model.start_i = node_.start_pressed_;
-  model.rx_control_i = forward >> 8U;
-  model.rx_data_i = forward & 0xffU;
-  model.tx_credit_i = credit >> 8U;
-  model.tx_credit_n_i = credit & 1U;
+  apply_link(now, slots_, model);
 }
 
 void RiscvNodePart::check_axi(AxiPort& port, std::span<const std::uint64_t, 5> channels) {

@@ -29,7 +29,7 @@ class RiscvNodePart final : public Part {
     bool active = false;
   };
 
-  void apply(unsigned forward, unsigned credit);
+  void apply(const Wires& now);
   void check_axi(AxiPort& port, std::span<const std::uint64_t, 5> channels);
   void record_output(std::uint32_t kind, std::uint32_t value);
 
