@@ -35,7 +35,8 @@ Bytes Ledger::contents(const Letter& letter) const {
 
 void Ledger::receive(NodeId destination, const Message& message, Cycles now) {
   const auto pair = pairs_.find({message.source, destination});
-  if (pair == pairs_.end() || message.tag.value >= std::ssize(pair->second)) {
+  if (pair == pairs_.end() || message.tag.value < 0 ||
+      message.tag.value >= std::ssize(pair->second)) {
     ++damage_.corrupted;
     return;
   }
