@@ -7,8 +7,6 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
 
-#include "weft/tb/random.hpp"
-
 namespace weft {
 namespace {
 
@@ -45,12 +43,6 @@ int whole(const std::string& word) {
 
 bool names_a_wire(FaultType type) {
   return type == FaultType::kFlip || type == FaultType::kStuckLow || type == FaultType::kStuckHigh;
-}
-
-LinkWires wires_of(unsigned bits) {
-  const auto has = [&](Wire wire) { return (bits >> static_cast<int>(wire) & 1U) != 0; };
-  return {static_cast<std::uint8_t>(bits), has(Wire::kControl), has(Wire::kCredit),
-          has(Wire::kCreditN)};
 }
 
 void check_state_bit(const StateBit& bit) {
@@ -126,49 +118,6 @@ void check_fault(const Fault& fault, const Topology& topology) {
     throw InputError{"a crossbar is one switch with no shadow, so element faults do not apply"};
   }
   if (fault.type == FaultType::kStateFlip) check_state_bit(fault.bit);
-}
-
-void inject(Machine& machine, const Fault& fault, Cycles time, std::uint64_t seed,
-            const Program& program) {
-  links_of(machine.topology(), fault.component());
-  Cluster& cluster = machine.cluster();
-  Network& network = cluster.network();
-  const LinkId link{fault.target};
-  const LinkWires wire = wires_of(1U << static_cast<int>(fault.wire));
-  const auto break_link = [&](Cycles when, const LinkFault& how) {
-    cluster.at(when, [&network, link, how] { network.break_link(link, how); });
-  };
-
-  switch (fault.type) {
-    case FaultType::kFlip:
-    case FaultType::kBurst: {
-      Random random{seed};
-      const bool burst = fault.type == FaultType::kBurst;
-      const Cycles start = std::max(time, cluster.now());
-      const Cycles end = start + (burst ? fault.burst : Cycles{1});
-      for (Cycles when = start; when < end; ++when.value) {
-        break_link(when, {.flipped = burst ? wires_of(random.next()) : wire});
-      }
-      return cluster.at(end, [&network, link] { network.mend_link(link); });
-    }
-    case FaultType::kStuckLow:
-      return break_link(time, {.stuck_low = wire});
-    case FaultType::kStuckHigh:
-      return break_link(time, {.stuck_high = wire});
-    case FaultType::kDeadLink:
-      return break_link(time, {.stuck_low = wires_of(~0U)});
-    case FaultType::kStateFlip:
-      return cluster.at(time, [&network, fault] { network.flip({fault.target}, fault.bit); });
-    case FaultType::kDeadElement:
-      return cluster.at(time,
-                        [&network, fault] { network.pins(ElementId{fault.target}).reset = true; });
-    case FaultType::kDeadNode:
-    case FaultType::kNodeReset:
-      return cluster.at(time, [&machine, fault, program] {
-        machine.kill({fault.target});
-        if (fault.type == FaultType::kNodeReset) machine.restart({fault.target}, program);
-      });
-  }
 }
 
 }  // namespace weft
