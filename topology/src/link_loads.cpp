@@ -21,7 +21,8 @@ std::vector<double> uniform_link_loads(const Graph& graph, const RouteTable& tab
 
   for (NodeId destination; destination.value < graph.nodes(); ++destination.value) {
     for (NodeId source; source.value < graph.nodes(); ++source.value) {
-      send(source, table.start(source, destination), 1.0 / graph.nodes());
+      const TailId start = table.start(source, destination);
+      if (start != kEmptyTail) send(source, start, 1.0 / graph.nodes());
     }
     while (!waiting.empty()) {
       const auto [tail, element] = waiting.begin()->first;
