@@ -86,7 +86,9 @@ std::uint32_t Host::open_region(const Region& region) {
 
 void Host::close_region(std::uint32_t number) {
   write_own(Own::Region::at(number) + Own::Region::Key::kOffset, 0);
+  const Cycles deadline = cluster_.now() + kPatience;
   while (reg::Status::kWriting.get(read(reg::Status::kOffset)) != 0) {
+    if (cluster_.now() > deadline) throw std::runtime_error{"the adapter never stops writing"};
   }
 }
 

@@ -40,10 +40,10 @@ TEST(SwitchStorm, IsTheSameWithoutIdleSkipping) {
 }
 
 TEST(SwitchStorm, IsTheSameWithAWaveform) {
-  const std::filesystem::path file = fmt::format("{}weft-{}.fst", testing::TempDir(), getpid());
+  const cli::ScratchFolder folder;
+  const std::string file = folder.path("wave.fst");
   EXPECT_EQ(storm(SwitchRig{4}, 1, 1, 5), storm(SwitchRig{4, {.wave = file}}, 1, 1, 5));
   EXPECT_GT(std::filesystem::file_size(file), 1000);
-  std::filesystem::remove(file);
 }
 
 TEST(SwitchSimulation, LetsTimeJumpWhileIdle) {

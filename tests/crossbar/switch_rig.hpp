@@ -11,13 +11,12 @@ namespace weft::hardware_test {
 
 using Reg = CrossbarRegister;
 using Ports = std::set<int>;
+using topology_test::crossbar;
 
 inline constexpr ElementId kSwitch{0};
 inline constexpr int kCallCycles = 7;  // a lone packet's latency, less its bytes
 inline constexpr int kHeldCycles = 3;
 inline constexpr int kSmallestBroadcast = 16;
-
-inline Topology crossbar(int ports) { return Topology::parse(fmt::format("crossbar:{}", ports)); }
 
 inline std::vector<NodeId> nodes_from(int first, int last) {
   std::vector<NodeId> nodes;

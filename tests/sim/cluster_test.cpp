@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "cli/scratch_folder.hpp"
 #include "node_bus.hpp"
 #include "part.hpp"
 #include "weft/firmware/registers.hpp"
@@ -321,8 +322,8 @@ TEST(Cluster, ABrokenAxiRuleEndsTheRun) {
 }
 
 TEST(Cluster, TwoInOneProcessAndAWaveformChangeNothing) {
-  const std::filesystem::path wave =
-      testing::TempDir() + "cluster" + std::to_string(getpid()) + ".fst";
+  const cli::ScratchFolder folder;
+  const std::string wave = folder.path("wave.fst");
   const BusTiming bus{.stall_chance = 0.4};
   const auto echo = [](Device& cpu) {
     send_to_self(cpu);
@@ -336,7 +337,6 @@ TEST(Cluster, TwoInOneProcessAndAWaveformChangeNothing) {
     EXPECT_GT(plain->now().value, 50);
   }
   EXPECT_GT(std::filesystem::file_size(wave), 10'000);
-  std::filesystem::remove(wave);
 }
 
 }  // namespace

@@ -83,12 +83,12 @@ TEST(Options, ChangeNoWireUnderFaults) {
 }
 
 TEST(Options, AWaveformChangesNoWire) {
-  const std::filesystem::path file = fmt::format("{}weft-{}.fst", testing::TempDir(), getpid());
+  const cli::ScratchFolder folder;
+  const std::string file = folder.path("wave.fst");
   for (const bool faults : {false, true}) {
     EXPECT_TRUE(history_of(ring(3, 7), {.wave = file}, faults) ==
                 history_of(ring(3, 7), {}, faults));
   }
-  std::filesystem::remove(file);
 }
 
 TEST(Network, JumpsOverTimeOnlyWhenIdle) {

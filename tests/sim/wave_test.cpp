@@ -10,7 +10,8 @@ namespace {
 class Wave : public testing::Test {
  protected:
   void SetUp() override {
-    const std::filesystem::path file = fmt::format("{}weft-{}.fst", testing::TempDir(), getpid());
+    const cli::ScratchFolder folder;
+    const std::string file = folder.path("wave.fst");
     {
       Rig rig{line(), {.wave = file}};
       rig.run(kStart);
@@ -18,7 +19,6 @@ class Wave : public testing::Test {
       rig.run(10);
     }
     wave.emplace(file);
-    std::filesystem::remove(file);
   }
 
   // The low byte of a signal, in each of the 25 cycles from when the packet is offered.

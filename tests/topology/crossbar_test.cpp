@@ -14,8 +14,6 @@ using testing::HasSubstr;
 
 constexpr int kSizes[] = {2, 3, 5, 8, 9, 33, kMaxCrossbarPorts};
 
-Topology crossbar(int ports) { return Topology::parse(fmt::format("crossbar:{}", ports)); }
-
 TEST(Crossbar, IsOneElementWithEachNodeOnItsOwnPort) {
   for (int ports = 2; ports <= kMaxCrossbarPorts; ++ports) {
     const Topology matrix = crossbar(ports);

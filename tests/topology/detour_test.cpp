@@ -1,17 +1,12 @@
-#include <gmock/gmock.h>
-
 #include <algorithm>
 #include <random>
 
-#include "weft/topology/routes.hpp"
+#include "helpers.hpp"
 
 namespace weft {
 namespace {
 
-bool joins_two_elements(const Link& link) {
-  return std::holds_alternative<ElementPort>(link.from) &&
-         std::holds_alternative<ElementPort>(link.to);
-}
+using topology_test::joins_two_elements;
 
 // Follows every route over the cables, and returns how many ordered pairs are connected.
 int pairs_that_avoid(const Topology& topology, const std::vector<LinkId>& avoided) {
@@ -55,6 +50,15 @@ TEST(Detours, AMeshCutInTwoKeepsBothHalvesTalking) {
   const auto east = [&](int element) { return *mesh.link_from(ElementPort{{element}, {4}}); };
   // One more cut in each half leaves no dimension-order route along that row.
   EXPECT_EQ(pairs_that_avoid(mesh, {east(1), east(5), east(0), east(6)}), 2 * 4 * 4);
+}
+
+TEST(Detours, APairWithNoRouteLoadsNoLink) {
+  const auto topology = Topology::parse("crossbar:4");
+  const LinkId dead = *topology.link_from(NodeId{3});
+  const std::vector<double> loads = Routes{topology, Routing::kFixed, {dead}}.uniform_link_loads();
+  EXPECT_EQ(loads[dead.value], 0);
+  EXPECT_EQ(loads[topology.link_from(NodeId{0})->value], 1);
+  EXPECT_EQ(loads[topology.link_to(NodeId{0})->value], 0.75);
 }
 
 // The constructor throws if routes could deadlock.

@@ -3,13 +3,11 @@
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <string>
 
+#include "cli/scratch_folder.hpp"
 #include "weft/topology/routes.hpp"
 
 namespace weft::topology_test {
@@ -18,20 +16,21 @@ inline constexpr Routing kRoutings[] = {Routing::kFixed, Routing::kRandom, Routi
 
 inline ElementPort at(int element, int port) { return {ElementId{element}, PortId{port}}; }
 
+inline Topology crossbar(int ports) { return Topology::parse(fmt::format("crossbar:{}", ports)); }
+
+inline bool joins_two_elements(const Link& link) {
+  return std::holds_alternative<ElementPort>(link.from) &&
+         std::holds_alternative<ElementPort>(link.to);
+}
+
 // Where the link from `end` leads, as text.
 inline std::string far_end(const Topology& topology, const LinkEnd& end) {
   const auto link = topology.link_from(end);
   return link ? to_string(topology.links()[link->value].to) : "nowhere";
 }
 
-inline Topology parse_anynet(std::string_view text, std::string_view name = "net") {
-  struct Folder {
-    std::filesystem::path path = fmt::format("{}weft-topology-{}", testing::TempDir(), getpid());
-    Folder() { std::filesystem::create_directories(path); }
-    ~Folder() { std::filesystem::remove_all(path); }
-  } folder;
-  std::ofstream{folder.path / name, std::ios::binary} << text;
-  return Topology::parse((folder.path / name).string());
+inline Topology parse_anynet(std::string_view text, const std::string& name = "net") {
+  return Topology::parse(cli::ScratchFolder{}.write(name, text));
 }
 
 // The message of the InputError that `action` throws.
@@ -49,10 +48,7 @@ inline double worst_load_between_elements(const Topology& topology, Routing rout
   const std::vector<double> loads = Routes{topology, routing}.uniform_link_loads();
   double worst = 0;
   for (std::size_t id = 0; id < loads.size(); ++id) {
-    const Link& link = topology.links()[id];
-    if (std::holds_alternative<NodeId>(link.from) || std::holds_alternative<NodeId>(link.to))
-      continue;
-    worst = std::max(worst, loads[id]);
+    if (joins_two_elements(topology.links()[id])) worst = std::max(worst, loads[id]);
   }
   return worst;
 }
