@@ -18,7 +18,14 @@ trap 'rm -rf "$scratch"' EXIT
 printf '%-50s %-16s %s\n' "" Target Measured
 
 # row NAME TARGET NUMBER
-row() { LC_ALL=C printf '%-50s %-16s %.5g\n' "$@"; }
+row() {
+  # `set -e` misses a command that fails inside an argument, and printf would show its nothing as 0.
+  [[ -n $3 ]] || {
+    echo "no measurement for: $1" >&2
+    exit 1
+  }
+  LC_ALL=C printf '%-50s %-16s %.5g\n' "$@"
+}
 
 # point JQ_EXPRESSION SWEEP_ARGUMENT...
 point() { "$weft" sweep "${@:2}" --json | jq ".points[0] | $1"; }
