@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Weft VERSION 0.1.0 LANGUAGES CXX)
+project(Weft VERSION 0.2.0 LANGUAGES CXX)
 
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 option(WEFT_INSTALL "Install Weft with `cmake --install`" ${PROJECT_IS_TOP_LEVEL})

@@ -69,12 +69,25 @@ install(DIRECTORY ${lists} DESTINATION ${share})
 install(DIRECTORY ${root}/scripts/slurm DESTINATION ${share} USE_SOURCE_PERMISSIONS OPTIONAL)
 
 # The notices of the libraries that are compiled in, where Debian has them.
-foreach(package libcli11-dev libjs-chart.js nlohmann-json3-dev verilator)
-  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/weft/notices
-          RENAME ${package} OPTIONAL)
+foreach(library libcli11-dev libjs-chart.js nlohmann-json3-dev verilator)
+  install(FILES /usr/share/doc/${library}/copyright DESTINATION share/doc/weft/notices
+          RENAME ${library} OPTIONAL)
 endforeach()
 
 # Laid out as they are here, so that the links between them hold.
 install(FILES ${root}/LICENSE ${root}/README.md ${root}/CONTRIBUTING.md DESTINATION share/doc/weft)
 install(DIRECTORY ${root}/docs ${root}/examples DESTINATION share/doc/weft USE_SOURCE_PERMISSIONS
         REGEX "/(docs/tools|examples/CMakeLists.txt|build)$" EXCLUDE)
+
+# The manual links to headers where the checkout has them.
+function(weft_link_headers_from_manual folder target)
+  set(link ${CMAKE_CURRENT_BINARY_DIR}/manual/${folder}/include)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/manual/${folder})
+  file(RELATIVE_PATH way /share/doc/weft/${folder} /${target})
+  file(CREATE_LINK ${way} ${link} SYMBOLIC)
+  install(FILES ${link} DESTINATION share/doc/weft/${folder})
+endfunction()
+foreach(folder firmware host_driver sim sim/systemc tb topology)
+  weft_link_headers_from_manual(${folder} include)
+endforeach()
+weft_link_headers_from_manual(mpi include/weft/mpi)

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
 project(Greeting CXX)
-find_package(Weft 0.1 REQUIRED)
+find_package(Weft 0.2 REQUIRED)
 add_executable(greeting main.cpp)
 target_link_libraries(greeting PRIVATE Weft::Weft)

@@ -35,6 +35,11 @@ PartFactory::PartFactory(SimOptions options, Instruments instruments)
   const char* unchecked = "+unchecked";
   context_->commandArgs(instruments_.ignore_crcs ? 1 : 0, &unchecked);
   if (options_.wave.empty()) return;
+  // The FST writer would remove a device or a pipe, and put a file in its place.
+  if (std::error_code unknown; is_other(status(options_.wave, unknown))) {
+    throw InputError{fmt::format("a waveform needs an ordinary file, and {} is not one",
+                                 options_.wave.string())};
+  }
   // The FST writer fails silently, and crashes later.
   if (!std::ofstream{options_.wave}) {
     throw InputError{fmt::format("cannot write the waveform {}", options_.wave.string())};

@@ -101,6 +101,20 @@ TEST_F(Faults, AJournalKnowsItsNetworkAndOutlivesACutFirstLine) {
   EXPECT_THAT(refusal(command), HasSubstr("wiring"));
 }
 
+TEST_F(Faults, AJournalOfOtherRtlIsRefusedAndTheFirstReleasesIsRead) {
+  const auto whole = campaign("--trials 1 --resume journal");
+  std::string journal = folder.read("journal");
+  const std::size_t field = journal.find(R"(,"rtl":")");
+  journal.insert(journal.find('}') - 1, "0");
+  folder.write("journal", journal);
+  EXPECT_THAT(refusal("faults --topology crossbar:4 --trials 1 --resume journal"),
+              HasSubstr("other RTL"));
+
+  folder.write("journal", journal.erase(field, journal.find('}') - field));
+  EXPECT_EQ(campaign("--trials 1 --resume journal"), whole);
+  EXPECT_EQ(folder.read("journal"), journal);
+}
+
 TEST_F(Faults, WritesAReportAndAWaveform) {
   campaign("flip:0:credit --report out.html --wave out.fst");
   EXPECT_THAT(folder.read("out.html"), HasSubstr("Throughput through flip:0:credit"));

@@ -42,6 +42,11 @@ TEST_F(StoredResult, ReadsTheFirstReleasesSweep) {
   EXPECT_TRUE(network.points[1].saturated);
 }
 
+TEST_F(StoredResult, ABoardsSweepIsNoBaseline) {
+  EXPECT_THAT(refusal_with(R"("traffic")", R"("board": "hx8k", "traffic")"),
+              HasSubstr("a board's sweep"));
+}
+
 TEST_F(StoredResult, ReadsTheFirstReleasesOverlay) {
   const SweepRecord sweep = read_baseline(WEFT_STORED "/overlay-0.1.0.json");
   ASSERT_EQ(sweep.networks.size(), 2);

@@ -48,10 +48,11 @@ TEST_F(Page, MarkupInAFileNameStaysText) {
   folder.write("x" + name + ".net", "router 0 node 0 node 1 router 1\nrouter 1 node 2\n");
   folder.write("x" + name + ".csv", "cycle,source,destination,bytes\n0,0,2,32\n");
   const std::string network = " --topology 'x" + name + ".net' ";
-  for (const std::string& run :
-       {"replay 'x" + name + ".csv'" + network + "--view", "topology" + network + "--report",
-        "replay 'x" + name + ".csv'" + network + "--report",
-        "sweep --topology sp2:4 --loads 0.1 --cycles 2000" + network + "--report"}) {
+  const std::string replay = "replay 'x" + name + ".csv'" + network;
+  const std::vector<std::string> runs{
+      replay + "--view", replay + "--report", "topology" + network + "--report",
+      "sweep --topology sp2:4 --loads 0.1 --cycles 2000" + network + "--report"};
+  for (const std::string& run : runs) {
     ASSERT_EQ(weft(run + " page.html").status, 0) << run;
     browser.open(folder.path("page.html"));
     EXPECT_THAT(browser.text_of("body"), HasSubstr(name)) << run;

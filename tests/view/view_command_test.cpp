@@ -144,6 +144,13 @@ TEST_F(ViewCommand, TheSaveFileGroupsSignalsAlongThePacketsPath) {
   }
 }
 
+TEST_F(ViewCommand, AWaveformDoesNotReplaceAPipe) {
+  write_trace("0,0,1,32\n");
+  EXPECT_THAT(refusal("replay trace.csv --wave pipe.fst", "mkfifo pipe.fst &&"),
+              HasSubstr("needs an ordinary file"));
+  EXPECT_TRUE(std::filesystem::is_fifo(folder.path("pipe.fst")));
+}
+
 TEST_F(ViewCommand, ASaveFileOfTheUsersOwnIsKept) {
   write_trace("0,0,1,32\n");
   folder.write("run.gtkw", "[*] GTKWave Analyzer\n");

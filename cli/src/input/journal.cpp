@@ -60,12 +60,17 @@ bool starts_a_header(std::string_view line) {
   return line.starts_with(kStart) || (line.size() > 1 && kStart.starts_with(line));
 }
 
-void check_journal_header(const nlohmann::json& header, const std::string& campaign) {
+void check_journal_header(const nlohmann::json& header, const std::string& campaign,
+                          const std::string& rtl) {
   if (header.at("format") != kJournalFormat) {
     throw InputError{fmt::format("this version of Weft reads format {}", kJournalFormat)};
   }
   if (const auto& its = header.at("campaign"); its != nlohmann::json(campaign)) {
     throw InputError{fmt::format("it is the journal of {}, not of \"{}\"", its.dump(), campaign)};
+  }
+  // The journals of release 0.1.0 do not say.
+  if (header.value("rtl", rtl) != rtl) {
+    throw InputError{"its trials ran on other RTL; remove it to run them again"};
   }
 }
 
@@ -75,7 +80,8 @@ std::string journal_line(const nlohmann::ordered_json& object) {
 
 }  // namespace
 
-Journal::Journal(std::string path, const std::string& campaign) : path_{std::move(path)} {
+Journal::Journal(std::string path, const std::string& campaign, const std::string& rtl)
+    : path_{std::move(path)} {
   std::error_code unreadable;
   const bool exists = std::filesystem::exists(path_, unreadable);
   if (exists && !std::filesystem::is_regular_file(path_, unreadable)) {
@@ -94,7 +100,7 @@ Journal::Journal(std::string path, const std::string& campaign) : path_{std::mov
         const Trial trial = trial_of(parse_journal_line(line));
         trials_.emplace(trial.number, trial);
       } else {
-        check_journal_header(parse_journal_line(line), campaign);
+        check_journal_header(parse_journal_line(line), campaign, rtl);
         has_header = true;
       }
     } catch (const nlohmann::json::exception& error) {
@@ -105,7 +111,8 @@ Journal::Journal(std::string path, const std::string& campaign) : path_{std::mov
     }
   }
   append(text.empty() || text.ends_with('\n') ? "" : "\n");
-  if (!has_header) append(journal_line({{"format", kJournalFormat}, {"campaign", campaign}}));
+  if (!has_header)
+    append(journal_line({{"format", kJournalFormat}, {"campaign", campaign}, {"rtl", rtl}}));
 }
 
 void Journal::add(const Trial& trial) const {

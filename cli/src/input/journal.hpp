@@ -13,9 +13,10 @@ inline constexpr int kJournalFormat = 1;
 
 class Journal {
  public:
-  // Reads the file, or starts one. `campaign` is the flags that decide each trial. Throws
-  // InputError, and leaves the file alone, if it is anything but that campaign's journal.
-  Journal(std::string path, const std::string& campaign);
+  // Reads the file, or starts one. `campaign` is the flags that decide each trial, and `rtl` a
+  // checksum. Throws InputError, and leaves the file alone, if it is anything but that campaign's
+  // journal.
+  Journal(std::string path, const std::string& campaign, const std::string& rtl);
 
   const std::map<int, Trial>& trials() const { return trials_; }  // that it had at the start
   void add(const Trial& trial) const;

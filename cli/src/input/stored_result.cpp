@@ -155,6 +155,7 @@ SweepRecord read_baseline(const std::string& path) {
   if (const std::string command = stored_command(root); command != "sweep") {
     root.refuse(fmt::format("is a result of {}, not of a sweep", in_quotes("weft " + command)));
   }
+  if (root["settings"].has("board")) root.refuse("is a board's sweep, which measures differently");
   if (root.has("shard")) root.refuse("is one shard of a sweep; join them with weft merge first");
   return stored_sweep(root, compared_figures);
 }
