@@ -16,7 +16,8 @@ constexpr Cycles kBeforeAFault{1000};
 constexpr Cycles kAfterAll{64};
 constexpr int kCyclesBetweenLooks = 64;  // for whether all that is wanted has arrived
 
-// What each thing counts for against RecorderOptions::most_numbers.
+// When a recording holds this many it is filled, and its window ends.
+constexpr std::size_t kMostNumbers = 1'000'000;
 constexpr std::size_t kNumbersInALeg = 8;
 constexpr std::size_t kNumbersInAnEvent = 16;
 constexpr std::size_t kNumbersInAPair = 2;
@@ -151,8 +152,7 @@ class Recorder::Take {
   void count(std::size_t numbers) {
     numbers_ += numbers;
     busy_until_ = now_;
-    if (numbers_ < options_.most_numbers || now_ >= recording.last || now_ <= recording.first)
-      return;
+    if (numbers_ < kMostNumbers || now_ >= recording.last || now_ <= recording.first) return;
     recording.last = now_;
     recording.filled = true;
   }

@@ -18,8 +18,6 @@ struct RecorderOptions {
   std::optional<Cycles> first{};  // by default 0, or shortly before a fault
   std::optional<Cycles> last{};   // by default, until it is filled
 
-  std::size_t most_numbers = 1'000'000;  // then it is filled, and the window ends
-
   // A packet to record wherever it is in time: the first that leaves from `first` on, or the first
   // of those that has this pair of nodes, or the one with this number.
   bool follows = false;

@@ -1,6 +1,7 @@
 // What the hardware did in a window of time. Times are the network's; `origin` is the user's zero.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -81,6 +82,10 @@ struct Recording {
   std::vector<Track> link_conditions{};     // a Condition each
   std::vector<Track> element_conditions{};  // likewise
   std::vector<Track> node_conditions{};     // likewise
+
+  const RecordedPacket& followed_packet() const {  // if there is one
+    return *std::ranges::find(packets, followed, &RecordedPacket::number);
+  }
 };
 
 }  // namespace weft

@@ -44,12 +44,6 @@ struct BoardAction {
   std::string_view operand = {};
 };
 
-std::vector<Flag> shared_flags(const std::vector<std::string>& names) {
-  std::vector<Flag> flags = with_common_flags({});
-  std::erase_if(flags, [&](const Flag& flag) { return std::ranges::count(names, flag.name) == 0; });
-  return flags;
-}
-
 std::vector<BoardAction> board_actions() {
   std::vector<Flag> of_sweep = sweep_flags();
   for (const Flag& flag : shared_flags({"--queue-bytes", "--seed", "--csv", "--report"})) {

@@ -57,6 +57,12 @@ std::vector<Flag> with_common_flags(std::vector<Flag> own) {
   return own;
 }
 
+std::vector<Flag> shared_flags(const std::vector<std::string>& names) {
+  std::vector<Flag> flags = with_common_flags({});
+  std::erase_if(flags, [&](const Flag& flag) { return std::ranges::count(names, flag.name) == 0; });
+  return flags;
+}
+
 std::vector<Flag> with_program_flags(std::vector<Flag> own) {
   std::vector<Flag> flags = with_common_flags(std::move(own));
   flag_named(flags, "--routing").help = "fixed, or random for one drawn route a pair [fixed]";

@@ -16,6 +16,8 @@ namespace weft::cli {
 std::vector<Flag> with_common_flags(std::vector<Flag> own);
 // The same, with the defaults of chosen_network_in_order() and chosen_program_sim_options().
 std::vector<Flag> with_program_flags(std::vector<Flag> own);
+// Only these of the shared ones.
+std::vector<Flag> shared_flags(const std::vector<std::string>& names);
 
 // One that was given of the flags that need a single run.
 std::optional<std::string> watching_flag(const Arguments& arguments);

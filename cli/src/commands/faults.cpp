@@ -232,11 +232,8 @@ Command faults_command() {
       {"--resume", "FILE", "Keep finished trials in this journal, and skip those that it has"},
       shard_flag(),
   });
-  for (Flag& flag : flags) {
-    if (flag.name == "--routing")
-      flag.help = "Only fixed, since the fault manager plans the routes";
-    if (flag.name == "--no-shadow") flag.help = "The same as --without shadow";
-  }
+  flag_named(flags, "--routing").help = "Only fixed, since the fault manager plans the routes";
+  flag_named(flags, "--no-shadow").help = "The same as --without shadow";
   return {"faults", "Break one thing at a time under live messaging, and check the recovery",
           "FAULT",  "Such as dead-link:40 or stuck-1:7:data3 [a random one for each trial]",
           flags,    run_faults};

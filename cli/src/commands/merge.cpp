@@ -188,15 +188,11 @@ void run_merge(const Arguments& arguments) {
 }  // namespace
 
 Command merge_command() {
-  std::vector<Flag> flags = with_common_flags({});
-  std::erase_if(flags, [](const Flag& flag) {
-    return flag.name != "--json" && flag.name != "--csv" && flag.name != "--report";
-  });
   return {"merge",
           "Join the shards of a sweep or a fault campaign",
           "FILES",
           "The JSON of each shard from 1/N to N/N, in any order",
-          with_gate_flags(flags),
+          with_gate_flags(shared_flags({"--json", "--csv", "--report"})),
           run_merge};
 }
 

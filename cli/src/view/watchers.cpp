@@ -17,13 +17,12 @@ void notice_window(const Recording& recording) {
   } else if (recording.last < recording.first) {
     notice(fmt::format("the view is empty: the run ended at cycle {}, before --window", last));
   }
-  for (const RecordedPacket& packet : recording.packets) {
-    if (packet.number != recording.followed) continue;
-    const Cycles began = packet.crossings.front().first();
-    if (began <= recording.last && packet.crossings.back().last() >= recording.first) return;
-    notice(fmt::format("packet {} is outside the window: it starts at cycle {}", packet.number,
-                       (began - recording.origin).value));
-  }
+  if (!recording.followed) return;
+  const RecordedPacket& packet = recording.followed_packet();
+  const Cycles began = packet.crossings.front().first();
+  if (began <= recording.last && packet.crossings.back().last() >= recording.first) return;
+  notice(fmt::format("packet {} is outside the window: it starts at cycle {}", packet.number,
+                     (began - recording.origin).value));
 }
 
 }  // namespace

@@ -96,8 +96,7 @@ class LayoutWriter {
 
 void write_wave_layout(std::ostream& out, const Recording& recording,
                        const std::filesystem::path& wave) {
-  const RecordedPacket& packet =
-      *std::ranges::find(recording.packets, recording.followed, &RecordedPacket::number);
+  const RecordedPacket& packet = recording.followed_packet();
   const Cycles began = packet.crossings.front().first();
   const Cycles ended = std::ranges::max(packet.crossings, {}, &Crossing::last).last();
   const Cycles left = std::max(began - kWaveMargin, Cycles{0});
