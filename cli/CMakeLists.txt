@@ -81,6 +81,7 @@ add_executable(weft
   src/commands/faults_results.cpp
   src/commands/gate.cpp
   src/commands/merge.cpp
+  src/commands/merge_journals.cpp
   src/commands/mpirun.cpp
   src/commands/mpirun_faults.cpp
   src/commands/replay.cpp

@@ -180,8 +180,9 @@ void run_faults(const Arguments& arguments) {
   const std::string flags = campaign_flags(settings);
   std::optional<Journal> journal;
   if (const auto path = arguments.value("--resume")) {
-    journal.emplace(*path, fmt::format("{} (wiring {})", flags, wiring_checksum(topology)),
-                    rtl_checksum());
+    const JournalHeader header{fmt::format("{} (wiring {})", flags, wiring_checksum(topology)),
+                               rtl_checksum()};
+    journal.emplace(*path, header, numbers);
   }
   CampaignRecord record{topology.name(), settings.seed,    settings.traffic,
                         flags,           topology.nodes(), topology.elements()};

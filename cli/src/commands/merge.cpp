@@ -1,4 +1,5 @@
-// weft merge: joins the shards of a sweep or a fault campaign into the unsplit run's result.
+// weft merge: joins the shards of a sweep or a fault campaign into the unsplit run's result, or
+// reports the trials in a campaign's journals.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,10 +10,13 @@
 #include "commands/faults.hpp"
 #include "commands/faults_results.hpp"
 #include "commands/gate.hpp"
+#include "commands/merge_journals.hpp"
 #include "commands/outputs.hpp"
 #include "commands/shard.hpp"
 #include "commands/sweep.hpp"
+#include "input/journal.hpp"
 #include "input/stored_result.hpp"
+#include "output/terminal.hpp"
 
 namespace weft::cli {
 namespace {
@@ -86,7 +90,6 @@ void check_none_missing(const std::map<int, StoredShard>& shards) {
 
 // Every shard of one run, once each, by number.
 std::map<int, StoredShard> read_shards(const std::vector<std::string>& paths) {
-  if (paths.empty()) throw InputError{"merge needs the files that --shard I/N --json printed"};
   std::map<int, StoredShard> shards;
   for (const std::string& path : paths) {
     StoredShard stored = read_shard(path);
@@ -159,28 +162,49 @@ void merge_sweep(const Arguments& arguments, const std::map<int, StoredShard>& s
   gate.judge(whole);
 }
 
-void merge_campaign(const Arguments& arguments, const std::map<int, StoredShard>& shards) {
-  if (arguments.has("--baseline") || arguments.has("--tolerance")) {
-    throw InputError{
-        "--baseline and --tolerance are for sweeps, and these are a campaign's shards"};
+void refuse_gate_flags(const Arguments& arguments, std::string_view files) {
+  if (!arguments.has("--baseline") && !arguments.has("--tolerance")) return;
+  throw InputError{fmt::format(
+      "--baseline and --tolerance are for sweeps, and these are a campaign's {}", files)};
+}
+
+// The chart needs the slowest trial to be run again. The stored trials do not, so they are
+// reported even where that cannot be done.
+std::vector<Chart> charts_of_shards(const StoredShard& shard, const CampaignRecord& whole) {
+  try {
+    if (shard.mark.origin.find(fmt::format("RTL {},", rtl_checksum())) == std::string::npos) {
+      throw InputError{"the shards ran on other RTL than this build's"};
+    }
+    return {stored_campaign_chart(shard.campaign_arguments, shard.mark, whole)};
+  } catch (const InputError& error) {
+    notice(fmt::format("the report has no chart, for which the slowest trial must run again: {}",
+                       error.what()));
+    return {};
   }
+}
+
+void merge_campaign(const Arguments& arguments, const std::map<int, StoredShard>& shards) {
+  refuse_gate_flags(arguments, "shards");
   const CampaignRecord whole = joined_campaign(shards);
   std::vector<std::string> inputs = arguments.operands;
   inputs.push_back(whole.topology);
   Outputs outputs{arguments, inputs};
   Results results = campaign_results(whole);
-  if (arguments.has("--report")) {
-    const StoredShard& first = shards.at(1);
-    results.charts = {blaming("--report runs the slowest trial again for its chart", [&] {
-      return stored_campaign_chart(first.campaign_arguments, first.mark, whole);
-    })};
-  }
+  if (arguments.has("--report")) results.charts = charts_of_shards(shards.at(1), whole);
   outputs.publish(results);
   check_trials(whole);
 }
 
 void run_merge(const Arguments& arguments) {
-  const std::map<int, StoredShard> shards = read_shards(arguments.operands);
+  const std::vector<std::string>& paths = arguments.operands;
+  if (paths.empty()) {
+    throw InputError{"merge needs the files that --shard I/N --json printed, or journals"};
+  }
+  if (const auto journal = std::ranges::find_if(paths, is_journal); journal != paths.end()) {
+    refuse_gate_flags(arguments, "journals");
+    return merge_journals(arguments, *journal);
+  }
+  const std::map<int, StoredShard> shards = read_shards(paths);
   const bool is_sweep = std::holds_alternative<SweepRecord>(shards.at(1).record);
   (is_sweep ? merge_sweep : merge_campaign)(arguments, shards);
 }
@@ -189,9 +213,9 @@ void run_merge(const Arguments& arguments) {
 
 Command merge_command() {
   return {"merge",
-          "Join the shards of a sweep or a fault campaign",
+          "Join the shards of a sweep or a fault campaign, or report a journal",
           "FILES",
-          "The JSON of each shard from 1/N to N/N, in any order",
+          "The JSON of each shard from 1/N to N/N, in any order; or journals of --resume",
           with_gate_flags(shared_flags({"--json", "--csv", "--report"})),
           run_merge};
 }

@@ -60,25 +60,48 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-}  // namespace
-
-std::string read_text_file(const std::string& path, std::size_t max_mebibytes) {
+// Calls `check(all that came before, block)` for each block of the file.
+template <typename Check>
+std::string read_blocks(const std::string& path, std::size_t max_mebibytes, Check check) {
   std::ifstream file{path, std::ios::binary};
-  std::string text;
-  std::array<char, 1 << 16> block{};
-  while (file.read(block.data(), block.size()).gcount() > 0) {
-    const std::string_view bytes{block.data(), static_cast<std::size_t>(file.gcount())};
-    if (bytes.find('\0') != std::string_view::npos) {
-      throw InputError{fmt::format("{}:1: this is not UTF-8 text; save it as UTF-8", path)};
-    }
-    text += bytes;
-    if (text.size() > max_mebibytes << 20) {
+  std::string bytes;
+  std::array<char, 1 << 16> buffer{};
+  while (file.read(buffer.data(), buffer.size()).gcount() > 0) {
+    const std::string_view block{buffer.data(), static_cast<std::size_t>(file.gcount())};
+    check(bytes, block);
+    bytes += block;
+    if (bytes.size() > max_mebibytes << 20) {
       throw InputError{fmt::format("{}: larger than the limit of {} MiB", path, max_mebibytes)};
     }
   }
   if (!file.eof()) throw InputError{fmt::format("{}: cannot read: {}", path, std::strerror(errno))};
+  return bytes;
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path, std::size_t max_mebibytes) {
+  return read_blocks(path, max_mebibytes, [](std::string_view, std::string_view) {});
+}
+
+std::string read_text_file(const std::string& path, std::size_t max_mebibytes) {
+  const auto refuse_nuls = [&](std::string_view before, std::string_view block) {
+    const std::size_t nul = block.find('\0');
+    if (nul == std::string_view::npos) return;
+    const auto line =
+        1 + std::ranges::count(before, '\n') + std::ranges::count(block.substr(0, nul), '\n');
+    throw InputError{fmt::format("{}:{}: {}", path, line,
+                                 line == 1 ? "this is not UTF-8 text; save it as UTF-8"
+                                           : "there is a NUL byte here, so the file is not text, "
+                                             "or was damaged, as by a crash")};
+  };
+  std::string text = read_blocks(path, max_mebibytes, refuse_nuls);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return text;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
 std::string_view take_line(std::string_view& text) {

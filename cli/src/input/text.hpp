@@ -10,8 +10,13 @@
 
 namespace weft::cli {
 
-// Reads UTF-8 text, which may come from a pipe. Throws InputError if it is unreadable or too long.
+// These read any bytes, and UTF-8 text. The file may be a pipe. They throw InputError if it is
+// unreadable or too long.
+std::string read_file(const std::string& path, std::size_t max_mebibytes);
 std::string read_text_file(const std::string& path, std::size_t max_mebibytes);
+
+// Files that were joined end to end have a mark wherever one of them starts.
+std::string_view without_byte_order_mark(std::string_view text);
 
 // Removes the first line from `text` and returns it. Takes Unix, Windows and old Mac line ends.
 std::string_view take_line(std::string_view& text);

@@ -1,0 +1,13 @@
+// weft merge JOURNALS: reports the trials that a campaign finished, on whatever RTL it ran.
+#pragma once
+
+#include <string>
+
+#include "command_line.hpp"
+
+namespace weft::cli {
+
+// `journal` is one of the operands, and is known to be a journal. Simulates nothing.
+void merge_journals(const Arguments& arguments, const std::string& journal);
+
+}  // namespace weft::cli
