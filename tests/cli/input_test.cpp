@@ -34,6 +34,12 @@ std::string rows_refusal(const std::string& rows, const TraceLimits& limits = kS
   return trace_refusal("cycle,source,destination,bytes\n" + rows, limits);
 }
 
+std::string trace_notices(const std::string& text) {
+  testing::internal::CaptureStderr();
+  parse_trace(text, "t.csv", kSixteenNodes);
+  return testing::internal::GetCapturedStderr();
+}
+
 TEST(Loads, ARangeGivesExactDecimalsAndItsLastValue) {
   EXPECT_EQ(parse_loads("0.1:1.0:0.1"),
             (std::vector{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0}));
@@ -73,6 +79,8 @@ TEST(TextFile, WhatCannotBeReadIsNamedWithItsCause) {
   EXPECT_THAT(cause(folder.path()), HasSubstr("Is a directory"));
   EXPECT_THAT(cause(folder.write("utf16", std::string_view{"\xFF\xFEk\0=\0", 6})),
               HasSubstr("save it as UTF-8"));
+  EXPECT_THAT(cause(folder.write("crashed", std::string_view{"a\nb\n\0\0", 6})),
+              HasSubstr("crashed:3: there is a NUL byte"));
   EXPECT_THAT(cause(folder.write("big", std::string((1 << 20) + 1, 'x'))), HasSubstr("1 MiB"));
 }
 
@@ -97,6 +105,8 @@ TEST(Trace, ReadsTheSamePacketsHoweverTheFileWasSaved) {
            "5\" caf\xE9,20,3,3,1024\n",
            "cycle,source,destination,bytes\n1500,0,15,64\ncycle,source,destination,bytes\n"
            "20,3,3,1024\n",
+           "\uFEFFcycle,source,destination,bytes\r\n1500,0,15,64\r\n"
+           "\uFEFF\"cycle\",source,destination,bytes\r\n\uFEFF20,3,3,1024\r\n",
        }) {
     EXPECT_EQ(listed(read_trace(folder.write("t.csv", text), kSixteenNodes)),
               "[1500: 0>15 64][20: 3>3 1024]")
@@ -137,6 +147,54 @@ TEST(Trace, ThousandsSeparatorsAreNotGuessed) {
   for (const char* row : {"1.000,1,2,64", "\"1,000\",1,2,64", "1,000,1,12,64", "1 000,1,2,64"}) {
     EXPECT_THAT(rows_refusal(row), AllOf(StartsWith("t.csv:2:"), HasSubstr("thousands"))) << row;
   }
+}
+
+TEST(Trace, IgnoredColumnsAreNamed) {
+  EXPECT_THAT(trace_notices("id,cycle,source,destination,bytes,After,\n1,0,0,1,64,,x\n"),
+              HasSubstr("t.csv: ignored the columns 'id', 'after', unnamed column 7:"));
+  EXPECT_THAT(trace_notices("cycle,source,destination,bytes,format\n0,0,1,64,2\n"),
+              HasSubstr("ignored the column 'format'"));
+  EXPECT_EQ(trace_notices("cycle,source,destination,bytes,format,\n0,0,1,64,1,\n"), "");
+}
+
+TEST(Trace, SkippedLinesThatCouldBeRowsAreCounted) {
+  const std::string header = "cycle,source,destination,bytes,id\n";
+  EXPECT_THAT(trace_notices("id,cycle,source,destination,bytes\n7,0,0,1,64\n# 8,0,0,1,64\n"
+                            "# 9,5,1,2,64\n"),
+              HasSubstr("t.csv:3: skipped 2 lines"));
+  EXPECT_THAT(trace_notices("title\n0,0,1,64,a\n" + header + "5,1,2,64,b\n"),
+              HasSubstr("t.csv:2: skipped 1 line"));
+  EXPECT_EQ(trace_notices("Run 7, of 2 nodes\ncycle,source,destination,bytes\n# phase 1, 2\n"
+                          "0,0,1,64\n"),
+            "");
+}
+
+TEST(Trace, ARepeatedHeaderInAnotherOrderIsRefused) {
+  for (const std::string mark : {"", "# "}) {
+    EXPECT_EQ(rows_refusal("0,1,2,64\n" + mark + "Cycle,destination,source,bytes\n0,1,2,64\n"),
+              "t.csv:3: this header has the columns of line 1 in another order");
+  }
+}
+
+TEST(Trace, ARefusalShowsItsTrueCause) {
+  const auto blames = [](const char* cause) {
+    return AllOf(HasSubstr(cause), testing::Not(HasSubstr("thousands")));
+  };
+  EXPECT_THAT(trace_refusal("#cycle,source,destination,bytes\n0,1,2,64\n"),
+              blames("no column 'cycle' among '#cycle', 'source'"));
+  EXPECT_THAT(trace_refusal("cycle,source\u200B,destination,bytes\n0,1,2,64\n"),
+              blames("'source<U+200B>'"));
+  EXPECT_THAT(rows_refusal("0,1,2,64\uFEFFcycle\n"), blames("'64<U+FEFF>cycle'"));
+  EXPECT_THAT(rows_refusal("0\t1,1,2,64\n"), blames("'0<tab>1'"));
+  EXPECT_THAT(rows_refusal("\xA0"
+                           "7 \u00E9,1,2,64\n"),
+              blames("'<byte A0>7 \u00E9'"));
+  EXPECT_THAT(trace_refusal("cycle\tsource\tdestination\tbytes\n0\t1\t2\t\t64\n"),
+              blames("Every tab starts a cell"));
+  EXPECT_THAT(trace_refusal("cycle\t\tsource\tdestination\tbytes\n123456789\t1\t2\t64\n"),
+              blames("Every tab starts a cell"));
+  EXPECT_THAT(trace_refusal("\"cycle\" \"source\" \"destination\" \"bytes\"\n\"1\" 0 1 2 64\n"),
+              blames("row names"));
 }
 
 TEST(Trace, AStrayQuoteCannotSwallowRows) {

@@ -15,8 +15,11 @@ bool is_comment(std::string_view line) {
 
 }  // namespace
 
-CsvReader::CsvReader(std::string_view text, char separator, int first_line)
-    : unread_{text}, separator_{separator}, next_line_{first_line} {
+CsvReader::CsvReader(std::string_view text, char separator, int first_line, OnComment on_comment)
+    : unread_{text},
+      separator_{separator},
+      next_line_{first_line},
+      on_comment_{std::move(on_comment)} {
   csv_init(&parser_, 0);
   csv_set_delim(&parser_, separator);
 }
@@ -25,8 +28,10 @@ CsvReader::~CsvReader() { csv_free(&parser_); }
 
 bool CsvReader::next() {
   while (!unread_.empty() && record_closed_) {
+    unread_ = without_byte_order_mark(unread_);
     std::string_view after_line = unread_;
-    if (is_comment(take_line(after_line))) {
+    if (const std::string_view line = take_line(after_line); is_comment(line)) {
+      if (on_comment_) on_comment_(line, next_line_);
       unread_ = after_line;
       ++next_line_;
       continue;

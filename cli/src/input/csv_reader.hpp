@@ -3,6 +3,7 @@
 
 #include <csv.h>
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,8 +12,10 @@ namespace weft::cli {
 
 class CsvReader {
  public:
+  using OnComment = std::function<void(std::string_view text, int line)>;
+
   // A space as `separator` stands for any run of spaces. `text` must outlive the reader.
-  CsvReader(std::string_view text, char separator, int first_line = 1);
+  CsvReader(std::string_view text, char separator, int first_line = 1, OnComment on_comment = {});
   ~CsvReader();
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
@@ -31,6 +34,7 @@ class CsvReader {
   std::string_view unread_;
   char separator_;
   int next_line_;
+  OnComment on_comment_;
   int record_line_ = 0;
   bool record_closed_ = true;
   std::vector<std::string> cells_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cctype>
 #include <cerrno>
 #include <charconv>
@@ -58,6 +59,27 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     }
   }
   return row.back();
+}
+
+// Removes a character or a byte from `text`, and returns it as a message should show it. One that a
+// terminal would hide, or show as a space, is named by its code point.
+std::string take_visibly(std::string_view& text) {
+  constexpr std::pair<unsigned, unsigned> kInvisible[] = {
+      {0x00, 0x1F},     {0x7F, 0xA0},     {0xAD, 0xAD},     {0x2000, 0x200F},
+      {0x2028, 0x202F}, {0x205F, 0x206F}, {0x3000, 0x3000}, {0xFEFF, 0xFEFF}};
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto lead_ones = static_cast<std::size_t>(std::countl_one(lead));  // UTF-8's length
+  unsigned code = lead & (0x7FU >> lead_ones);
+  std::size_t length = 1;
+  for (; length < std::min(lead_ones, text.size()) && (text[length] & 0xC0) == 0x80; ++length) {
+    code = code << 6U | (text[length] & 0x3FU);
+  }
+  const std::string_view character = text.substr(0, length);
+  text.remove_prefix(length);
+  if (lead_ones == 1 || length < lead_ones) return fmt::format("<byte {:02X}>", lead);
+  const auto holds_code = [&](auto range) { return code >= range.first && code <= range.second; };
+  if (std::ranges::none_of(kInvisible, holds_code)) return std::string{character};
+  return code == '\t' ? "<tab>" : fmt::format("<U+{:04X}>", code);
 }
 
 // Calls `check(all that came before, block)` for each block of the file.
@@ -148,9 +170,8 @@ std::string lower_case(std::string_view text) {
 std::string in_quotes(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
   while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;  // finish the character
-  std::string shown{text.substr(0, length)};
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  std::string shown;
+  for (std::string_view rest = text.substr(0, length); !rest.empty();) shown += take_visibly(rest);
   return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
 }
 

@@ -26,7 +26,7 @@ std::string join(const std::vector<std::string_view>& words);  // with commas
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
-// Text in quotes for a message: shortened, and with no control characters.
+// Text in quotes for a message: shortened, and with its invisible characters named.
 std::string in_quotes(std::string_view text);
 
 // Empty unless all of the text is one finite number, whatever the locale.

@@ -1,12 +1,15 @@
 #include "input/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "input/csv_reader.hpp"
 #include "input/text.hpp"
+#include "output/results.hpp"
+#include "output/terminal.hpp"
 
 namespace weft::cli {
 namespace {
@@ -37,6 +40,7 @@ struct Header {
 };
 
 std::vector<std::string> column_names(std::string_view line, char separator) {
+  line = without_byte_order_mark(line);
   if (line.starts_with("# ")) line.remove_prefix(2);  // as NumPy writes a header
   const std::string lowered = lower_case(line);
   CsvReader reader{lowered, separator};
@@ -59,11 +63,28 @@ Header likeliest_header(std::string_view text) {
   return best;
 }
 
+std::string listed_briefly(std::vector<std::string> items) {
+  constexpr std::size_t kMostListed = 20;
+  if (items.size() > kMostListed) {
+    items[kMostListed - 1] = fmt::format("and {} more", items.size() - kMostListed + 1);
+    items.resize(kMostListed);
+  }
+  return fmt::to_string(fmt::join(items, ", "));
+}
+
+std::string listed_in_quotes(std::vector<std::string> cells) {
+  for (std::string& cell : cells) cell = in_quotes(cell);
+  return listed_briefly(std::move(cells));
+}
+
 void check_header(const Header& header) {
   if (header.columns_found() == 0) throw InputError{fmt::format("no header; {}", kHeaderHint)};
   for (const std::string_view name : kColumnNames) {
     const auto count = std::count(header.names.begin(), header.names.end(), name);
-    if (count == 0) throw InputError{fmt::format("no column '{}'; {}", name, kHeaderHint)};
+    if (count == 0) {
+      throw InputError{fmt::format("no column '{}' among {}; {}", name,
+                                   listed_in_quotes(header.names), kHeaderHint)};
+    }
     if (count > 1) throw InputError{fmt::format("two columns are named '{}'", name)};
   }
 }
@@ -83,13 +104,39 @@ bool repeats_header(const std::vector<std::string>& cells, const Header& header)
                     [](const auto& cell, const auto& name) { return lower_case(cell) == name; });
 }
 
-Packet parse_packet(const std::vector<std::string>& cells, const Header& header,
-                    const TraceLimits& limits) {
+// Its rows would be read by the first header's order.
+void check_not_reordered_header(const std::vector<std::string>& names, const Header& header) {
+  if (names == header.names || !std::ranges::is_permutation(names, header.names)) return;
+  throw InputError{
+      fmt::format("this header has the columns of line {} in another order", header.line)};
+}
+
+// What may have put a row's cells out of step with the header, as far as the row shows it.
+std::string likely_cause(const std::vector<std::string>& cells, const Header& header) {
+  const auto has_gap = [](const std::vector<std::string>& row) {
+    const auto is_gap = [](auto& one, auto& next) { return one.empty() && !next.empty(); };
+    return std::ranges::adjacent_find(row, is_gap) != row.end();
+  };
+  if (header.separator == '\t' && (has_gap(cells) || has_gap(header.names))) {
+    return ". Every tab starts a cell, so do not align the columns with more";
+  }
+  if (cells.size() <= header.names.size()) return "";
+  const auto is_digit_group = [](const std::string& cell) {
+    return cell.size() == 3 && cell.find_first_not_of("0123456789") == std::string::npos;
+  };
+  const bool may_split_numbers = header.separator == ',' || header.separator == ' ';
+  const bool may_be_thousands =
+      may_split_numbers && std::any_of(cells.begin() + 1, cells.end(), is_digit_group);
+  return fmt::format(". Name every column in the header, even one of row names{}",
+                     may_be_thousands ? ", and write numbers with no thousands separator" : "");
+}
+
+Packet parse_cells(const std::vector<std::string>& cells, const Header& header,
+                   const TraceLimits& limits) {
   for (std::size_t i = header.names.size(); i < cells.size(); ++i) {
     if (cells[i].empty()) continue;
-    throw InputError{fmt::format(
-        "this row has {} cells but the header has {}; write numbers with no thousands separator",
-        cells.size(), header.names.size())};
+    throw InputError{fmt::format("this row has {} cells but the header has {}: {}", cells.size(),
+                                 header.names.size(), listed_in_quotes(cells))};
   }
   const auto cell = [&](TraceColumn column, std::int64_t least, std::int64_t most) {
     const std::string_view name = kColumnNames[column];
@@ -108,6 +155,67 @@ Packet parse_packet(const std::vector<std::string>& cells, const Header& header,
   return packet;
 }
 
+Packet parse_packet(const std::vector<std::string>& cells, const Header& header,
+                    const TraceLimits& limits) {
+  try {
+    return parse_cells(cells, header, limits);
+  } catch (const InputError& error) {
+    std::vector<std::string> names = cells;
+    for (std::string& name : names) name = lower_case(name);
+    check_not_reordered_header(names, header);
+    throw InputError{error.what() + likely_cause(cells, header)};
+  }
+}
+
+// Gathers what a trace holds and a replay does not use, so that none of it is dropped in silence.
+class Omissions {
+ public:
+  explicit Omissions(const Header& header) : header_{header} {}
+
+  // Prose is no loss. A line with numbers for all of a packet's cells but one, which a comment's
+  // mark may have spoiled, could have been meant as a row.
+  void skip_line(std::string_view text, int line) {
+    const auto is_number = [](const std::string& cell) { return parse_real(cell).has_value(); };
+    const auto numbers = std::ranges::count_if(column_names(text, header_.separator), is_number);
+    if (numbers + 1 < std::ssize(kColumnNames)) return;
+    if (skipped_rows_++ == 0) first_skipped_row_ = line;
+  }
+
+  void read_row(const std::vector<std::string>& cells) {
+    for (std::size_t i = 0; i < std::min(cells.size(), header_.names.size()); ++i) {
+      const std::string& name = header_.names[i];
+      if (std::ranges::count(kColumnNames, name) > 0 || (name.empty() && cells[i].empty()))
+        continue;
+      // The traces that Weft writes give their version in this column.
+      if (name != "format" || parse_real(cells[i]) != kOutputFormat) ignored_columns_.insert(i);
+    }
+  }
+
+  void give_notices(std::string_view file_name) const {
+    if (skipped_rows_ > 0) {
+      notice(fmt::format(
+          "{}:{}: skipped {} line{} like a row, this being the first: a line that starts with "
+          "'# ', or is above the header, is not a packet",
+          file_name, first_skipped_row_, skipped_rows_,
+          skipped_rows_ > 1 ? "s that look" : " that looks"));
+    }
+    if (ignored_columns_.empty()) return;
+    std::vector<std::string> names;
+    for (const std::size_t i : ignored_columns_) {
+      const std::string& name = header_.names[i];
+      names.push_back(name.empty() ? fmt::format("unnamed column {}", i + 1) : in_quotes(name));
+    }
+    notice(fmt::format("{}: ignored the column{} {}: each packet is created at its cycle",
+                       file_name, names.size() > 1 ? "s" : "", listed_briefly(names)));
+  }
+
+ private:
+  const Header& header_;
+  std::set<std::size_t> ignored_columns_;
+  int skipped_rows_ = 0;
+  int first_skipped_row_ = 0;
+};
+
 }  // namespace
 
 std::vector<Packet> read_trace(const std::string& path, const TraceLimits& limits) {
@@ -124,8 +232,16 @@ std::vector<Packet> parse_trace(std::string_view text, std::string_view file_nam
       throw InputError{fmt::format("the file is empty; {}", kHeaderHint)};
     }
     check_header(header);
+    Omissions omissions{header};
+    for (int above = 1; above < header.line; ++above) omissions.skip_line(take_line(text), above);
+    const auto skip_comment = [&](std::string_view comment, int number) {
+      line = number;
+      check_not_reordered_header(column_names(comment, header.separator), header);
+      omissions.skip_line(comment, number);
+    };
+
     std::vector<Packet> packets;
-    for (CsvReader row{header.body, header.separator, header.line + 1}; row.next();) {
+    for (CsvReader row{header.body, header.separator, header.line + 1, skip_comment}; row.next();) {
       line = row.line();
       if (row.has_unclosed_quote()) throw InputError{"a quote in this row is never closed"};
       if (repeats_header(row.cells(), header)) continue;
@@ -133,7 +249,9 @@ std::vector<Packet> parse_trace(std::string_view text, std::string_view file_nam
         throw InputError{fmt::format("a trace has at most {} packets", limits.rows)};
       }
       packets.push_back(parse_packet(row.cells(), header, limits));
+      omissions.read_row(row.cells());
     }
+    omissions.give_notices(file_name);
     if (packets.empty()) throw InputError{"no packets follow the header"};
     return packets;
   } catch (const InputError& error) {

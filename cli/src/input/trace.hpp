@@ -20,7 +20,8 @@ struct TraceLimits {
   std::size_t rows = 1'000'000;
 };
 
-// The packets in file order. Throws InputError, naming the file and line.
+// The packets in file order. Gives a notice of the columns and rows that it passes over. Throws
+// InputError, naming the file and line.
 std::vector<Packet> read_trace(const std::string& path, const TraceLimits& limits);
 std::vector<Packet> parse_trace(std::string_view text, std::string_view file_name,
                                 const TraceLimits& limits);
