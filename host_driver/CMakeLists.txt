@@ -1,4 +1,5 @@
 weft_library(weft_host_driver
+  src/bytes.cpp
   src/collectives/broadcast.cpp
   src/collectives/collective.cpp
   src/collectives/counter.cpp
@@ -9,9 +10,12 @@ weft_library(weft_host_driver
   src/errors.cpp
   src/heap.cpp
   src/inbox.cpp
+  src/incarnations.cpp
   src/membership.cpp
   src/names.cpp
   src/node.cpp
+  src/obligations.cpp
+  src/operations.cpp
   src/orders.cpp
   src/outbox.cpp
   src/partition.cpp
@@ -19,6 +23,7 @@ weft_library(weft_host_driver
   src/program_control.cpp
   src/region.cpp
   src/remote_memory.cpp
+  src/restart.cpp
   src/sender.cpp)
 target_link_libraries(weft_host_driver PUBLIC weft_firmware weft_topology)
 # Programs spend their time in the simulator, and this compiles in half the time.

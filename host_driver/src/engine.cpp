@@ -6,6 +6,8 @@
 #include <random>
 #include <utility>
 
+#include "names.hpp"
+
 namespace weft::driver {
 namespace {
 
@@ -55,18 +57,20 @@ class ProgramScope {
 }  // namespace
 
 Engine::Engine(Device& its_device, NodeId id, const Topology& topology, const Routes& routes,
-               std::uint64_t seed)
+               std::uint64_t seed, Cycles power_up)
     : device{its_device},
       memory{device.memory_bytes()},
       sleeper_{[this](firmware::Time deadline) { sleep_in_order(deadline); }},
       rings_{memory.rings.allocate(user_rings(0).bytes())},
       system_area_{memory.rings.allocate(decltype(system)::kAreaBytes)},
       mailbox_{bus(Privilege::kUser), user_rings(rings_->address)},
+      incarnations{first_nodes(topology.nodes())},
       outbox{mailbox_},
-      sender{device, memory, outbox},
-      inbox{device, mailbox_, memory, outbox, sender},
+      sender{device, memory, outbox, obligations, incarnations},
+      inbox{device, mailbox_, memory, outbox, sender, obligations},
       remote_memory{bus(Privilege::kUser), id, memory, outbox},
-      control{memory.program, [this] { restart_channel(); },
+      control{memory.program, incarnations,
+              [this](auto partition_size) { restart_channel(partition_size); },
               [this] { remote_memory.close_withdrawn(); }},
       system{bus(Privilege::kSystem),
              control,
@@ -79,12 +83,14 @@ Engine::Engine(Device& its_device, NodeId id, const Topology& topology, const Ro
     throw UsageError{fmt::format("{} has nodes 0 to {}, and no node {}", topology.name(),
                                  topology.nodes() - 1, id.value)};
   }
-  control.life = static_cast<std::uint32_t>(device.now().value);
+  const Cycles began = inbox.incarnation_began();
+  control.life = static_cast<std::uint32_t>(began.value);
   write_routes(routes, seed);
   // Last of all, the system channel lets packets in.
   system.partition().join_whole_machine();
   open_channel();
   system.open();
+  if (began > power_up) system.announce_reset(began.value);
 }
 
 void Engine::write_routes(const Routes& routes, std::uint64_t seed) {
@@ -104,17 +110,8 @@ void Engine::write_routes(const Routes& routes, std::uint64_t seed) {
 }
 
 void Engine::open_channel() {
-  sender.restart(remote_memory.open_offers());
+  renew_offers();
   mailbox_.open();
-}
-
-void Engine::restart_channel() {
-  membership.stop();
-  outbox.cancel_all();
-  firmware::await_writes(bus(Privilege::kUser));
-  inbox.restart();
-  owes_release_ = false;
-  open_channel();
 }
 
 std::shared_ptr<Engine> Engine::of(const std::weak_ptr<Engine>& handle) {
@@ -230,15 +227,23 @@ void Engine::compute(Cycles cycles) {
   }
 }
 
+std::optional<Cycles> Engine::next_due(Listen listen) const {
+  const std::optional<Cycles> beat =
+      listen == Listen::kNothing ? std::nullopt : membership.next_due();
+  if (system.next_due() == firmware::kNever) return beat;
+  const Cycles notices{static_cast<std::int64_t>(system.next_due())};
+  return std::min(notices, beat.value_or(notices));
+}
+
 bool Engine::sleep(std::optional<Cycles> deadline, Listen listen, const Description& awaited) {
+  if (listen != Listen::kNothing && incarnations.has_news()) return true;
   if (listen != Listen::kNothing) outbox.post();
   release_entries();
   if (std::exchange(listening_, listen) != listen) {
     mailbox_.interrupt_on(listen != Listen::kNothing, listen == Listen::kEverything);
   }
-  const std::optional<Cycles> beat =
-      listen == Listen::kNothing ? std::nullopt : membership.next_due();
-  if (beat && (!deadline || *beat < *deadline)) deadline = beat;
+  const std::optional<Cycles> due = next_due(listen);
+  if (due && (!deadline || *due < *deadline)) deadline = due;
   const bool interrupted = device.wait_for_interrupt(
       deadline, Reason{[&] {
         const std::string what = awaited();
@@ -251,7 +256,7 @@ bool Engine::sleep(std::optional<Cycles> deadline, Listen listen, const Descript
         const std::string call = collective.empty() ? "" : fmt::format(", in {}", collective);
         return what + call + place + remark;
       }});
-  return interrupted || (beat && device.now() >= *beat);
+  return interrupted || (due && device.now() >= *due);
 }
 
 void Engine::sleep_in_order(firmware::Time deadline) {
@@ -271,10 +276,12 @@ void Engine::step(Listen listen) {
   obey_signals();
   const Doing sending{meter, Activity::kSending};
   if (StatusRegister::kUserCompletion.get(status) != 0) outbox.reap();
+  heed_restarts();
   if (listen == Listen::kEverything && StatusRegister::kUserInbound.get(status) != 0) {
     const Doing receiving{meter, Activity::kReceiving};
     if (const firmware::Inbound entry = mailbox_.peek()) take(entry);
   }
+  if (sender.should_change_key()) renew_offers();
   outbox.post();
 }
 
@@ -325,6 +332,7 @@ void Engine::flush() {
 void Engine::run(const std::function<void()>& program, bool satellite) {
   try {
     const ProgramScope scope{control, membership, satellite};
+    remote_memory.on_new_program();
     program();
     flush();
   } catch (const ProgramReset&) {
@@ -338,7 +346,9 @@ void Engine::serve(Node& node) {
   for (;;) {
     enter();
     std::optional<std::uint32_t> parameter;
-    wait([&] { return (parameter = control.take_start()).has_value(); }, {}, [] { return ""; });
+    // A new program has all of the memory that the last one held.
+    wait([&] { return !remote_memory.fencing() && (parameter = control.take_start()); }, {},
+         [] { return ""; });
     run([&, program = control.program] { program(node, *parameter); }, true);
   }
 }

@@ -20,7 +20,7 @@ using Description = std::function<std::string()>;  // of what is awaited
 class Engine : public std::enable_shared_from_this<Engine> {
  public:
   Engine(Device& its_device, NodeId id, const Topology& topology, const Routes& routes,
-         std::uint64_t seed);
+         std::uint64_t seed, Cycles power_up);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
@@ -73,6 +73,8 @@ class Engine : public std::enable_shared_from_this<Engine> {
   UserMailbox mailbox_;
 
  public:
+  Incarnations incarnations;
+  Obligations obligations;
   Outbox outbox;
   Sender sender;
   Inbox inbox;
@@ -92,10 +94,16 @@ class Engine : public std::enable_shared_from_this<Engine> {
 
   void write_routes(const Routes& routes, std::uint64_t seed);
   void open_channel();
-  void restart_channel();
+
+  // restart.cpp
+  void restart_channel(std::optional<std::uint32_t> new_partition_size);
+  void renew_offers();
+  void heed_restarts();
+  void take_known_entries();
 
   Listen listen_in_wait() const;
   Listen listen_in_work() const;
+  std::optional<Cycles> next_due(Listen listen) const;  // of the driver's own timers
   bool sleep(std::optional<Cycles> deadline, Listen listen, const Description& awaited);
   void sleep_in_order(firmware::Time deadline);
   bool serve_arrived(const Condition& done);  // stops early once `done`, and returns that

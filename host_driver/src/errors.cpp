@@ -14,7 +14,8 @@ const char* advice_on(Outcome outcome) {
     case Outcome::kNotMember:
       return "that node is in another partition; release it first, or use peek and poke";
     case Outcome::kBadKey:
-      return "that node has no region with this key; keep the Region alive, and use its handle";
+      return "that node has no region with this key; keep the Region alive, and after a reset ask "
+             "for its handle again";
     case Outcome::kNoAccess:
       return "the region does not permit this direction; register it with another Access";
     case Outcome::kOutOfRegion:
@@ -24,7 +25,8 @@ const char* advice_on(Outcome outcome) {
     case Outcome::kRemoteFault:
       return "that node's memory answered with an error; part may have been moved, so try again";
     case Outcome::kPeerReset:
-      return "that node's adapter was reset; it may or may not have been done, so ask the peer";
+      return "that node was reset or changed partition; it may or may not have been done, so ask "
+             "it";
     case Outcome::kUnreachable:
       return "that node does not answer; check that it has started, and that its links are up";
     case Outcome::kCancelled:

@@ -36,7 +36,8 @@ bool ReceiveTask::accepts(const Arrival& candidate) const {
   const Envelope& given = candidate.envelope;
   if (source != kAnyNode && source != given.source) return false;
   if (request || candidate.role == Role::kReply) {
-    return request && request->ticket == candidate.answers;
+    return request && !failed(request) && candidate.role == Role::kReply &&
+           request->ticket == candidate.answers;
   }
   return tag == given.tag || tag == Tag::any(given.tag.context);
 }
@@ -53,6 +54,7 @@ Message ReceiveTask::collect() {
 
 // Its message is dropped, or it would fail every later receive with a wildcard too.
 void ReceiveTask::give_up() {
+  if (arrival) arrival->dropped = true;
   arrival.reset();
   inbox.withdraw(*this);
 }
@@ -132,8 +134,12 @@ void Inbox::take(const firmware::Inbound& entry) {
   if (const auto begun = unfinished_.extract(source)) {
     if (parameter == begun.mapped()->bytes.size()) return continue_message(begun.mapped(), entry);
   }
+  if (firmware::is_later_offset(parameter)) return;  // a restart discarded the message's start
   const Header header = Header::decode(parameter);
-  if (header.form == Form::kTaken) return sender_.on_taken(source, tag, header.outcome);
+  if (header.form == Form::kTaken) {
+    if (header.role == Role::kReply) return fail_request(source, tag, header.outcome);
+    return sender_.on_taken(source, tag, header.outcome);
+  }
   if (entry.bytes() < header.prefix_bytes()) return;  // no driver sent this
 
   auto arrival = std::make_shared<Arrival>();
@@ -143,9 +149,22 @@ void Inbox::take(const firmware::Inbound& entry) {
   arrival->envelope.datagram = entry.operation() == firmware::Operation::kDatagram;
   arrival->owes_taken = header.form == Form::kOffer || header.role == Role::kSynchronous;
   read_payload(*arrival, header, entry);
-  if (header.role == Role::kRequest) arrival->envelope.request = arrival->ticket;
+  if (arrival->owes_taken) obligations_.owe_taken({source, arrival->ticket});
+  if (header.role == Role::kRequest) {
+    arrival->envelope.request = arrival->ticket;
+    obligations_.owe_reply({source, arrival->ticket});
+  }
   if (header.role == Role::kReply) arrival->answers = tag;
   admit(arrival, entry);
+}
+
+void Inbox::fail_request(NodeId peer, std::uint32_t ticket, Outcome outcome) {
+  for (const auto& receive : receives_) {
+    SendTask* request = receive->request.get();
+    if (request != nullptr && request->peer == peer && request->ticket == ticket) {
+      request->outcome = outcome;
+    }
+  }
 }
 
 void Inbox::continue_message(const std::shared_ptr<Arrival>& arrival,
@@ -199,6 +218,7 @@ void Inbox::route(const std::shared_ptr<Arrival>& arrival) {
   }
   const bool offered = arrival->state == Arrival::State::kOffered;
   if (arrival->role == Role::kReply) {  // too late
+    if (issued_before(arrival->answers, began_)) arrival->outcome = Outcome::kPeerReset;
     if (offered) send_taken(*arrival);
     return;
   }
@@ -220,6 +240,7 @@ bool Inbox::match(ReceiveTask& receive, const std::shared_ptr<Arrival>& arrival)
     }
   }
   if (arrival->state == Arrival::State::kHere) send_taken(*arrival);
+  arrival->claimed = true;
   receive.arrival = arrival;
   return true;
 }
@@ -230,9 +251,14 @@ void Inbox::fetch(const std::shared_ptr<Arrival>& arrival, Block block) {
   arrival->block = block;
   Job job{arrival->envelope.source, {}, std::move(block), [this, arrival](Outcome outcome) {
             arrival->state = Arrival::State::kHere;
-            arrival->outcome = outcome;
-            send_taken(*arrival);
+            // The key of a sender's offers changes only because of a restart or a failure.
+            arrival->outcome = outcome == Outcome::kBadKey ? Outcome::kPeerReset : outcome;
+            if (arrival->dropped) arrival->outcome = Outcome::kUnreachable;
+            // If its receive was withdrawn meanwhile, a synchronous send waits for the next.
+            const bool waits = arrival->role == Role::kSynchronous && !arrival->claimed;
+            if (!waits || arrival->outcome != Outcome::kOk) send_taken(*arrival);
           }};
+  job.repeats_after_reset = [] { return true; };  // the key refuses an offer that is stale
   job.add_transfer(arrival->offer);
   outbox_.add(std::move(job));
 }
@@ -249,8 +275,7 @@ void Inbox::fetch_early() {
 
 void Inbox::send_taken(Arrival& arrival) {
   if (!std::exchange(arrival.owes_taken, false)) return;
-  const Header header{.form = Form::kTaken, .outcome = arrival.outcome};
-  outbox_.add({arrival.envelope.source, {{.remote = header.encode(), .key = arrival.ticket}}});
+  sender_.send_taken({arrival.envelope.source, arrival.ticket}, arrival.outcome);
 }
 
 Message Inbox::deliver(Arrival& arrival, std::optional<WritableBytes> buffer) {
@@ -281,6 +306,7 @@ void Inbox::withdraw(ReceiveTask& receive) {
   receives_.remove_if([&](const auto& each) { return each.get() == &receive; });
   const std::shared_ptr<Arrival> arrival = std::exchange(receive.arrival, nullptr);
   if (!arrival || arrival->serial <= forgotten_) return;
+  arrival->claimed = false;
   arrival->early = true;
   route(arrival);
 }
@@ -295,8 +321,33 @@ std::string Inbox::describe_unmatched() const {
                      full() ? ", and has no room for more" : "");
 }
 
-void Inbox::restart() {
+bool Inbox::on_peer_restart(const PeerRestart& restart) {
+  for (const auto& service : services_) service->on_peer_restart(restart.peer);
+  bool any = false;
+  for (const auto& receive : receives_) {
+    if (!receive->request || !receive->request->is_lost_in(restart)) continue;
+    receive->request->outcome = Outcome::kPeerReset;
+    any = true;
+  }
+  return any;
+}
+
+std::vector<NodeId> Inbox::discard_queue() {
+  std::vector<NodeId> waiting;
+  while (const firmware::Inbound entry = mailbox_.peek()) {
+    if (entry.operation() == firmware::Operation::kMessage &&
+        Header::decode(mailbox_.parameter(entry)).prefix_bytes() > 0) {
+      waiting.push_back(NodeId{static_cast<int>(entry.source())});
+    }
+    mailbox_.pop(entry);
+  }
+  return waiting;
+}
+
+std::vector<NodeId> Inbox::restart() {
+  std::vector<NodeId> asked;
   for (const auto& receive : std::exchange(receives_, {})) {
+    if (receive->request) asked.push_back(receive->source);
     receive->failure = std::make_exception_ptr(
         TransferError{"waiting for " + receive->awaited(), receive->source, Outcome::kCancelled});
   }
@@ -307,6 +358,8 @@ void Inbox::restart() {
   unfetched_.clear();
   unmatched_bytes_ = 0;
   forgotten_ = arrivals_;
+  began_ = device_.now();
+  return asked;
 }
 
 }  // namespace weft::driver

@@ -20,7 +20,9 @@ struct Arrival {
   State state = State::kHere;
   Outcome outcome = Outcome::kOk;
   bool owes_taken = false;
-  bool early = false;  // it went to the driver's buffer, so a copy to the program's costs time
+  bool claimed = false;  // a receive holds it
+  bool dropped = false;  // its receive gave up on the sender, and no other will get it
+  bool early = false;    // it went to the driver's buffer, so a copy to the program's costs time
 
   Bytes bytes;              // of a whole message
   firmware::Request offer;  // the get of an offered one
@@ -33,6 +35,7 @@ struct Service {
 
   virtual bool take(const Arrival& arrival) = 0;  // false leaves it for the receives
   virtual bool over() const = 0;
+  virtual void on_peer_restart(NodeId peer) = 0;
 };
 
 class Inbox;
@@ -62,8 +65,15 @@ struct ReceiveTask final : Task {
 
 class Inbox {
  public:
-  Inbox(Device& device, UserMailbox& mailbox, Memory& memory, Outbox& outbox, Sender& sender)
-      : device_{device}, mailbox_{mailbox}, memory_{memory}, outbox_{outbox}, sender_{sender} {}
+  Inbox(Device& device, UserMailbox& mailbox, Memory& memory, Outbox& outbox, Sender& sender,
+        Obligations& obligations)
+      : device_{device},
+        mailbox_{mailbox},
+        memory_{memory},
+        outbox_{outbox},
+        sender_{sender},
+        obligations_{obligations},
+        began_{device.now()} {}
 
   std::shared_ptr<ReceiveTask> start(NodeId source, Tag tag, std::optional<WritableBytes> buffer,
                                      std::shared_ptr<SendTask> request = {});
@@ -85,7 +95,14 @@ class Inbox {
   bool full() const { return unmatched_bytes_ >= memory_.early.extent().bytes; }
   std::string describe_unmatched() const;  // a remark for a report, or nothing
 
-  void restart();  // forgets every message, and cancels every receive
+  // Fails the requests that the peer has forgotten, and returns whether there were any.
+  bool on_peer_restart(const PeerRestart& restart);
+
+  // Pops all that a closed channel's queue holds, and returns the senders that await an answer.
+  std::vector<NodeId> discard_queue();
+  // Forgets every message and cancels every receive. Returns the peers that had requests open.
+  std::vector<NodeId> restart();
+  Cycles incarnation_began() const { return began_; }
   std::uint64_t restarts() const { return restarts_; }
 
  private:
@@ -93,6 +110,7 @@ class Inbox {
   using Unmatched = std::map<std::uint64_t, std::shared_ptr<Arrival>>;  // by serial
 
   void take_receipt(const firmware::Inbound& entry);
+  void fail_request(NodeId peer, std::uint32_t ticket, Outcome outcome);
   void continue_message(const std::shared_ptr<Arrival>& arrival, const firmware::Inbound& entry);
   void read_payload(Arrival& arrival, const Header& header, const firmware::Inbound& entry);
   void admit(const std::shared_ptr<Arrival>& arrival, const firmware::Inbound& last);
@@ -110,6 +128,8 @@ class Inbox {
   Memory& memory_;
   Outbox& outbox_;
   Sender& sender_;
+  Obligations& obligations_;
+  Cycles began_;
   std::list<std::shared_ptr<ReceiveTask>> receives_;       // unmatched, oldest first
   std::map<NodeId, std::shared_ptr<Arrival>> unfinished_;  // by source
   Unmatched unmatched_;

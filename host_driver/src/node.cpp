@@ -5,52 +5,24 @@
 #include <algorithm>
 
 #include "names.hpp"
+#include "operations.hpp"
 #include "orders.hpp"
 
 namespace weft {
 namespace {
 
-// The adapter would refuse it too, but only after whatever request came before it.
-void check_peer(driver::Engine& engine, NodeId peer) {
-  if (peer == kAnyNode) throw UsageError{"kAnyNode is for receives and probes; name the peer"};
-  driver::check_member(peer, engine.size());
-}
-
-void check_destination(driver::Engine& engine, NodeId peer) {
-  check_peer(engine, peer);
-  if (engine.membership.alive(peer)) return;
-  throw TransferError{fmt::format("reaching node {}", peer.value), peer, Outcome::kUnreachable};
-}
+using driver::launch;
 
 void check_pattern(driver::Engine& engine, NodeId source, Tag tag) {
   if (source != kAnyNode) check_peer(engine, source);
   driver::check_tag(tag == Tag::any(tag.context) ? Tag{0, tag.context} : tag);
 }
 
-std::shared_ptr<driver::SendTask> begin_send(driver::Engine& engine,
-                                             const driver::Outgoing& message) {
-  check_destination(engine, message.peer);
-  driver::check_tag(message.tag);
-  const driver::Doing sending{engine.meter, Activity::kSending};
-  return engine.sender.start(message);
-}
-
-template <typename Result>
-Pending<Result> launch(const std::shared_ptr<driver::Engine>& engine,
-                       std::shared_ptr<driver::Task> task) {
-  task->started = engine->device.now();
-  const driver::Doing posting{engine->meter, task->activity() == Activity::kReceiving
-                                                 ? Activity::kReceiving
-                                                 : Activity::kSending};
-  engine->outbox.post();
-  return {engine, std::move(task)};
-}
-
 }  // namespace
 
 Node::Node(Device& device, NodeId id, const Topology& topology, const Routes& routes,
-           std::uint64_t seed)
-    : engine_{std::make_shared<driver::Engine>(device, id, topology, routes, seed)} {}
+           std::uint64_t seed, Cycles power_up)
+    : engine_{std::make_shared<driver::Engine>(device, id, topology, routes, seed, power_up)} {}
 
 Node::~Node() = default;
 
@@ -145,8 +117,8 @@ Message Node::request(NodeId peer, Tag tag, ByteView bytes, Timeout timeout) {
 }
 
 Pending<Message> Node::start_request(NodeId peer, Tag tag, ByteView bytes) {
-  auto sent = begin_send(enter(), {peer, tag, bytes, driver::Role::kRequest});
-  return launch<Message>(engine_, engine_->inbox.start(peer, tag, std::nullopt, std::move(sent)));
+  enter();
+  return launch_request(engine_, {peer, tag, bytes, driver::Role::kRequest});
 }
 
 void Node::reply(const Envelope& request, ByteView bytes, Timeout timeout) {

@@ -115,17 +115,26 @@ std::uint32_t Orders::call(NodeId node, std::uint32_t entry,
   return end(node, engine_.system.call(node.value, entry, words, deadline_));
 }
 
-void Orders::await_end(NodeId node) {
+bool Orders::has_program(NodeId node) {
+  const std::uint32_t state = signal(node, Signal::kSense, firmware::kSenseHeldAsRunning);
+  return ProgramState(state) == ProgramState::kRunning;
+}
+
+void Orders::await_end(NodeId node, const Condition& give_up) {
   constexpr Cycles kPollPeriod{2000};
   begin("a wait for its program's end", {node});
   engine_.order_awaited = fmt::format("the end of node {}'s program", node.value);
-  const firmware::Answer answer = engine_.system.call(node.value, kAwaitEndEntry, {}, deadline_);
+  firmware::Pending call;
+  engine_.system.begin_call(call, node.value, kAwaitEndEntry, {}, deadline_);
+  engine_.system.serve_until([&] { return call.finished() || give_up(); }, deadline_);
+  if (give_up()) return;
+  const firmware::Answer answer = call.end().answer;
   if (answer.ok() || answer.status == OrderStatus::kTimedOut ||
       answer.status == OrderStatus::kUndelivered) {
     end(node, answer);
     return;
   }
-  while (sense(node) == ProgramState::kRunning) {  // it is a RISC-V node
+  while (!give_up() && sense(node) == ProgramState::kRunning) {  // it is a RISC-V node
     const firmware::Time next = (engine_.device.now() + kPollPeriod).value;
     engine_.system.serve_until([] { return false; }, std::min(next, deadline_));
   }

@@ -18,7 +18,9 @@ class Orders {
   void signal(const std::vector<NodeId>& nodes, Signal signal, std::uint32_t parameter = 0);
   ProgramState sense(NodeId node) { return ProgramState(signal(node, Signal::kSense, 0)); }
   std::uint32_t call(NodeId node, std::uint32_t entry, const std::vector<std::uint32_t>& arguments);
-  void await_end(NodeId node);
+  // Whether it has a program that has not ended, even a stopped one.
+  bool has_program(NodeId node);
+  void await_end(NodeId node, const Condition& give_up);
 
   void join(const std::vector<NodeId>& nodes, const std::vector<NodeId>& members);
   Bytes peek(NodeId node, Address address, std::size_t bytes);

@@ -98,13 +98,15 @@ void Outbox::complete(NodeId id, Outcome outcome) {
   } else {
     peer.next_entry = 0;
   }
-  const Job job = std::move(peer.jobs.front());
+  Job job = std::move(peer.jobs.front());
   peer.jobs.pop_front();
   line_up(id, peer);
   if (peer.jobs.empty()) {
     std::erase(line_, id);
     peers_.erase(id);
   }
+  const auto repeats = std::exchange(job.repeats_after_reset, nullptr);
+  if (outcome == Outcome::kPeerReset && repeats && repeats()) return add(std::move(job));
   if (job.on_end) job.on_end(outcome);
 }
 

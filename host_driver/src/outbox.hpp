@@ -20,6 +20,9 @@ struct Job {
   std::vector<firmware::Request> entries{};  // the outbox adds `peer`, `more` and most of `id`
   Block buffer{};                            // held for as long as the adapter may use it
   std::function<void(Outcome)> on_end{};
+  // The first request to a peer fails after that peer's reset, however long ago. If this says so
+  // then, the job goes once more, behind the peer's others.
+  std::function<bool()> repeats_after_reset{};
 
   // Appends a put or get of any length.
   void add_transfer(firmware::Request transfer);

@@ -19,16 +19,62 @@ std::vector<NodeId> satellites_of(const Engine& engine, std::vector<NodeId> memb
   return members;
 }
 
-bool is_free(Engine& engine, Orders& orders, NodeId node) {
-  if (engine.allocated.contains(node)) return false;
-  return node == engine.real_id() || orders.sense(node) != ProgramState::kRunning;
+// For orders that may be given twice. The first to a node fails after that node's reset, however
+// long ago, so each turn of this loop is due to a reset of its own.
+template <typename Give>
+auto in_spite_of_resets(Give give) {
+  for (;;) {
+    try {
+      return give();
+    } catch (const TransferError& error) {
+      if (error.outcome() != Outcome::kPeerReset) throw;
+    }
+  }
 }
 
-void dissolve(Engine& engine, const std::vector<NodeId>& members, Timeout timeout) {
+bool is_free(Engine& engine, Orders& orders, NodeId node) {
+  if (engine.allocated.contains(node)) return false;
+  return node == engine.real_id() || !in_spite_of_resets([&] { return orders.has_program(node); });
+}
+
+std::optional<NodeId> first_reset(const Engine& engine, const std::vector<NodeId>& nodes,
+                                  Cycles since) {
+  for (const NodeId node : nodes) {
+    if (engine.incarnations.node_reset_since(node, since)) return node;
+  }
+  return std::nullopt;
+}
+
+// Gives orders to `nodes`, unless one has left the partition by being reset. Since that may have
+// happened meanwhile, and so spoilt what the orders did, it looks again afterwards.
+template <typename Give>
+void order_members(Engine& engine, const std::vector<NodeId>& nodes, Cycles formed, Timeout timeout,
+                   Give give) {
+  const auto check = [&] {
+    const auto node = first_reset(engine, nodes, formed);
+    if (!node) return;
+    throw TransferError{fmt::format("using a partition that real node {} has left", node->value),
+                        *node, Outcome::kPeerReset};
+  };
+  Orders orders{engine, timeout};
+  check();
+  give(orders);
+  check();
+}
+
+void dissolve(Engine& engine, const std::vector<NodeId>& members, Cycles formed, Timeout timeout) {
   Orders orders{engine, timeout};
   for (const NodeId member : members) engine.allocated.erase(member);
-  orders.signal(satellites_of(engine, members), Signal::kReset);
-  orders.join(members, driver::first_nodes(engine.machine_size()));
+  in_spite_of_resets([&] {
+    // What a member has run since its own reset is not this partition's to end.
+    std::vector<NodeId> remaining;
+    for (const NodeId member : members) {
+      const bool left = engine.incarnations.node_reset_since(member, formed);
+      if (!left || !orders.has_program(member)) remaining.push_back(member);
+    }
+    orders.signal(satellites_of(engine, remaining), Signal::kReset);
+    orders.join(remaining, driver::first_nodes(engine.machine_size()));
+  });
 }
 
 Partition form(const std::shared_ptr<Engine>& engine, Orders& orders,
@@ -73,11 +119,14 @@ Partition Node::allocate(const std::vector<NodeId>& members, Timeout timeout) {
 }
 
 Partition::Partition(std::weak_ptr<Engine> engine, std::vector<NodeId> members)
-    : engine_{std::move(engine)}, members_{std::move(members)} {}
+    : engine_{std::move(engine)}, members_{std::move(members)} {
+  if (const auto host = engine_.lock()) formed_ = host->device.now();
+}
 
 Partition::Partition(Partition&& other) noexcept
     : engine_{std::move(other.engine_)},
       members_{std::exchange(other.members_, {})},
+      formed_{other.formed_},
       has_run_{other.has_run_},
       halted_{other.halted_} {}
 
@@ -86,6 +135,7 @@ Partition& Partition::operator=(Partition&& other) noexcept {
   release_later();
   engine_ = std::move(other.engine_);
   members_ = std::exchange(other.members_, {});
+  formed_ = other.formed_;
   has_run_ = other.has_run_;
   halted_ = other.halted_;
   return *this;
@@ -96,7 +146,9 @@ Partition::~Partition() { release_later(); }
 void Partition::release_later() {
   const auto engine = engine_.lock();
   if (!engine || members_.empty()) return;
-  engine->defer([&host = *engine, members = members_] { dissolve(host, members, {}); });
+  engine->defer([&host = *engine, members = members_, formed = formed_] {
+    dissolve(host, members, formed, {});
+  });
 }
 
 std::shared_ptr<Engine> Partition::enter() const {
@@ -115,61 +167,84 @@ void Partition::load(ByteView image, Timeout timeout) {
   const auto engine = enter();
   engine->memory.check_in_program(kProgramAddress, image.size());
   const std::vector<NodeId> satellites = satellites_of(*engine, members_);
-  Orders orders{*engine, timeout};
-  orders.signal(satellites, Signal::kReset);
-  // A satellite that was reset late may have sent to one that was reset early.
-  if (has_run_) orders.signal(satellites, Signal::kReset);
-  orders.poke(satellites, kProgramAddress, image);
-  orders.install(satellites, kProgramAddress, image);
+  order_members(*engine, satellites, formed_, timeout, [&](Orders& orders) {
+    orders.signal(satellites, Signal::kReset);
+    // A satellite that was reset late may have sent to one that was reset early.
+    if (has_run_) orders.signal(satellites, Signal::kReset);
+    orders.poke(satellites, kProgramAddress, image);
+    orders.install(satellites, kProgramAddress, image);
+  });
 }
 
 void Partition::run(std::uint32_t parameter, Timeout timeout) {
   const auto engine = enter();
-  Orders orders{*engine, timeout};
-  std::vector<NodeId> satellites = satellites_of(*engine, members_);
-  if (halted_) {  // a start would run a program again that had ended before the halt
-    std::erase_if(satellites,
-                  [&](NodeId node) { return orders.sense(node) != ProgramState::kStopped; });
-  }
-  has_run_ = true;
-  orders.signal(satellites, Signal::kStart, parameter);
-  halted_ = false;
+  order_members(*engine, members_, formed_, timeout, [&](Orders& orders) {
+    std::vector<NodeId> satellites = satellites_of(*engine, members_);
+    if (halted_) {  // a start would run a program again that had ended before the halt
+      std::erase_if(satellites,
+                    [&](NodeId node) { return orders.sense(node) != ProgramState::kStopped; });
+    }
+    has_run_ = true;
+    orders.signal(satellites, Signal::kStart, parameter);
+    halted_ = false;
+  });
 }
 
 void Partition::halt(Timeout timeout) {
   const auto engine = enter();
-  Orders orders{*engine, timeout};
-  halted_ = true;
-  orders.signal(satellites_of(*engine, members_), Signal::kStop);
+  order_members(*engine, members_, formed_, timeout, [&](Orders& orders) {
+    halted_ = true;
+    orders.signal(satellites_of(*engine, members_), Signal::kStop);
+  });
 }
 
+// The others may never end without a member that was reset, so that ends the wait for any of them.
 void Partition::wait(Timeout timeout) {
   const auto engine = enter();
-  Orders orders{*engine, timeout};
-  for (const NodeId satellite : satellites_of(*engine, members_)) orders.await_end(satellite);
+  const auto broken = [&] { return first_reset(*engine, members_, formed_).has_value(); };
+  order_members(*engine, members_, formed_, timeout, [&](Orders& orders) {
+    for (const NodeId satellite : satellites_of(*engine, members_)) {
+      if (!broken()) orders.await_end(satellite, broken);
+    }
+  });
 }
 
 ProgramState Partition::state(NodeId member, Timeout timeout) {
-  return Orders{*enter(), timeout}.sense(real_id(member));
+  const auto engine = enter();
+  const NodeId node = real_id(member);
+  ProgramState state{};
+  order_members(*engine, {node}, formed_, timeout,
+                [&](Orders& orders) { state = orders.sense(node); });
+  return state;
 }
 
 Bytes Partition::peek(NodeId member, Address address, std::size_t bytes, Timeout timeout) {
-  return Orders{*enter(), timeout}.peek(real_id(member), address, bytes);
+  const auto engine = enter();
+  const NodeId node = real_id(member);
+  Bytes contents;
+  order_members(*engine, {node}, formed_, timeout,
+                [&](Orders& orders) { contents = orders.peek(node, address, bytes); });
+  return contents;
 }
 
 void Partition::poke(NodeId member, Address address, ByteView bytes, Timeout timeout) {
-  Orders{*enter(), timeout}.poke(real_id(member), address, bytes);
+  const auto engine = enter();
+  const NodeId node = real_id(member);
+  order_members(*engine, {node}, formed_, timeout,
+                [&](Orders& orders) { orders.poke(node, address, bytes); });
 }
 
 void Partition::poke_all(Address address, ByteView bytes, Timeout timeout) {
   const auto engine = enter();
-  Orders{*engine, timeout}.poke(satellites_of(*engine, members_), address, bytes);
+  order_members(*engine, members_, formed_, timeout, [&](Orders& orders) {
+    orders.poke(satellites_of(*engine, members_), address, bytes);
+  });
 }
 
 void Partition::release(Timeout timeout) {
   const auto engine = enter();
   engine->check_may_wait();
-  dissolve(*engine, std::exchange(members_, {}), timeout);
+  dissolve(*engine, std::exchange(members_, {}), formed_, timeout);
 }
 
 }  // namespace weft

@@ -17,6 +17,9 @@ firmware::Answer ProgramControl::on_signal(std::uint32_t source, Signal signal,
       reset();
       return {};
     case Signal::kSense:
+      if (parameter == firmware::kSenseHeldAsRunning && under_way()) {
+        return {OrderStatus::kOk, static_cast<std::uint32_t>(ProgramState::kRunning)};
+      }
       return {OrderStatus::kOk, static_cast<std::uint32_t>(state())};
     case Signal::kExternalCall:
       if (!external_call_handler) return {OrderStatus::kNoProgram};
@@ -29,9 +32,8 @@ firmware::Answer ProgramControl::on_signal(std::uint32_t source, Signal signal,
 }
 
 firmware::Answer ProgramControl::start(std::uint32_t parameter) {
-  const bool under_way = (in_program_ && !resetting_) || start_due_;
-  if (!under_way && !program) return {OrderStatus::kNoProgram};
-  if (!under_way) start_due_ = parameter;
+  if (!under_way() && !program) return {OrderStatus::kNoProgram};
+  if (!under_way()) start_due_ = parameter;
   stopped_by_.reset();
   return {};
 }
@@ -42,7 +44,7 @@ void ProgramControl::reset() {
   exited_ = false;
   start_due_.reset();
   stopped_by_.reset();
-  restart_channel_();
+  restart_channel_(std::nullopt);
 }
 
 firmware::Answer ProgramControl::on_call(const firmware::Call& call) {
@@ -79,13 +81,14 @@ firmware::Answer ProgramControl::on_install(const firmware::Image& image) {
       image.address + image.bytes > program_memory_.address + program_memory_.bytes) {
     return {OrderStatus::kBadImage};
   }
+  if (under_way()) reset();
   image_ = image;
   return {};
 }
 
-void ProgramControl::on_partition(std::uint32_t /*number*/, std::uint32_t /*size*/) {
+void ProgramControl::on_partition(std::uint32_t /*number*/, std::uint32_t size) {
   image_ = {};
-  restart_channel_();
+  restart_channel_(size);
 }
 
 void ProgramControl::begin_program(bool satellite) {
@@ -119,7 +122,7 @@ void ProgramControl::throw_if_due() {
 
 ProgramState ProgramControl::state() const {
   if (stopped_by_) return ProgramState::kStopped;
-  if (start_due_ || (in_program_ && !resetting_)) return ProgramState::kRunning;
+  if (under_way()) return ProgramState::kRunning;
   return exited_ && !in_program_ ? ProgramState::kExited : ProgramState::kStopped;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "heap.hpp"
+#include "incarnations.hpp"
 #include "weft/host_driver/node.hpp"
 
 namespace weft::driver {
@@ -20,11 +21,14 @@ inline constexpr std::uint32_t kHeartbeatEntry = 0xfffffffe;
 
 class ProgramControl {
  public:
-  // `restart_channel` discards the user channel's traffic. `after_handler` runs before a handler's
-  // caller is answered.
-  ProgramControl(Extent program_memory, std::function<void()> restart_channel,
+  // Discards the user channel's traffic. It is given the partition's size, if that has changed.
+  using RestartChannel = std::function<void(std::optional<std::uint32_t>)>;
+
+  // `after_handler` runs before a handler's caller is answered.
+  ProgramControl(Extent program_memory, Incarnations& incarnations, RestartChannel restart_channel,
                  std::function<void()> after_handler)
       : program_memory_{program_memory},
+        incarnations_{incarnations},
         restart_channel_{std::move(restart_channel)},
         after_handler_{std::move(after_handler)} {}
 
@@ -32,6 +36,10 @@ class ProgramControl {
   firmware::Answer on_call(const firmware::Call& call);
   firmware::Answer on_install(const firmware::Image& image);
   void on_partition(std::uint32_t number, std::uint32_t size);
+  void on_member(std::uint32_t number, std::uint32_t real) {
+    incarnations_.on_member(number, real);
+  }
+  void on_notice(const firmware::Notice& notice) { incarnations_.on_notice(notice); }
 
   void begin_program(bool satellite);
   void end_program(bool returned);
@@ -44,6 +52,7 @@ class ProgramControl {
   ProgramState state() const;
   bool stopped() const { return stopped_by_.has_value() && in_program_ && !resetting_; }
   NodeId stopped_by() const { return *stopped_by_; }
+  bool resetting() const { return resetting_; }
   bool in_handler() const { return in_handler_; }
   bool in_satellite_program() const { return in_program_ && satellite_; }
   const firmware::Image& image() const { return image_; }
@@ -55,12 +64,14 @@ class ProgramControl {
   std::map<std::uint32_t, CallHandler> call_handlers;
 
  private:
+  bool under_way() const { return (in_program_ && !resetting_) || start_due_; }  // even if stopped
   firmware::Answer start(std::uint32_t parameter);
   void reset();
   void forget_handlers();
 
   Extent program_memory_;
-  std::function<void()> restart_channel_;
+  Incarnations& incarnations_;
+  RestartChannel restart_channel_;
   std::function<void()> after_handler_;
   firmware::Image image_;
   std::optional<std::uint32_t> start_due_;

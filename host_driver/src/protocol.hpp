@@ -3,15 +3,19 @@
 //
 //   kWhole   [ticket] bytes               the ticket only if the role awaits an answer
 //   kOffer   ticket address length key    the receiver gets the bytes from the sender's memory
-//   kTaken                                ends an offer or a synchronous send
+//   kTaken                                ends an offer or a synchronous send; with the role
+//                                         kReply, it ends a request whose reply was lost
 //
 // In a kTaken and in a reply, the tag is the ticket that they answer. A firmware::Endpoint's
 // message reads as a plain kWhole, though it may have several packets.
+//
+// A ticket is the low word of the cycle in which it was issued. So a node's tickets do not repeat
+// after a reset, and anyone can tell which incarnation one is from.
 #pragma once
 
 #include <cstdint>
 
-#include "weft/firmware/field.hpp"
+#include "weft/firmware/mailbox.hpp"
 #include "weft/host_driver/errors.hpp"
 #include "weft/host_driver/message.hpp"
 
@@ -20,11 +24,18 @@ namespace weft::driver {
 enum class Form : std::uint32_t { kWhole, kOffer, kTaken };
 enum class Role : std::uint32_t { kPlain, kSynchronous, kRequest, kReply };
 
+// For a ticket within 2^31 cycles of `time`.
+inline bool issued_before(std::uint32_t ticket, Cycles time) {
+  return static_cast<std::int32_t>(ticket - static_cast<std::uint32_t>(time.value)) < 0;
+}
+
 struct Header {
   static constexpr adapter::Field kContext{0, 16, 0};
   static constexpr adapter::Field kForm{16, 2, 0};
   static constexpr adapter::Field kRole{18, 2, 0};
   static constexpr adapter::Field kOutcome{20, 4, 0};
+  // Set in a header that would otherwise look like the offset of a later packet.
+  static constexpr adapter::Field kNoOffset{31, 1, 0};
 
   Form form = Form::kWhole;
   Role role = Role::kPlain;
@@ -36,8 +47,9 @@ struct Header {
             Context{static_cast<int>(kContext.get(word))}, Outcome(kOutcome.get(word))};
   }
   std::uint32_t encode() const {
-    return kForm.put(std::uint32_t(form)) | kRole.put(std::uint32_t(role)) |
-           kContext.put(context.value) | kOutcome.put(std::uint32_t(outcome));
+    const std::uint32_t word = kForm.put(std::uint32_t(form)) | kRole.put(std::uint32_t(role)) |
+                               kContext.put(context.value) | kOutcome.put(std::uint32_t(outcome));
+    return word | kNoOffset.put(firmware::is_later_offset(word));
   }
 
   // Of the payload, before any of the program's bytes.

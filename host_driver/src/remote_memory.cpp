@@ -85,37 +85,38 @@ std::shared_ptr<TransferTask> start_transfer(const std::vector<Piece>& pieces, H
 
 }  // namespace
 
-// An odd multiplier repeats no secret until all have been used.
-std::uint32_t RemoteMemory::new_secret() {
-  return ++secrets_ * 0x9e3779U & adapter::reg::Channel::Region::Key::kSecret.max();
-}
-
 std::uint32_t RemoteMemory::open_offers() {
   const Extent& heap = memory_.offered.extent();
-  const firmware::Region entry{kMaxRegions, heap.address, heap.bytes, new_secret(), true, false};
+  offers_ = {kMaxRegions, heap.address, heap.bytes, new_secret(), true, false};
+  firmware::open_region(bus_, firmware::Channel::kUser, offers_);
+  return offers_.key();
+}
+
+std::shared_ptr<Registration> RemoteMemory::enrol(const firmware::Region& entry,
+                                                  const Block& block) {
+  auto region = std::make_shared<Registration>(Registration{entry, block});
+  open_.at(entry.number) = region;
   firmware::open_region(bus_, firmware::Channel::kUser, entry);
-  return entry.key();
+  return region;
 }
 
 std::shared_ptr<Registration> RemoteMemory::open(std::size_t bytes, ByteView contents,
                                                  Access access) {
-  const auto unused = std::find(in_use_.begin(), in_use_.end(), false);
-  if (unused == in_use_.end()) {
+  const auto unused = std::find(open_.begin(), open_.end(), nullptr);
+  if (unused == open_.end()) {
     throw LimitError{fmt::format(
         "a node has at most {} regions at once; destroy one, or put several buffers in one",
         kMaxRegions)};
   }
   const Block block = memory_.general.allocate(bytes);
   bus_.device->map_in(block->address, contents.empty() ? ByteView{Bytes(bytes)} : contents);
-  const firmware::Region entry{static_cast<std::uint32_t>(unused - in_use_.begin()),
+  const firmware::Region entry{static_cast<std::uint32_t>(unused - open_.begin()),
                                block->address,
                                block->bytes,
                                new_secret(),
                                access != Access::kWrite,
                                access != Access::kRead};
-  *unused = true;
-  firmware::open_region(bus_, firmware::Channel::kUser, entry);
-  return std::make_shared<Registration>(Registration{entry, block});
+  return enrol(entry, block);
 }
 
 // Heaps fill from the bottom.
@@ -125,20 +126,57 @@ Landing RemoteMemory::choose_landing(std::size_t bytes) {
 }
 
 std::shared_ptr<Registration> RemoteMemory::try_open(const Landing& landing) {
-  if (in_use_[Landing::kRegion]) return nullptr;
+  if (open_[Landing::kRegion]) return nullptr;
   const Block block = memory_.general.try_allocate_at(landing.address, landing.bytes);
-  if (!block) return nullptr;
-  in_use_[Landing::kRegion] = true;
-  firmware::open_region(bus_, firmware::Channel::kUser, landing.entry());
-  return std::make_shared<Registration>(Registration{landing.entry(), block});
+  return block ? enrol(landing.entry(), block) : nullptr;
 }
 
 void RemoteMemory::close_withdrawn() {
   for (; !withdrawn_.empty(); withdrawn_.pop_back()) {
     const std::uint32_t number = withdrawn_.back()->entry.number;
     firmware::close_region(bus_, firmware::Channel::kUser, number);
-    in_use_.at(number) = false;
+    open_.at(number).reset();
   }
+}
+
+void RemoteMemory::on_new_program() {
+  for (const auto& region : open_) {
+    if (region) region->of_this_program = false;
+  }
+}
+
+void RemoteMemory::revoke_programs_regions() {
+  for (const auto& region : open_) {
+    if (!region || !region->of_this_program) continue;
+    region->entry.secret = new_secret();
+    firmware::open_region(bus_, firmware::Channel::kUser, region->entry);
+    retire({region->block});
+  }
+}
+
+void RemoteMemory::revoke_withdrawn() {
+  for (const auto& region : withdrawn_) retire({region->block});
+  close_withdrawn();
+}
+
+void RemoteMemory::retire(const std::vector<Block>& blocks) {
+  for (const Block& block : blocks) retired_.emplace(fences_, block);
+}
+
+// The adapter answers a channel's gets in the order that it admitted them. So once it has answered
+// an empty one from this very node, it has read the bytes of all the earlier ones.
+void RemoteMemory::fence(NodeId self) {
+  if (retired_.empty()) return;
+  ++fences_under_way_;
+  outbox_.add(
+      {self,
+       {{.operation = firmware::Operation::kGet, .remote = offers_.address, .key = offers_.key()}},
+       {},
+       [this, number = fences_++](Outcome outcome) {
+         --fences_under_way_;
+         if (outcome != Outcome::kOk) return;
+         retired_.erase(retired_.begin(), retired_.upper_bound(number));
+       }});
 }
 
 std::shared_ptr<Task> RemoteMemory::start_put(const std::vector<PutPiece>& pieces) {

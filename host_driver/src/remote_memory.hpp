@@ -2,10 +2,12 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <vector>
 
 #include "outbox.hpp"
 #include "task.hpp"
+#include "weft/firmware/incarnation.hpp"
 #include "weft/host_driver/region.hpp"
 
 namespace weft::driver {
@@ -13,6 +15,7 @@ namespace weft::driver {
 struct Registration {
   firmware::Region entry;
   Block block;
+  bool of_this_program = true;  // false once another program has begun
 };
 
 // Where a broadcast is written. Its packets carry one address and key for all their receivers.
@@ -30,7 +33,11 @@ struct Landing {
 class RemoteMemory {
  public:
   RemoteMemory(DeviceBus bus, NodeId real_id, Memory& memory, Outbox& outbox)
-      : bus_{bus}, memory_{memory}, outbox_{outbox}, secrets_(real_id.value << 15) {}
+      : bus_{bus},
+        memory_{memory},
+        outbox_{outbox},
+        real_id_{real_id},
+        secrets_{firmware::secret_number_at(bus.now())} {}
 
   // Opens the heap of offered messages for reading, and returns its key. No earlier key fits it.
   std::uint32_t open_offers();
@@ -44,17 +51,35 @@ class RemoteMemory {
   void withdraw(std::shared_ptr<Registration> region) { withdrawn_.push_back(std::move(region)); }
   void close_withdrawn();
 
+  void on_new_program();
+  // For a restart. The caller must then await the adapter's writes.
+  void revoke_programs_regions();  // gives each a new key
+  void revoke_withdrawn();
+
+  // The adapter still answers the gets that it admitted before a key went, and a new incarnation's
+  // bytes must not go out as the old one's. So retired memory is held until the next fence ends.
+  void retire(const std::vector<Block>& blocks);
+  void fence(NodeId self);
+  bool fencing() const { return fences_under_way_ > 0; }
+
   std::shared_ptr<Task> start_put(const std::vector<PutPiece>& pieces);
   std::shared_ptr<Task> start_get(const std::vector<GetPiece>& pieces);
 
  private:
-  std::uint32_t new_secret();
+  std::uint32_t new_secret() { return firmware::secret_of(real_id_.value, ++secrets_); }
+  std::shared_ptr<Registration> enrol(const firmware::Region& entry, const Block& block);
 
   DeviceBus bus_;
   Memory& memory_;
   Outbox& outbox_;
+  NodeId real_id_;
   std::uint32_t secrets_;
-  std::array<bool, kMaxRegions> in_use_{};  // the offers have the number after these
+  std::array<std::shared_ptr<Registration>, kMaxRegions>
+      open_{};  // the offers have the next number
+  firmware::Region offers_;
+  std::multimap<std::uint64_t, Block> retired_;  // by the number of fences begun before
+  std::uint64_t fences_ = 0;
+  int fences_under_way_ = 0;
   std::vector<std::shared_ptr<Registration>> withdrawn_;
 };
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "names.hpp"
 
 namespace weft::driver {
@@ -17,7 +20,25 @@ Message SendTask::collect() {
   throw TransferError{"a message to " + describe_match(peer, tag), peer, *outcome};
 }
 
+bool SendTask::is_lost_in(const PeerRestart& restart) const {
+  if (peer != restart.peer) return false;
+  if (meant_for) return *meant_for < restart.time;
+  return issued < restart.time && (delivered || !restart.whole_node);
+}
+
 std::shared_ptr<SendTask> Sender::start(const Outgoing& message) {
+  auto task = std::make_shared<SendTask>();
+  task->peer = message.peer;
+  task->tag = message.tag;
+  task->length = message.bytes.size();
+  task->meant_for = message.meant_for;
+  const bool is_reply = message.role == Role::kReply;
+  if ((is_reply && obligations_.is_stale({message.peer, message.answers})) ||
+      (message.meant_for && incarnations_.peer_restarted_since(message.peer, *message.meant_for))) {
+    task->outcome = Outcome::kPeerReset;
+    return task;
+  }
+
   Header header{Form::kWhole, message.role, message.tag.context};
   Block offer;
   if (header.prefix_bytes() + message.bytes.size() > firmware::kPacketPayload) {
@@ -25,29 +46,60 @@ std::shared_ptr<SendTask> Sender::start(const Outgoing& message) {
     offer = memory_.offered.allocate(message.bytes.size());
     device_.map_in(offer->address, message.bytes);
   }
-  if (++last_ticket_ == 0) ++last_ticket_;
-  const Block packet = stage(header, last_ticket_, offer, message.bytes);
-
-  auto task = std::make_shared<SendTask>();
-  task->peer = message.peer;
-  task->tag = message.tag;
-  task->length = message.bytes.size();
-  task->ticket = last_ticket_;
+  if (header.prefix_bytes() > 0) {
+    task->issued = issue_ticket();
+    task->ticket = static_cast<std::uint32_t>(task->issued.value);
+  }
+  const Block packet = stage(header, task->ticket, offer, message.bytes);
   task->offered = offer != nullptr;
   if (offer || message.role == Role::kSynchronous) untaken_[task->ticket] = {task, offer};
 
-  const firmware::Request entry{.operation = message.datagram ? firmware::Operation::kDatagram
-                                                              : firmware::Operation::kMessage,
-                                .local = packet->address,
-                                .bytes = packet->bytes,
-                                .remote = header.encode(),
-                                .key = message.role == Role::kReply
-                                           ? message.answers
-                                           : static_cast<std::uint32_t>(message.tag.value)};
-  outbox_.add({message.peer, {entry}, packet, [this, task](Outcome outcome) {
-                 on_delivery(*task, outcome);
-               }});
+  const firmware::Request entry{
+      .operation =
+          message.datagram ? firmware::Operation::kDatagram : firmware::Operation::kMessage,
+      .local = packet->address,
+      .bytes = packet->bytes,
+      .remote = header.encode(),
+      .key = is_reply ? message.answers : static_cast<std::uint32_t>(message.tag.value)};
+  Job job{message.peer, {entry}, packet, [this, task](Outcome outcome) {
+            on_delivery(*task, outcome);
+          }};
+  if (is_reply) tend_reply(job, {message.peer, message.answers});
+  outbox_.add(std::move(job));
   return task;
+}
+
+Cycles Sender::issue_ticket() {
+  last_issued_ = std::max(last_issued_, device_.now() - Cycles{1});
+  std::uint32_t ticket = 0;
+  while (ticket == 0 || untaken_.contains(ticket)) {
+    ticket = static_cast<std::uint32_t>(++last_issued_.value);
+  }
+  return last_issued_;
+}
+
+// A reply that meets kPeerReset may be to the peer's old incarnation, or only the first packet to
+// its new one. Unless a notice has settled which, the request fails at both ends.
+void Sender::tend_reply(Job& job, Obligations::Ticket request) {
+  job.repeats_after_reset = [this, request] {
+    return incarnations_.peer_was_reset(request.first) && !obligations_.is_stale(request);
+  };
+  job.on_end = [this, request, on_end = std::move(job.on_end)](Outcome outcome) {
+    if (outcome == Outcome::kOk) obligations_.reply_arrived(request);
+    if (outcome == Outcome::kPeerReset) send_taken(request, outcome, Role::kReply);
+    on_end(outcome);
+  };
+}
+
+void Sender::send_taken(Obligations::Ticket ticket, Outcome outcome, Role role) {
+  const Header header{.form = Form::kTaken, .role = role, .outcome = outcome};
+  outbox_.add({.peer = ticket.first,
+               .entries = {{.remote = header.encode(), .key = ticket.second}},
+               .on_end =
+                   [this, ticket](Outcome delivery) {
+                     if (delivery == Outcome::kOk) obligations_.taken_arrived(ticket);
+                   },
+               .repeats_after_reset = [] { return true; }});
 }
 
 Block Sender::stage(const Header& header, std::uint32_t ticket, const Block& offer,
@@ -70,25 +122,51 @@ Block Sender::stage(const Header& header, std::uint32_t ticket, const Block& off
 void Sender::on_delivery(SendTask& task, Outcome outcome) {
   if (task.finished()) return;  // a kTaken can overtake a lost acknowledgment
   task.delivered = true;
-  if (outcome != Outcome::kOk || !untaken_.contains(task.ticket)) task.outcome = outcome;
-  // After any other failure the offer may have arrived, so its bytes must stay.
-  if (outcome == Outcome::kNotMember || outcome == Outcome::kBadNode) untaken_.erase(task.ticket);
+  if (!untaken_.contains(task.ticket)) {
+    task.outcome = outcome;
+  } else if (outcome == Outcome::kNotMember || outcome == Outcome::kBadNode) {
+    on_taken(task.peer, task.ticket, outcome);  // the offer cannot have arrived
+  } else if (outcome != Outcome::kOk) {
+    fail(task.ticket, outcome);
+  }
 }
 
 void Sender::on_taken(NodeId source, std::uint32_t ticket, Outcome outcome) {
   const auto found = untaken_.find(ticket);
   if (found == untaken_.end() || found->second.task->peer != source) return;
   SendTask& task = *found->second.task;
+  task.delivered = true;
   if (!task.finished()) task.outcome = outcome;
   untaken_.erase(found);
 }
 
-void Sender::restart(std::uint32_t key) {
-  while (!untaken_.empty()) {
-    const auto& [ticket, first] = *untaken_.begin();
-    on_taken(first.task->peer, ticket, Outcome::kCancelled);
+void Sender::fail(std::uint32_t ticket, Outcome outcome) {
+  const Untaken& untaken = untaken_.at(ticket);
+  if (untaken.bytes) failed_offers_.push_back(untaken.bytes);
+  on_taken(untaken.task->peer, ticket, outcome);
+}
+
+bool Sender::on_peer_restart(const PeerRestart& restart) {
+  std::vector<std::uint32_t> lost;
+  for (const auto& [ticket, untaken] : untaken_) {
+    if (untaken.task->is_lost_in(restart)) lost.push_back(ticket);
   }
+  for (const std::uint32_t ticket : lost) fail(ticket, Outcome::kPeerReset);
+  return !lost.empty();
+}
+
+void Sender::cancel_all() {
+  while (!untaken_.empty()) fail(untaken_.begin()->first, Outcome::kCancelled);
+}
+
+bool Sender::should_change_key() const {
+  return !failed_offers_.empty() &&
+         std::ranges::none_of(untaken_, [](const auto& each) { return each.second.task->offered; });
+}
+
+std::vector<Block> Sender::change_key(std::uint32_t key) {
   offer_key_ = key;
+  return std::exchange(failed_offers_, {});
 }
 
 }  // namespace weft::driver

@@ -3,6 +3,8 @@
 
 #include <map>
 
+#include "incarnations.hpp"
+#include "obligations.hpp"
 #include "outbox.hpp"
 #include "protocol.hpp"
 #include "task.hpp"
@@ -16,6 +18,8 @@ struct Outgoing {
   Role role = Role::kPlain;
   std::uint32_t answers = 0;  // a reply's ticket
   bool datagram = false;
+  // For a request that only makes sense to the incarnation that the peer had at this time.
+  std::optional<Cycles> meant_for{};
 };
 
 struct SendTask final : Task {
@@ -26,10 +30,15 @@ struct SendTask final : Task {
   std::size_t abandon() override { return offered && !finished() ? length : 0; }
   NodeId awaited_peer() const override { return peer; }
 
+  // Whether this restart may have discarded the message, with no failure from the adapter to come.
+  bool is_lost_in(const PeerRestart& restart) const;
+
   NodeId peer;
   Tag tag;
   std::size_t length = 0;
   std::uint32_t ticket = 0;
+  Cycles issued;  // the ticket's time
+  std::optional<Cycles> meant_for;
   bool offered = false;
   bool delivered = false;  // to the peer's queue
   std::optional<Outcome> outcome;
@@ -37,14 +46,27 @@ struct SendTask final : Task {
 
 class Sender {
  public:
-  Sender(Device& device, Memory& memory, Outbox& outbox)
-      : device_{device}, memory_{memory}, outbox_{outbox} {}
+  Sender(Device& device, Memory& memory, Outbox& outbox, Obligations& obligations,
+         const Incarnations& incarnations)
+      : device_{device},
+        memory_{memory},
+        outbox_{outbox},
+        obligations_{obligations},
+        incarnations_{incarnations} {}
 
   std::shared_ptr<SendTask> start(const Outgoing& message);
   void on_taken(NodeId source, std::uint32_t ticket, Outcome outcome);
+  void send_taken(Obligations::Ticket ticket, Outcome outcome, Role role = Role::kPlain);
 
-  // Cancels the sends that await a kTaken. Later offers carry `key`.
-  void restart(std::uint32_t key);
+  // These fail the sends that await a kTaken. The first returns whether there were any.
+  bool on_peer_restart(const PeerRestart& restart);
+  void cancel_all();
+
+  // A failed offer's receiver may still get its bytes, which must stay until the key changes. This
+  // says whether there are such bytes, and no other offer needs the key.
+  bool should_change_key() const;
+  // Later offers carry `key`. Returns the bytes of the failed ones.
+  std::vector<Block> change_key(std::uint32_t key);
 
  private:
   struct Untaken {
@@ -52,14 +74,20 @@ class Sender {
     Block bytes;  // of an offer
   };
 
+  void fail(std::uint32_t ticket, Outcome outcome);
+  Cycles issue_ticket();
+  void tend_reply(Job& job, Obligations::Ticket request);
   Block stage(const Header& header, std::uint32_t ticket, const Block& offer, ByteView bytes);
   void on_delivery(SendTask& task, Outcome outcome);
 
   Device& device_;
   Memory& memory_;
   Outbox& outbox_;
+  Obligations& obligations_;
+  const Incarnations& incarnations_;
   std::map<std::uint32_t, Untaken> untaken_;  // by ticket
-  std::uint32_t last_ticket_ = 0;
+  std::vector<Block> failed_offers_;
+  Cycles last_issued_;
   std::uint32_t offer_key_ = 0;
 };
 

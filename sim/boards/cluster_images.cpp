@@ -24,7 +24,8 @@ int main(int argc, char** argv) try {
     std::vector<std::byte> memory = weft::resident_memory(
         topology, routes,
         {.number = node,
-         .flags = Configuration::kWholeMachine | (leads ? Configuration::kMayOrder : 0),
+         .flags = Configuration::kWholeMachine | Configuration::kResetTogether |
+                  (leads ? Configuration::kMayOrder : 0),
          .parameter = kNodes});
     const auto program = weft::images::weft_ring_program();
     if (leads) memory.insert(memory.end(), program.begin(), program.end());

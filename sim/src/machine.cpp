@@ -78,6 +78,7 @@ struct Machine::State {
     nodes.clear();
     make_cluster();
     forgetful.clear();
+    power_up = cluster->now();
     try {
       cluster->run(native, [this](NodeId id, Device& device) { boot(id, device); });
     } catch (const LimitError& error) {
@@ -92,7 +93,7 @@ struct Machine::State {
   }
 
   void boot(NodeId id, Device& device) {
-    nodes[id] = std::make_unique<Node>(device, id, topology, routes, options.seed);
+    nodes[id] = std::make_unique<Node>(device, id, topology, routes, options.seed, power_up);
     nodes[id]->on_start(satellite_program);
     forgetful.erase(id);
     if (!profiler && !recorder()) return;
@@ -141,6 +142,7 @@ struct Machine::State {
   std::function<void()> check_riscv_nodes;
   std::map<NodeId, std::unique_ptr<Node>> nodes;
   std::set<NodeId> forgetful;  // killed, and their drivers not yet started again
+  Cycles power_up;             // when the drivers first started
   std::shared_ptr<FaultManager> manager;
   bool running = false;
   bool failed = false;

@@ -9,6 +9,17 @@ namespace weft::riscv {
 namespace {
 
 [[gnu::section(".noinit")]] alignas(Resident) uint8_t resident_bytes[sizeof(Resident)];
+[[gnu::section(".noinit")]] volatile uint32_t start_mark;
+
+// Whether other nodes may have been running before this start. The clock shows that even if the
+// RAM has been loaded again, and a mark in the RAM shows it just after power-up.
+bool is_restart(const Configuration& configuration, Time started) {
+  constexpr Time kPowerUp = 1024;
+  const bool marked = start_mark == Configuration::kMagic;
+  start_mark = Configuration::kMagic;
+  return (configuration.flags & Configuration::kResetTogether) == 0 &&
+         (marked || started >= kPowerUp);
+}
 
 StartUp load_routes(const Configuration& configuration) {
   using Route = firmware::reg::Route;
@@ -31,12 +42,14 @@ StartUp load_routes(const Configuration& configuration) {
 }  // namespace
 
 extern "C" ProcessorState* weft_resident_reset() {
+  const Time started = now();
   const auto& configuration = *reinterpret_cast<const Configuration*>(kConfigurationAddress);
   if (const StartUp fault = load_routes(configuration); fault != StartUp::kOk) {
     output(Output::kReady, static_cast<uint32_t>(fault));
     for (;;) ResidentBus::sleep(firmware::kNever);
   }
   auto* resident = new (resident_bytes) Resident{configuration};
+  if (is_restart(configuration, started)) resident->announce_reset(started);
   output(Output::kReady, static_cast<uint32_t>(StartUp::kOk));
   return &resident->spare_state();
 }

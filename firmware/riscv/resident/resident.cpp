@@ -64,13 +64,14 @@ ProcessorState& Resident::interrupted(uint32_t causes) {
                : program_state_ == ProgramState::kRunning ? &program_
                                                           : nullptr;
     if (on_core_ == nullptr) {
-      ResidentBus::sleep(firmware::kNever);
+      ResidentBus::sleep(system_.next_due());
     } else if (wait_is_over(*on_core_, status)) {
       user_channel_used_ = true;
       return on_core_->state;
     } else {
       enable_user_interrupts(on_core_->wait == Thread::Wait::kEvent);
-      ResidentBus::sleep(on_core_->deadline);
+      const Time due = system_.next_due();
+      ResidentBus::sleep(due < on_core_->deadline ? due : on_core_->deadline);
       enable_user_interrupts(false);
     }
   }
@@ -175,6 +176,9 @@ Answer Resident::on_signal(uint32_t source, Signal signal, uint32_t parameter) {
       reset();
       break;
     case Signal::kSense:
+      if (parameter == firmware::kSenseHeldAsRunning && begun_) {
+        return {Status::kOk, static_cast<uint32_t>(ProgramState::kRunning)};
+      }
       return {Status::kOk, static_cast<uint32_t>(program_state_)};
     case Signal::kExternalCall:
       if (!begun_) return {Status::kNoProgram};

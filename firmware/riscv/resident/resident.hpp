@@ -21,6 +21,8 @@ class Resident {
  public:
   explicit Resident(const Configuration& configuration);
 
+  void announce_reset(Time time) { system_.announce_reset(time); }
+
   // Where the first interrupt may put a state that nothing needs.
   ProcessorState& spare_state() { return function_.state; }
 

@@ -40,19 +40,29 @@ class Endpoint {
   // Gives the next piece to `take`, and then frees it. False if none came by the deadline.
   template <typename Take>
   bool receive(Take take, Time deadline = kNever) {
-    Inbound entry = mailbox_.peek();
-    for (; !entry; entry = mailbox_.peek()) {
-      if (deadline != kNever && bus_.now() >= deadline) return false;
-      bus_.sleep(deadline);
+    for (;;) {
+      Inbound entry = mailbox_.peek();
+      for (; !entry; entry = mailbox_.peek()) {
+        if (deadline != kNever && bus_.now() >= deadline) return false;
+        bus_.sleep(deadline);
+      }
+      const Piece piece{entry.source(),  mailbox_.tag(entry), mailbox_.parameter(entry),
+                        entry.payload(), entry.bytes(),       !entry.more()};
+      const bool wanted = (piece.offset == 0 && piece.last) || has_its_start(piece);
+      if (wanted) take(piece);
+      mailbox_.pop(entry);
+      mailbox_.release();
+      if (wanted) return true;
     }
-    take(Piece{entry.source(), mailbox_.tag(entry), mailbox_.parameter(entry), entry.payload(),
-               entry.bytes(), !entry.more()});
-    mailbox_.pop(entry);
-    mailbox_.release();
-    return true;
   }
 
  private:
+  // If a message's first pieces went to an earlier program, the rest must not pass for all of it.
+  bool has_its_start(const Piece& piece) {
+    if (!is_later_offset(piece.offset)) started_.insert(piece.source);
+    return started_.contains(piece.source);
+  }
+
   Outcome perform(const Request& request) {
     if (request.peer >= kMostNodes) return Outcome::kBadNode;
     mailbox_.post(request);
@@ -64,6 +74,7 @@ class Endpoint {
 
   [[no_unique_address]] Bus bus_;
   Mailbox<Bus, Channel::kUser> mailbox_;
+  NodeSet started_;  // the sources of long messages that began in this endpoint's time
 };
 
 }  // namespace weft::firmware

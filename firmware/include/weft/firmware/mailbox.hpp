@@ -11,6 +11,11 @@ using adapter::Outcome;
 
 inline constexpr uint32_t kPacketPayload = 512;  // the most bytes in an inbound entry
 
+// Whether an inbound entry's parameter is the offset of a later packet of a long message.
+constexpr bool is_later_offset(uint32_t parameter) {
+  return parameter != 0 && parameter % kPacketPayload == 0 && parameter < 1U << 24;
+}
+
 // A mailbox entry.
 struct Request {
   Operation operation = Operation::kMessage;

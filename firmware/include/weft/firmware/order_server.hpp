@@ -37,7 +37,7 @@ class OrderServer {
   void serve(uint32_t status) {
     if (reg::Status::kSystemCompletion.get(status) != 0) {
       channel_.reap();
-      if (fetch_.active() && fetch_.finished()) channel_.answer(fetch_caller_, fetch_.end().answer);
+      answer_fetch();
     }
     if (reg::Status::kSystemInbound.get(status) != 0) {
       for (Arrival order; channel_.next_order(order);) obey(order);
@@ -47,7 +47,18 @@ class OrderServer {
  private:
   using Arrival = typename SystemChannel<Bus>::Arrival;
 
+  void answer_fetch() {
+    if (fetch_.active() && fetch_.finished()) channel_.answer(fetch_caller_, fetch_.end().answer);
+  }
+
+  void hear(const Arrival& arrival) {
+    [[maybe_unused]] const Notice notice = channel_.take_notice(arrival);
+    answer_fetch();
+    if constexpr (requires { hooks_.on_notice(notice); }) hooks_.on_notice(notice);
+  }
+
   void obey(const Arrival& order) {
+    if (order.is_notice()) return hear(order);
     if (order.code == code(Order::kJoin)) return obey_join(order);
     Call call{order.caller, order.parameter, {order.entry.bytes() / 4}};
     const bool fits = call.arguments.count <= Arguments::kMost;
@@ -125,6 +136,9 @@ class OrderServer {
     for (uint32_t at = 0; current && list_is_good_ && at < order.entry.bytes(); at += 2) {
       pair = at % 4 == 0 ? bus_.load(order.entry.payload() + at) : pair >> 16;
       list_is_good_ = partition_.add(pair & 0xffff);
+      if constexpr (requires { hooks_.on_member(at, at); }) {
+        hooks_.on_member((order.parameter + at) / 2, pair & 0xffff);
+      }
     }
     channel_.taken(order);
     if (order.entry.more()) return;

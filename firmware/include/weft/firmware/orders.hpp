@@ -16,6 +16,9 @@ enum class Signal : uint8_t {
 
 enum class ProgramState : uint8_t { kStopped, kRunning, kExited, kTrapped };
 
+// As a sense signal's parameter, this has a stopped program that could go on count as kRunning.
+inline constexpr uint32_t kSenseHeldAsRunning = 0x646c6568;  // "held"
+
 enum class Status : uint8_t {
   kOk,
   kBusy,         // the node is still doing an earlier order of this kind
@@ -111,7 +114,8 @@ uint32_t checksum(Bus bus, uint32_t address, uint32_t bytes) {
   return sum.value();
 }
 
-// What a node does when it is ordered to. A hook may itself give orders.
+// What a node does when it is ordered to. A hook may itself give orders. Two more are optional:
+// on_notice(Notice), and on_member(virtual number, real number) for each node of a join's list.
 template <typename T>
 concept OrderHooks = requires(T hooks, Answer answer, uint32_t word, Signal signal, Call call,
                               Image image) {

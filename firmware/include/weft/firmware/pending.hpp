@@ -17,6 +17,8 @@ class Pending {
   bool finished() const { return waiting_.empty(); }
   const NodeSet& waiting() const { return waiting_; }
   const Tally& tally() const { return tally_; }
+  // Whether a node that had done its part has been reset since.
+  bool undone() const { return undone_; }
 
   // Counts the nodes that are still silent as timed out.
   const Tally& end() {
@@ -35,8 +37,9 @@ class Pending {
   }
   void clear() {
     abandon();
-    waiting_ = {};
+    waiting_ = delivered_ = {};
     tally_ = {};
+    undone_ = false;
   }
   void settle(uint32_t node, Answer answer) {
     if (!waiting_.contains(node)) return;
@@ -44,11 +47,23 @@ class Pending {
     tally_.record(node, answer);
   }
 
+  // An order that is still on its way is left to the adapter, which fails it or delivers it to the
+  // new incarnation. Returns whether the node was waited for.
+  bool on_reset(uint32_t node) {
+    if (tally_.done.contains(node)) undone_ = true;
+    if (!waiting_.contains(node) || !delivered_.contains(node)) return false;
+    settle(node, undelivered(adapter::Outcome::kPeerReset));
+    return true;
+  }
+
   Pending** place_ = nullptr;
   uint32_t serial_ = 0;
   bool is_order_ = false;  // so a node is done when it answers, not when its request completes
   bool used_ = false;
+  bool undone_ = false;
+  Time begun_ = 0;
   NodeSet waiting_;
+  NodeSet delivered_;  // the nodes whose adapters have the order
   Tally tally_;
 };
 

@@ -27,6 +27,19 @@ class System {
     write_node_number(bus_, setup_.number, setup_.nodes + (can_broadcast_ ? 1 : 0));
   }
 
+  // After open(), on a node that started at `time` while others ran on: tells them all, so that
+  // their orders to its last incarnation end.
+  void announce_reset(Time time) {
+    NodeSet others = NodeSet::range(0, setup_.nodes);
+    others.erase(setup_.number);
+    announce(Restart::kNode, others, time);
+  }
+  void announce(Restart restart, const NodeSet& nodes, Time time) {
+    channel_.announce(restart, nodes, time);
+  }
+  // When serve() should be called even if the adapter does not interrupt, or kNever.
+  Time next_due() const { return channel_.next_repeat(); }
+
   const Setup& setup() const { return setup_; }
   PartitionTable<Bus>& partition() { return server_.partition(); }
   bool quiet() const { return channel_.quiet(); }
@@ -35,7 +48,10 @@ class System {
 
   // Does whatever has arrived, without waiting. Pass STATUS if it has just been read.
   void serve() { serve(bus_.read_register(reg::Status::kOffset)); }
-  void serve(uint32_t status) { server_.serve(status); }
+  void serve(uint32_t status) {
+    server_.serve(status);
+    channel_.repeat_notices();
+  }
 
   // For a call whose hook returned kDeferred.
   void answer(Caller caller, Answer given) { channel_.answer(caller, given); }
@@ -45,7 +61,7 @@ class System {
   bool serve_until(Done done, Time deadline) {
     while (!done()) {
       if (bus_.now() >= deadline) return serve(), done();
-      bus_.sleep(deadline);
+      bus_.sleep(sooner(deadline, next_due()));
       serve();
     }
     return true;
@@ -201,7 +217,9 @@ class System {
       serve_until([&] { return pending.waiting().next(first) == NodeSet::kEnd; },
                   sooner(round_end, deadline));
     }
-    tally.done = finish(pending, deadline).done;
+    const NodeSet& done = finish(pending, deadline).done;
+    // A node that was reset may have passed on whatever its memory held afterwards.
+    if (!pending.undone()) tally.done = done;
     if (!pending.finished()) tally.record(pending.waiting().next(0), {Status::kTimedOut});
     missing -= tally.done;
     missing -= pending.waiting();

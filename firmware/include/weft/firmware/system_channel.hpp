@@ -1,6 +1,7 @@
 // Carries orders and their answers over the system channel. A part of System.
 #pragma once
 
+#include "weft/firmware/incarnation.hpp"
 #include "weft/firmware/mailbox.hpp"
 #include "weft/firmware/pending.hpp"
 
@@ -19,6 +20,8 @@ constexpr uint32_t code(Signal signal) {
 namespace order_tag {
 inline constexpr adapter::Field kSerial{0, 19, 0};
 inline constexpr adapter::Field kIsAnswer{19, 1, 0};
+// More bits of the serial number. Never 0, except in an answer from release 0.2.0's firmware.
+inline constexpr adapter::Field kSerialHigh{20, 8, 0};
 inline constexpr adapter::Field kCode{28, 4, 0};  // an Order, or in an answer a Status
 }  // namespace order_tag
 
@@ -30,6 +33,10 @@ class SystemChannel {
   // its, so a late completion is never taken for another's.
   static constexpr uint32_t kTickets = 32;
   static constexpr uint32_t kAnswerTicket = 0;
+  // No order has that ticket, so its serial numbers are free to mark other messages as answers to
+  // nothing. A notice's code is its Restart, and its value is the low word of its time.
+  static constexpr uint32_t kEmptySerial = kAnswerTicket;
+  static constexpr uint32_t kNoticeSerial = kAnswerTicket + kTickets;
   static constexpr uint32_t kOperandBytes = 4 * Arguments::kMost;
   static constexpr Rings rings_at(uint32_t area) { return {area + kTickets * kOperandBytes, 6, 2}; }
 
@@ -42,6 +49,9 @@ class SystemChannel {
   SystemChannel& operator=(const SystemChannel&) = delete;
 
   void open() {
+    // An order takes over 32 cycles of the link, so this passes over every serial number from
+    // before a reset, and a late answer to one of those matches nothing.
+    begun_ = broadcast_number_ = static_cast<uint32_t>(bus_.now() >> 5);
     mailbox_.open();
     mailbox_.interrupt_on(true, true);
   }
@@ -65,7 +75,10 @@ class SystemChannel {
     }
     pending_[ticket] = &pending;
     pending.place_ = &pending_[ticket];
-    pending.serial_ = order_tag::kSerial.put(++begun_ * kTickets + ticket);
+    const uint32_t serial = ++begun_ * kTickets + ticket;
+    pending.serial_ = order_tag::kSerial.put(serial) |
+                      order_tag::kSerialHigh.put(0x80 | serial >> order_tag::kSerial.width);
+    pending.begun_ = bus_.now();
     pending.is_order_ = request.operation == Operation::kMessage;
     if (operands.count == 0) return true;
     request.local = area_ + ticket * kOperandBytes;
@@ -104,6 +117,8 @@ class SystemChannel {
     Caller caller;
     uint32_t code = 0;
     uint32_t parameter = 0;
+
+    bool is_notice() const { return caller.serial == kNoticeSerial; }
   };
 
   void reap() {
@@ -115,7 +130,7 @@ class SystemChannel {
     send_answers();
   }
 
-  // Deals with receipts and answers up to the next order. False if there is none.
+  // Deals with receipts and answers up to the next order or notice. False if there is none.
   bool next_order(Arrival& order) {
     for (Inbound entry = mailbox_.peek(); entry; entry = mailbox_.peek()) {
       if (entry.operation() == Operation::kReceipt) {
@@ -124,10 +139,11 @@ class SystemChannel {
       }
       const uint32_t tag = mailbox_.tag(entry);
       order = {entry,
-               {entry.source(), order_tag::kSerial.get(tag)},
+               {entry.source(), tag & kSerialBits},
                order_tag::kCode.get(tag),
                mailbox_.parameter(entry)};
       if (order_tag::kIsAnswer.get(tag) == 0) return owed_count_ + promised_ < kMostOwed;
+      if (order.is_notice()) return true;
       if (Pending* pending = find(order.caller.serial)) {
         pending->settle(entry.source(), {Status(order.code), order.parameter});
       }
@@ -146,27 +162,70 @@ class SystemChannel {
 
   void answer(Caller caller, Answer given) {
     --promised_;
-    owe({caller.serial | kOwedNode.put(caller.node) |
-             order_tag::kCode.put(static_cast<uint32_t>(given.status)),
+    owe({caller.node, caller.serial | order_tag::kCode.put(static_cast<uint32_t>(given.status)),
          given.value});
     send_answers();
+  }
+
+  // Takes a notice. If its node was reset, this fails the orders that it can no longer answer.
+  [[gnu::cold]] Notice take_notice(const Arrival& arrival) {
+    mailbox_.pop(arrival.entry);
+    mailbox_.release();
+    const Notice notice{arrival.caller.node, Restart(arrival.code),
+                        time_of_stamp(arrival.parameter, bus_.now())};
+    if (notice.restart != Restart::kNode) return notice;
+    reap();  // to learn which orders had been delivered
+    bool failed = false;
+    for (Pending* pending : pending_) {
+      if (pending != nullptr && pending->begun_ < notice.time) {
+        failed |= pending->on_reset(notice.node);
+      }
+    }
+    // The adapter fails its next request to that node. Since the reset has been reported, an empty
+    // message takes that failure, and the order can be given again at once.
+    if (failed && owed_count_ + promised_ < kMostOwed) {
+      owe({notice.node, kEmptySerial, 0});
+      send_answers();
+    }
+    return notice;
+  }
+
+  // Tells `nodes` of this node's restart at `time`.
+  [[gnu::cold]] void announce(Restart restart, const NodeSet& nodes, Time time) {
+    announcements_[static_cast<uint32_t>(restart)].begin(nodes, time);
+    announcing_ = true;
+    send_answers();
+  }
+
+  // When repeat_notices() next has work, or kNever.
+  Time next_repeat() const { return next_repeat_; }
+
+  void repeat_notices() {
+    if (next_repeat_ != kNever) try_missed_again();
   }
 
  private:
   static constexpr adapter::Field kIdDetail{0, 9, 0};
   static constexpr adapter::Field kIdTicket{9, 5, 0};
-  static constexpr adapter::Field kOwedNode{19, 9, 0};
+  static constexpr uint32_t kSerialBits = order_tag::kSerial.mask() | order_tag::kSerialHigh.mask();
   static constexpr uint32_t kMostOwed = kMostNodes;
   static constexpr uint32_t kMostSending = 32;
+  // A notice to a dead node keeps its slot for a long time, so notices leave half to orders.
+  static constexpr uint32_t kMostNotices = kMostSending / 2;
+  static constexpr uint32_t kRestarts = 2;
 
   struct Owed {
-    uint32_t tag;  // with kOwedNode
+    uint32_t node;
+    uint32_t tag;
     uint32_t value;
   };
 
   Pending* find(uint32_t serial) const {
     Pending* pending = pending_[serial % kTickets];
-    return pending != nullptr && pending->serial_ == serial ? pending : nullptr;
+    if (pending == nullptr) return nullptr;
+    return serial == pending->serial_ || serial == order_tag::kSerial.get(pending->serial_)
+               ? pending
+               : nullptr;
   }
 
   void submit(uint32_t ticket, uint32_t detail, Request request) {
@@ -185,19 +244,29 @@ class SystemChannel {
     --in_flight_;
     if (ticket == kAnswerTicket) {
       sending_mask_ &= ~(1U << detail);
-      // The first request to a peer that has been reset fails, and a repeated answer is ignored.
-      if (outcome == Outcome::kPeerReset && owed_count_ + promised_ < kMostOwed) {
-        owe(sending_[detail]);
-      }
+      if (outcome != Outcome::kOk) recover(sending_[detail], outcome);
     } else if (broadcasting_ && ticket == broadcast_ticket_) {
       broadcasting_ = false;
     } else if (Pending* pending = pending_[ticket]) {
       if (outcome != Outcome::kOk) {
         pending->settle(detail, undelivered(outcome));
-      } else if (!pending->is_order_) {
+      } else if (pending->is_order_) {
+        pending->delivered_.insert(detail);
+      } else {
         pending->settle(detail, {});
       }
     }
+  }
+
+  [[gnu::cold]] void recover(const Owed& failed, Outcome outcome) {
+    const uint32_t serial = failed.tag & kSerialBits;
+    if (serial == kEmptySerial) return;
+    // The first request to a peer that has been reset fails, and a repeated answer is ignored.
+    if (outcome == Outcome::kPeerReset && owed_count_ + promised_ < kMostOwed) return owe(failed);
+    if (serial != kNoticeSerial) return;
+    Announcement& announcement = announcements_[order_tag::kCode.get(failed.tag)];
+    announcement.missed(failed.node, bus_.now());
+    if (announcement.next_try() < next_repeat_) next_repeat_ = announcement.next_try();
   }
 
   // A whole machine's receipts come at once, and this loop is most of what each node adds to a
@@ -222,20 +291,53 @@ class SystemChannel {
     mailbox_ = mailbox;
   }
 
-  void owe(Owed owed) { owed_[(owed_first_ + owed_count_++) % kMostOwed] = owed; }
+  void owe(const Owed& owed) {
+    const uint32_t at = (owed_first_ + owed_count_++) % kMostOwed;
+    owed_nodes_[at] = owed.node;
+    owed_tags_[at] = owed.tag;
+    owed_values_[at] = owed.value;
+  }
 
   void send_answers() {
     while (owed_count_ != 0 && has_room() && requests_[kAnswerTicket] < kMostSending) {
-      uint32_t slot = 0;
-      while ((sending_mask_ >> slot & 1) != 0) ++slot;
-      sending_mask_ |= 1U << slot;
-      const Owed owed = sending_[slot] = owed_[owed_first_++ % kMostOwed];
       --owed_count_;
-      submit(kAnswerTicket, slot,
-             {.peer = kOwedNode.get(owed.tag),
-              .remote = owed.value,
-              .key = (owed.tag & ~kOwedNode.mask()) | order_tag::kIsAnswer.put(1)});
+      const uint32_t at = owed_first_++ % kMostOwed;
+      send({owed_nodes_[at], owed_tags_[at], owed_values_[at]});
     }
+    if (announcing_) send_notices();
+  }
+
+  [[gnu::cold]] void try_missed_again() {
+    if (bus_.now() < next_repeat_) return;
+    for (Announcement& announcement : announcements_) announcement.try_again();
+    next_repeat_ = kNever;
+    announcing_ = true;
+    send_answers();
+  }
+
+  [[gnu::cold]] void send_notices() {
+    for (uint32_t restart = 0; restart < kRestarts;) {
+      if (!has_room() || requests_[kAnswerTicket] >= kMostNotices) return;
+      Announcement& announcement = announcements_[restart];
+      const uint32_t node = announcement.take_next();
+      if (node == NodeSet::kEnd) {
+        ++restart;
+      } else {
+        send({node, kNoticeSerial | order_tag::kCode.put(restart),
+              static_cast<uint32_t>(announcement.time())});
+      }
+    }
+    announcing_ = false;
+  }
+
+  void send(const Owed& owed) {
+    uint32_t slot = 0;
+    while ((sending_mask_ >> slot & 1) != 0) ++slot;
+    sending_mask_ |= 1U << slot;
+    sending_[slot] = owed;
+    submit(
+        kAnswerTicket, slot,
+        {.peer = owed.node, .remote = owed.value, .key = owed.tag | order_tag::kIsAnswer.put(1)});
   }
 
   [[no_unique_address]] Bus bus_;
@@ -252,10 +354,17 @@ class SystemChannel {
   uint32_t owed_first_ = 0;
   uint32_t owed_count_ = 0;
   uint32_t sending_mask_ = 0;
+  bool announcing_ = false;
+  Time next_repeat_ = kNever;
+  Announcement announcements_[kRestarts];
   Pending* pending_[kTickets] = {};
   uint8_t requests_[kTickets] = {};
   Owed sending_[kMostSending] = {};
-  Owed owed_[kMostOwed];  // not cleared: that would double the time that RV32 takes to start
+  // Separate arrays need no padding, for which an RV32 node has no room. They are not cleared,
+  // since that would double the time that it takes to start.
+  uint16_t owed_nodes_[kMostOwed];
+  uint32_t owed_tags_[kMostOwed];
+  uint32_t owed_values_[kMostOwed];
 };
 
 }  // namespace weft::firmware

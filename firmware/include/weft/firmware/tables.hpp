@@ -81,10 +81,12 @@ void open_region(Bus bus, Channel channel, const Region& region) {
                                                    Entry::Key::kWrite.put(region.writable));
 }
 
-// Returns once the packet that the adapter is writing to memory, if any, is there.
+// Returns STATUS once the packet that the adapter is writing to memory, if any, is there.
 template <NodeBus Bus>
-void await_writes(Bus bus) {
-  while (reg::Status::kWriting.get(bus.read_register(reg::Status::kOffset)) != 0) {
+uint32_t await_writes(Bus bus) {
+  for (;;) {
+    const uint32_t status = bus.read_register(reg::Status::kOffset);
+    if (reg::Status::kWriting.get(status) == 0) return status;
   }
 }
 

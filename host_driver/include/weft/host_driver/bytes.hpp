@@ -34,15 +34,22 @@ auto elements_of(T& data) {
 // Throws UsageError unless they are equal.
 void check_value_size(std::size_t given, std::size_t wanted);
 
+// Whether this is in the read-only part of the program's image, where string literals are. The
+// language gives a literal the type of any other const char array, so only its place can tell.
+bool lies_among_literals(const char* text);
+
 }  // namespace driver
 
-// Takes a plain object, a contiguous container of them, or text without its final zero.
+// Takes a plain object, a contiguous container of them, or text without its final zero. Text is a
+// char pointer or a string literal, which includes a static constant array that ends as one does.
+// Any other array of char is taken whole.
 template <typename T>
 ByteView bytes_of(T&& data) {
   using Given = std::remove_reference_t<T>;
   if constexpr (std::is_same_v<std::remove_extent_t<Given>, const char> && std::is_array_v<Given>) {
     const std::size_t size = std::size(data);
-    return std::as_bytes(std::span{data, data[size - 1] == '\0' ? size - 1 : size});
+    const bool literal = data[size - 1] == '\0' && driver::lies_among_literals(data);
+    return std::as_bytes(std::span{data, literal ? size - 1 : size});
   } else if constexpr (std::is_pointer_v<Given> && std::is_convertible_v<Given, const char*>) {
     return bytes_of(std::string_view{data});
   } else {

@@ -24,7 +24,8 @@ using firmware::Signal;
 inline constexpr Address kProgramAddress = riscv::kProgramAddress;
 
 // Held by the node that allocated it: its host. The other members are its satellites, and a call
-// that names no member applies to all of those. Destroying it releases it.
+// that names no member applies to all of those. Destroying it releases it. A member whose node
+// is reset has left, and calls that concern it throw a TransferError, except for release().
 class [[nodiscard]] Partition {
  public:
   Partition(std::weak_ptr<driver::Engine> engine, std::vector<NodeId> members);
@@ -59,6 +60,7 @@ class [[nodiscard]] Partition {
 
   std::weak_ptr<driver::Engine> engine_;
   std::vector<NodeId> members_;  // real numbers
+  Cycles formed_;
   bool has_run_ = false;
   bool halted_ = false;
 };

@@ -39,8 +39,9 @@ enum class StartUp : uint32_t { kOk, kNoConfiguration, kTooManyNodes, kRouteTooL
 struct Configuration {
   static constexpr uint32_t kMagic = 0x31666577;  // "wef1"
   static constexpr uint32_t kCrossbar = 1;
-  static constexpr uint32_t kMayOrder = 2;      // programs on this node may give orders
-  static constexpr uint32_t kWholeMachine = 4;  // start in a partition of every node
+  static constexpr uint32_t kMayOrder = 2;       // programs on this node may give orders
+  static constexpr uint32_t kWholeMachine = 4;   // start in a partition of every node
+  static constexpr uint32_t kResetTogether = 8;  // it is never reset alone, so it tells nobody
 
   uint32_t magic = kMagic;
   uint32_t number = 0;

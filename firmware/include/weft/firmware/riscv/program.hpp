@@ -3,6 +3,7 @@
 #pragma once
 
 #include "weft/firmware/endpoint.hpp"
+#include "weft/firmware/incarnation.hpp"
 #include "weft/firmware/riscv/hardware.hpp"
 #include "weft/firmware/riscv/services.hpp"
 
@@ -48,6 +49,11 @@ inline Identity identity() {
   Identity found;
   request(Service::kIdentify, address_of(&found));
   return found;
+}
+
+// A secret for a region, which no earlier program or incarnation of this node has been given.
+inline uint32_t new_secret() {
+  return firmware::secret_of(identity().node, firmware::secret_number_at(now()));
 }
 
 // False if none waits. Until it is taken, further ones are answered kBusy.

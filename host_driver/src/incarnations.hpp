@@ -1,0 +1,52 @@
+// What this node has heard of other nodes' restarts, and which nodes its partition's numbers mean.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "weft/firmware/incarnation.hpp"
+#include "weft/topology/types.hpp"
+
+namespace weft::driver {
+
+// A notice from a member of this node's partition.
+struct PeerRestart {
+  NodeId peer;
+  Cycles time;
+  bool whole_node = false;  // so its adapter was reset too
+};
+
+class Incarnations {
+ public:
+  explicit Incarnations(std::vector<NodeId> members) : members_{std::move(members)} {}
+
+  // The firmware's hooks.
+  void on_notice(const firmware::Notice& notice);
+  void on_member(std::uint32_t number, std::uint32_t real);
+
+  // Puts the list that on_member() has gathered into force.
+  void change_partition(std::uint32_t size);
+  // Adds the real numbers that these peers have in the present partition.
+  void add_real_numbers(const std::vector<NodeId>& peers, firmware::NodeSet& nodes) const;
+
+  bool has_news() const { return !news_.empty(); }
+  std::vector<PeerRestart> take_news();
+
+  bool node_reset_since(NodeId real, Cycles time) const;
+  bool peer_was_reset(NodeId peer) const;                     // as a whole, at any time
+  bool peer_restarted_since(NodeId peer, Cycles time) const;  // in either way
+
+ private:
+  bool heard_since(NodeId real, firmware::Restart restart, Cycles time) const;
+  std::optional<NodeId> real_number(NodeId peer) const;
+
+  std::vector<NodeId> members_;  // real numbers
+  std::vector<NodeId> joining_;
+  std::map<std::pair<NodeId, firmware::Restart>, Cycles> latest_;
+  std::vector<firmware::Notice> news_;
+};
+
+}  // namespace weft::driver
