@@ -6,6 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
+#include <iostream>
 
 #include "input/text.hpp"
 #include "weft/topology/types.hpp"
@@ -49,6 +50,7 @@ bool parse(CLI::App& app, int argc, const char* const* argv) {
     return true;
   } catch (const CLI::Success& help_or_version) {
     app.exit(help_or_version);
+    if (!std::cout.flush()) throw InputError{"cannot write to standard output"};
     return false;
   } catch (const CLI::ArgumentMismatch& error) {
     throw InputError{fmt::format("{} needs a value", split(error.what(), ':').front())};
@@ -95,12 +97,13 @@ void mark_operands(std::vector<const char*>& words, const Command& command) {
       words.insert(words.begin() + at, "--");
       return;
     }
+    const std::string_view name = split(word, '=').front();
     const auto flag = std::ranges::find_if(command.flags, [&](const Flag& each) {
-      return each.name == word || std::ranges::count(each.aliases, word) > 0;
+      return each.name == name || std::ranges::count(each.aliases, name) > 0;
     });
-    if (flag == command.flags.end()) continue;
-    words[at] = flag->name.c_str();
-    if (!flag->value_name.empty()) ++at;
+    if (flag == command.flags.end() || flag->value_name.empty()) continue;
+    if (name != word) words.insert(words.begin() + at + 1, words[at] + name.size() + 1);
+    words[at++] = flag->name.c_str();
   }
 }
 
