@@ -99,7 +99,7 @@ function(weft_bitstream board design)
   endif()
 
   add_custom_target(flash-${name}
-    COMMAND openFPGALoader --board ${WEFT_${board}_LOADER} ${bitstream}
+    COMMAND ${WEFT_SYNTH}/flash ${family} ${WEFT_${board}_LOADER} ${bitstream}
     USES_TERMINAL
     VERBATIM)
   add_dependencies(flash-${name} flash-tools bitstream-${name})
