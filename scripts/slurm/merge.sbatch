@@ -27,7 +27,7 @@ status=0
 "$weft" merge --json --csv "$folder/result.csv" --report "$folder/report.html" "$@" \
   -- "${shards[@]}" >"$folder/result.part" || status=$?
 # A regression or a failed trial exits with 1, and has a result all the same.
-if ((status <= 1)); then
+if ((status <= 1)) && [[ -s $folder/result.part ]]; then
   mv "$folder/result.part" "$folder/result.json"
 else
   rm "$folder/result.part"

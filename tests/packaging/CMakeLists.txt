@@ -1,3 +1,8 @@
+add_test(NAME Scripts.FlashFailsUnlessTheFpgaIsConfigured
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_flash)
+add_test(NAME Scripts.SubmitKeepsToTheClustersArrayLimit
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_submit)
+
 if(WEFT_VARIANT OR NOT WEFT_INSTALL)
   return()
 endif()
