@@ -1,5 +1,6 @@
 # What a program links. It holds nothing of the simulator, and needs only the C++ runtime.
 add_library(weft_mpi STATIC
+  library/buffer.cpp
   library/collectives.cpp
   library/communicators.cpp
   library/connection.cpp
@@ -42,3 +43,7 @@ function(weft_mpi_compiler name variable compiler)
 endfunction()
 weft_mpi_compiler(weft-mpicc WEFT_CC cc)
 weft_mpi_compiler(weft-mpicxx WEFT_CXX c++)
+configure_file(weft-mpiexec ${PROJECT_BINARY_DIR}/bin/weft-mpiexec COPYONLY)
+
+include(standard_names.cmake)
+weft_link_mpi_names(${PROJECT_BINARY_DIR}/bin "")

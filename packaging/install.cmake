@@ -26,7 +26,8 @@ list(REMOVE_ITEM libraries weft_mpi)
 install(TARGETS ${libraries} EXPORT Weft ARCHIVE DESTINATION lib/weft INCLUDES DESTINATION include)
 install(TARGETS weft weft_mpi EXPORT Weft RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/weft-mpicc ${PROJECT_BINARY_DIR}/bin/weft-mpicxx
-        DESTINATION bin)
+                 ${PROJECT_BINARY_DIR}/bin/weft-mpiexec DESTINATION bin)
+install(SCRIPT ${root}/mpi/standard_names.cmake CODE "weft_install_mpi_names()")
 
 foreach(folder firmware host_driver sim tb topology)
   install(DIRECTORY ${root}/${folder}/include/ DESTINATION include)

@@ -43,6 +43,7 @@ bool DriverCalls::make(Call call, Frame& arguments, Frame& results) {
 }
 
 void DriverCalls::start_send(const Transfer& transfer, ByteView bytes) {
+  operations_[transfer.request].synchronous = transfer.synchronous;
   operations_[transfer.request].send =
       node_.start_send(node_of(transfer.pattern.peer), tag_of(transfer.pattern), bytes,
                        transfer.synchronous ? SendMode::kSynchronous : SendMode::kStandard);
@@ -111,9 +112,17 @@ bool DriverCalls::probe(Frame& arguments, Frame& results) {
 }
 
 bool DriverCalls::cancel(int request) {
-  if (!operations_.at(request).receive.try_cancel()) return false;
+  Operation& operation = operations_.at(request);
+  const bool is_send = operation.send.active();
+  if (!is_send && !operation.receive.try_cancel()) return false;
+  // The driver cannot take a message back, so a send goes on from the driver's own copy.
+  if (is_send && operation.send.ready()) {
+    operation.send.wait();
+  } else if (operation.synchronous) {
+    ++unmatched_cancels_;
+  }
   operations_.erase(request);
-  return true;
+  return !is_send;
 }
 
 std::vector<Bytes> DriverCalls::take_part(Frame& arguments) {

@@ -20,8 +20,9 @@ struct Job {
 
 struct JobResult {
   int exit_status = 0;
-  std::string failure{};  // why the run was cut short, if it was
-  Cycles cycles{};        // until the last rank called MPI_Finalize
+  std::string failure{};      // why the run was cut short, if it was
+  Cycles cycles{};            // until the last rank called MPI_Finalize
+  int unmatched_cancels = 0;  // synchronous sends that MPI_Cancel ended, and that went on
 };
 
 // No rank's process outlives it. Throws InputError if the program cannot be started.

@@ -80,7 +80,9 @@ std::vector<Piece> exchange(Rank& self, const Communicator& comm, Exchange which
                             const std::vector<Buffer>& pieces, const Combine& combine) {
   Frame call = self.connection.begin(Call::kCollective);
   call.put(Collective{which, comm.collective_context(), root});
-  Frame results = self.connection.ask(call.put_numbers(comm.members).put_pieces(pieces), combine);
+  call.put_numbers(comm.members).put(pieces.size());
+  for (const Buffer& piece : pieces) piece.put_in(call);
+  Frame results = self.connection.ask(call, combine);
   fill_freed_receives(self);
   std::vector<Piece> given;
   for (const PieceView piece : results.take_pieces())
@@ -89,10 +91,7 @@ std::vector<Piece> exchange(Rank& self, const Communicator& comm, Exchange which
 }
 
 void store(const std::vector<Piece>& pieces, const std::vector<Buffer>& buffers, int first_source) {
-  for (std::size_t i = 0; i < buffers.size(); ++i) {
-    std::copy_n(pieces[i].begin(), std::min(pieces[i].size(), buffers[i].size()),
-                buffers[i].begin());
-  }
+  for (std::size_t i = 0; i < buffers.size(); ++i) buffers[i].fill(pieces[i]);
   for (int i = 0; i < std::ssize(buffers); ++i) {
     if (pieces[i].size() <= buffers[i].size()) continue;
     throw truncation(pieces[i].size(), buffers[i].size(), first_source + i);

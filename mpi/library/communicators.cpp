@@ -11,7 +11,7 @@ namespace {
 
 using TwoInts = std::array<int, 2>;
 
-Buffer buffer_of(TwoInts& pair) { return std::as_writable_bytes(std::span{pair}); }
+Buffer buffer_of(TwoInts& pair) { return {reinterpret_cast<std::byte*>(pair.data()), sizeof pair}; }
 
 TwoInts two_ints_in(const Piece& piece) {
   TwoInts pair{};

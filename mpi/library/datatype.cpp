@@ -59,7 +59,7 @@ bool combine_one(MPI_Op op, const T& a, T& b) {
 }
 
 template <unsigned kFamilies, typename T>
-bool combine_arrays(MPI_Op op, const std::byte* earlier, Buffer later) {
+bool combine_arrays(MPI_Op op, const std::byte* earlier, std::span<std::byte> later) {
   T a{};
   T b{};
   if (!combine_one<kFamilies>(op, a, b)) return false;
@@ -77,7 +77,8 @@ constexpr Datatype kBasic{sizeof(T), sizeof(T), combine_arrays<kFamilies, T>};
 
 template <typename T>
 constexpr Datatype kPair{sizeof(T) + sizeof(int), sizeof(Located<T>),
-                         combine_arrays<kLocating, Located<T>>};
+                         combine_arrays<kLocating, Located<T>>,
+                         PairLayout{sizeof(T), offsetof(Located<T>, index), sizeof(Located<T>)}};
 
 constexpr std::pair<MPI_Datatype, Datatype> kPredefinedTypes[] = {
     {MPI_BYTE, kBasic<unsigned char, kBitwise>},
@@ -127,7 +128,7 @@ Buffer Datatype::buffer(const void* data, int count, std::ptrdiff_t offset) cons
   if (data == nullptr) throw Error{MPI_ERR_BUFFER, "the buffer is null"};
   if (data == MPI_IN_PLACE) throw Error{MPI_ERR_BUFFER, "this buffer may not be MPI_IN_PLACE"};
   auto* first = static_cast<std::byte*>(const_cast<void*>(data));
-  return {first + offset * static_cast<std::ptrdiff_t>(extent), count * extent};
+  return {first + offset * static_cast<std::ptrdiff_t>(extent), count * size, pair};
 }
 
 Handles<Datatype> predefined_datatypes() {
@@ -154,7 +155,8 @@ int MPI_Type_contiguous(int count, MPI_Datatype type, MPI_Datatype* made) {
     const Datatype& element = self.datatypes.at(type);
     const std::size_t extent = element.extent * checked_count(count);
     if (extent > INT_MAX) throw Error{MPI_ERR_COUNT, "a datatype must be smaller than 2 GiB"};
-    pointee(made) = self.datatypes.add({element.size * count, extent, element.combine, false});
+    pointee(made) =
+        self.datatypes.add({element.size * count, extent, element.combine, element.pair, false});
   });
 }
 

@@ -4,18 +4,18 @@
 #include <cstddef>
 #include <span>
 
+#include "buffer.hpp"
 #include "handles.hpp"
 
 namespace weft::mpi {
 
-using Buffer = std::span<std::byte>;
-
-// Elements travel as they lie in memory, so a pair such as MPI_DOUBLE_INT takes its padding along.
 struct Datatype {
   std::size_t size = 0;    // without padding
   std::size_t extent = 0;  // with it
-  // Applies a predefined operation to arrays. False, even for empty ones, if it is not defined.
-  bool (*combine)(MPI_Op op, const std::byte* earlier, Buffer later) = nullptr;
+  // Applies a predefined operation to arrays as they lie in memory. False, even for empty ones, if
+  // it is not defined.
+  bool (*combine)(MPI_Op op, const std::byte* earlier, std::span<std::byte> later) = nullptr;
+  PairLayout pair{};  // if it is made of pairs
   bool committed = true;
 
   // The `count` elements that begin `offset` elements from `data`.

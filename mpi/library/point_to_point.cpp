@@ -51,7 +51,9 @@ MPI_Request start_send(Rank& self, const Posting& send, Mode mode) {
   if (!send.pattern) return self.requests.add({send.communicator, {}, kNullProcessStatus});
   const Transfer transfer{self.requests.add({send.communicator}), *send.pattern,
                           mode == Mode::kSynchronous};
-  self.connection.ask(self.connection.begin(Call::kSend).put(transfer).put_bytes(send.buffer));
+  Frame call = self.connection.begin(Call::kSend);
+  send.buffer.put_in(call.put(transfer));
+  self.connection.ask(call);
   return transfer.request;
 }
 
@@ -179,11 +181,11 @@ int MPI_Iprobe(int from, int tag, MPI_Comm comm, int* flag, MPI_Status* status) 
 int MPI_Get_count(const MPI_Status* status, MPI_Datatype type, int* count) {
   return guard(__func__, [&](Rank& self) {
     const std::size_t bytes = pointee(status, "the status").weft_bytes;
-    const std::size_t extent = self.datatypes.at(type).extent;
-    if (extent == 0) {
+    const std::size_t size = self.datatypes.at(type).size;
+    if (size == 0) {
       pointee(count) = bytes == 0 ? 0 : MPI_UNDEFINED;
     } else {
-      pointee(count) = bytes % extent == 0 ? static_cast<int>(bytes / extent) : MPI_UNDEFINED;
+      pointee(count) = bytes % size == 0 ? static_cast<int>(bytes / size) : MPI_UNDEFINED;
     }
   });
 }

@@ -6,7 +6,8 @@
 namespace weft::mpi {
 namespace {
 
-Combine operation_on(Rank& self, MPI_Datatype type, MPI_Op op) {
+// Its operands are arrays as they lie in memory.
+Combine operation_on_arrays(Rank& self, MPI_Datatype type, MPI_Op op) {
   const Datatype element = self.datatypes.at(type);
   if (MPI_User_function* function = self.operations.at(op)) {
     return [=](Piece& earlier, Piece& later) {
@@ -20,6 +21,25 @@ Combine operation_on(Rank& self, MPI_Datatype type, MPI_Op op) {
     throw Error{MPI_ERR_OP, "the operation is not defined for this datatype"};
   }
   return [=](Piece& earlier, Piece& later) { element.combine(op, earlier.data(), later); };
+}
+
+// Its operands are as they travel, without padding.
+Combine operation_on(Rank& self, MPI_Datatype type, MPI_Op op) {
+  Combine on_arrays = operation_on_arrays(self, type, op);
+  const PairLayout pair = self.datatypes.at(type).pair;
+  if (!pair.has_padding()) return on_arrays;
+  return [=](Piece& earlier, Piece& later) {
+    const std::size_t pairs = later.size() / pair.data_bytes();
+    Piece left(pairs * pair.extent);
+    Piece right(pairs * pair.extent);
+    const auto data_in = [&](Piece& array) {
+      return Buffer{array.data(), pairs * pair.data_bytes(), pair};
+    };
+    data_in(left).fill(earlier);
+    data_in(right).fill(later);
+    on_arrays(left, right);
+    std::ranges::copy(data_in(right).packed(), later.begin());
+  };
 }
 
 int reduce(const char* function, Exchange which, const void* out, void* in, int count,
@@ -46,9 +66,10 @@ void reduce_and_scatter(Rank& self, const Communicator& comm, const void* out, v
   std::vector<Piece> whole =
       exchange(self, comm, Exchange::kReduce, 0, {operand}, operation_on(self, type, op));
   std::vector<Buffer> pieces;
-  std::ptrdiff_t offset = 0;
-  for (int rank = 0; comm.rank == 0 && rank < comm.size(); offset += counts[rank++]) {
-    pieces.push_back(self.datatypes.at(type).buffer(whole.front().data(), counts[rank], offset));
+  std::size_t offset = 0;
+  for (int rank = 0; comm.rank == 0 && rank < comm.size(); ++rank) {
+    pieces.emplace_back(whole.front().data() + offset, counts[rank] * self.datatypes.at(type).size);
+    offset += pieces.back().size();
   }
   store(exchange(self, comm, Exchange::kScatter, 0, pieces), {result});
 }
@@ -96,10 +117,10 @@ int MPI_Reduce_local(const void* earlier, void* later, int count, MPI_Datatype t
   return guard(__func__, [&](Rank& self) {
     const Buffer left = self.buffer(earlier, count, type);
     const Buffer right = self.buffer(later, count, type);
-    Piece operand(left.begin(), left.end());
-    Piece result(right.begin(), right.end());
+    Piece operand = left.packed();
+    Piece result = right.packed();
     operation_on(self, type, op)(operand, result);
-    std::ranges::copy(result, right.begin());
+    right.fill(result);
   });
 }
 

@@ -24,7 +24,7 @@ bool any_active(Requests requests) {
 void deliver(const Request& request, const Completion& completion, PieceView bytes, Ended& ended) {
   if (!request.into) return;
   const int source = place_of(completion.source, request.communicator->members);
-  std::ranges::copy(bytes, request.into->begin());
+  request.into->fill(bytes);
   if (completion.length > bytes.size()) {
     ended.error = truncation(completion.length, bytes.size(), source);
   }
@@ -205,15 +205,16 @@ int MPI_Request_free(MPI_Request* request) {
   });
 }
 
-// A send is never cancelled, which the standard allows.
+// A wait must now return whatever other ranks do, so a send ends here even if it is not cancelled.
 int MPI_Cancel(MPI_Request* request) {
   return guard(__func__, [&](Rank& self) {
     Request& unwanted = self.requests.at(pointee(request));
-    if (unwanted.outcome || !unwanted.into) return;
+    if (unwanted.outcome) return;
     Frame results = self.connection.ask(self.connection.begin(Call::kCancel).put(*request));
-    if (!results.take<bool>()) return;
+    const auto cancelled = results.take<bool>();
+    if (!cancelled && unwanted.into) return;  // its message is on the way
     unwanted.outcome = kEmptyStatus;
-    unwanted.outcome->weft_cancelled = 1;
+    unwanted.outcome->weft_cancelled = cancelled ? 1 : 0;
   });
 }
 

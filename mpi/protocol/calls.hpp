@@ -11,7 +11,7 @@ namespace weft::mpi {
 // The launcher sets these in each rank's environment.
 inline constexpr const char* kSocketVariable = "WEFT_MPI_SOCKET";
 inline constexpr const char* kProtocolVariable = "WEFT_MPI_PROTOCOL";
-inline constexpr const char* kProtocolVersion = "1";  // raise it with any change in this folder
+inline constexpr const char* kProtocolVersion = "1";  // raise it if a built program would break
 
 inline constexpr int kWildcard = -1;  // as a source or a tag
 
@@ -25,7 +25,7 @@ enum class Call : std::uint32_t {
   kReceive,     // Transfer
   kComplete,    // Quorum, whether to block, requests -> count, then a Completion and bytes each
   kProbe,       // Pattern, whether to block -> whether found, Completion
-  kCancel,      // a receive's request -> whether it was cancelled
+  kCancel,      // a request -> whether it was cancelled; a send is over either way
   kRelease,     // a send's request
   kCollective,  // Collective, members, pieces -> pieces
   kCombined,    // bytes; the reply to an Answer that asks to combine

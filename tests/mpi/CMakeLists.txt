@@ -4,8 +4,8 @@ set(built ${CMAKE_CURRENT_BINARY_DIR}/programs)
 file(MAKE_DIRECTORY ${built})
 file(GLOB headers ${PROJECT_SOURCE_DIR}/mpi/include/*.h)
 set(programs)
-foreach(source collectives.c communicators.c messages.c reductions.c requests.c ring.cpp scenes.c
-               timing.c)
+foreach(source collectives.c communicators.c messages.c pairs.c reductions.c requests.c ring.cpp
+               scenes.c timing.c)
   cmake_path(GET source STEM name)
   set(compiler weft-mpicc)
   if(source MATCHES cpp$)

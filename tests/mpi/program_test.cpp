@@ -36,6 +36,7 @@ TEST_F(MpiProgram, Messages) { expect_passes("messages"); }
 TEST_F(MpiProgram, Requests) { expect_passes("requests"); }
 TEST_F(MpiProgram, Collectives) { expect_passes("collectives"); }
 TEST_F(MpiProgram, Reductions) { expect_passes("reductions"); }
+TEST_F(MpiProgram, Pairs) { expect_passes("pairs", 3, "crossbar:3"); }
 TEST_F(MpiProgram, Communicators) { expect_passes("communicators"); }
 
 TEST_F(MpiProgram, OneRankIsEnough) {
@@ -134,6 +135,23 @@ TEST_F(MpiProgram, FreedCommunicatorsAreUsedAgain) {
 TEST_F(MpiProgram, AFreedReceiveStillMatchesInFinalize) {
   const Outcome run = mpirun("-n 2 --topology crossbar:2" + program("scenes") + "freed");
   EXPECT_EQ(run.status, 0) << run.err;
+}
+
+TEST_F(MpiProgram, TheWaitForACancelledSendReturnsAndNoMessageIsLost) {
+  const Outcome run = mpirun("-n 2 --topology crossbar:2" + program("scenes") + "cancel");
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.err, HasSubstr("2 synchronous sends ended"));
+}
+
+TEST_F(MpiProgram, TheNumberOfRanksMayFollowAnEqualsSign) {
+  for (const std::string flag : {"-np=2", "-n=2", "--np=2"}) {
+    EXPECT_EQ(mpirun(flag + " --topology=crossbar:3 echo a=b").out, "a=b\na=b\n") << flag;
+  }
+}
+
+TEST_F(MpiProgram, ASecondProgramIsRefusedAndNotTakenForArguments) {
+  EXPECT_THAT(refusal("mpirun -n 1 echo : -n 2 echo"), HasSubstr("one program on every rank"));
+  EXPECT_EQ(mpirun("-n 1 echo a:b :").out, "a:b :\n");
 }
 
 TEST_F(MpiProgram, FlagsAfterTheProgramAreItsOwnAndRankZeroHasTheInput) {

@@ -116,9 +116,41 @@ Results results_of_job(const mpi::Job& job, const mpi::JobResult& result,
   return results;
 }
 
+// What could be a file's name in an argument: FILE, --input=FILE, -iFILE, @FILE or FILE,FILE.
+std::vector<std::string> file_names_in(const std::string& word) {
+  std::vector<std::string> names{word};
+  if (word.starts_with('-') && word.size() > 2) names.push_back(word.substr(2));
+  if (const std::size_t sign = word.find('='); sign != std::string::npos) {
+    names.push_back(word.substr(sign + 1));
+  }
+  for (std::size_t start = 0; start < word.size();) {
+    const std::size_t end = std::min(word.find_first_of("=,:@", start), word.size());
+    names.push_back(word.substr(start, end - start));
+    start = end + 1;
+  }
+  return names;
+}
+
+void check_spares_programs_files(const Outputs& outputs, const mpi::Job& job) {
+  std::error_code not_a_path;
+  for (const std::string& word : job.command) {
+    for (const std::string& name : file_names_in(word)) {
+      if (!std::filesystem::is_regular_file(name, not_a_path)) continue;
+      outputs.check_spares(name, "given to the program");
+    }
+  }
+  outputs.check_spares("/dev/stdin", "the program's standard input");
+}
+
 void run_mpirun(const Arguments& arguments) {
   if (arguments.operands.empty()) {
     throw InputError{"mpirun needs a program: weft mpirun -n RANKS PROGRAM [ARGUMENTS]"};
+  }
+  // A colon that ends the line starts no other program.
+  if (std::count(arguments.operands.begin(), arguments.operands.end() - 1, ":") > 0) {
+    throw InputError{
+        "mpirun runs one program on every rank, so it takes no ':' and second program. To run "
+        "several, give it a script that chooses one by $WEFT_MPI_RANK"};
   }
   const RoutedTopology network = network_for_ranks(arguments);
   mpi::Job job = chosen_job(arguments, network.topology);
@@ -128,11 +160,7 @@ void run_mpirun(const Arguments& arguments) {
   notice_meaningless_flags(arguments, network.topology);
 
   Outputs outputs{arguments, {network.topology.name(), job.command.front()}};
-  for (const std::string& word : job.command) {
-    std::error_code not_a_path;
-    if (std::filesystem::exists(word, not_a_path))
-      outputs.check_spares(word, "given to the program");
-  }
+  check_spares_programs_files(outputs, job);
   outputs.watch(arguments, network.topology, options.cluster.network);
   std::optional<ScratchFile> captured;  // the ranks' standard output, for the JSON
   if (outputs.prints_data())
@@ -143,6 +171,12 @@ void run_mpirun(const Arguments& arguments) {
   faults.arm(*machine, options.seed);
   const mpi::JobResult result = mpi::run_job(*machine, job);
   for (const std::string& line : faults.account(*machine)) notice(line);
+  if (result.unmatched_cancels > 0) {
+    notice(
+        fmt::format("MPI_Cancel cannot take a message back, so {} synchronous send{} ended as a "
+                    "standard one does, and could still be received",
+                    result.unmatched_cancels, result.unmatched_cancels > 1 ? "s" : ""));
+  }
   if (!result.failure.empty()) {
     if (captured) std::cerr << captured->contents();
     notice(result.failure);
@@ -167,6 +201,7 @@ void run_mpirun(const Arguments& arguments) {
                      job.nodes.size(), job.nodes.size() == 1 ? "" : "s", network.topology.name(),
                      result.cycles.value, 1e6 * result.cycles.value / job.clock_hz,
                      job.clock_hz / 1e6));
+  check_spares_programs_files(outputs, job);  // again, for those that it has made
   outputs.publish_quietly(results);
   if (result.exit_status == 0) return;
   notice(fmt::format("a rank exited with status {}", result.exit_status));

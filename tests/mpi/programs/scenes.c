@@ -50,6 +50,28 @@ static void send_to_freed_receive(int rank) {
   }
 }
 
+/* Rank 1 cancels a send that rank 0 has not asked for. If that fails, the message must arrive. */
+static void cancel_send(int rank, int bytes, int synchronous) {
+  static char message[1 << 16];
+  MPI_Request request;
+  MPI_Status status;
+  int cancelled, found;
+  message[bytes - 1] = (char)rank;
+  if (rank == 1) {
+    (synchronous ? MPI_Issend : MPI_Isend)(message, bytes, MPI_CHAR, 0, 0, WORLD, &request);
+    MPI_Cancel(&request);
+    MPI_Wait(&request, &status);
+    MPI_Test_cancelled(&status, &cancelled);
+    message[bytes - 1] = 0;
+  }
+  MPI_Bcast(&cancelled, 1, MPI_INT, 1, WORLD);
+  if (rank != 0) return;
+  if (!cancelled) MPI_Recv(message, bytes, MPI_CHAR, 1, 0, WORLD, &status);
+  MPI_Iprobe(1, 0, WORLD, &found, &status);
+  if (found || message[bytes - 1] == cancelled) MPI_Abort(WORLD, 9);
+  printf("%d bytes were %s\n", bytes, cancelled ? "cancelled" : "received");
+}
+
 static void play(void) {
   MPI_Win window;
   MPI_Comm comm, stale;
@@ -99,6 +121,10 @@ int main(int argc, char** argv) {
   }
   if (!is("skip") || rank != 1) MPI_Barrier(WORLD);
   if (is("freed")) send_to_freed_receive(rank);
+  for (int i = 0; is("cancel") && i < 4; ++i) {
+    cancel_send(rank, i % 2 ? 1 << 16 : 4, i / 2);
+    MPI_Barrier(WORLD);
+  }
   MPI_Finalize();
   if (is("late")) MPI_Barrier(WORLD);
   printf("rank %d has ended\n", rank);

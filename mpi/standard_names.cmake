@@ -1,0 +1,46 @@
+# Tools find an MPI by the names mpicc, mpicxx, mpiexec and mpirun in its bin folder. These functions
+# make them, as links to Weft's commands, in the build folder and while installing.
+
+function(weft_link_mpi_names folder way_to_bin)
+  file(MAKE_DIRECTORY "${folder}")
+  foreach(name mpicc mpicxx mpiexec mpirun)
+    string(REPLACE mpirun mpiexec command weft-${name})
+    file(CREATE_LINK "${way_to_bin}${command}" "${folder}/${name}" SYMBOLIC)
+  endforeach()
+endfunction()
+
+# lib/weft/mpi/bin always gets them. In bin they would hide any other MPI, so they go there only if
+# the prefix is Weft's alone. Adds them to the manifest.
+function(weft_install_mpi_names)
+  set(prefix "${CMAKE_INSTALL_PREFIX}")
+  cmake_path(ABSOLUTE_PATH prefix NORMALIZE)
+  string(REGEX REPLACE "/+$" "" prefix "${prefix}")
+  set(root "$ENV{DESTDIR}${prefix}")
+  weft_link_mpi_names("${root}/lib/weft/mpi/bin" ../../../../bin/)
+  set(folders lib/weft/mpi/bin)
+
+  set(is_shared FALSE)
+  if(prefix MATCHES "^(|/usr|/usr/local|.*/[.]local)$")
+    set(is_shared TRUE)
+  endif()
+  file(GLOB commands "${root}/bin/*")
+  foreach(command IN LISTS commands)
+    file(REAL_PATH "${command}" command)
+    if(NOT command MATCHES "/weft[^/]*$")
+      set(is_shared TRUE)
+    endif()
+  endforeach()
+  if(commands AND NOT is_shared)
+    weft_link_mpi_names("${root}/bin" "")
+    list(APPEND folders bin)
+  else()
+    message(STATUS "The prefix is shared, so Weft's MPI_HOME is ${prefix}/lib/weft/mpi")
+  endif()
+
+  foreach(folder IN LISTS folders)
+    foreach(name mpicc mpicxx mpiexec mpirun)
+      list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${prefix}/${folder}/${name}")
+    endforeach()
+  endforeach()
+  set(CMAKE_INSTALL_MANIFEST_FILES "${CMAKE_INSTALL_MANIFEST_FILES}" PARENT_SCOPE)
+endfunction()
