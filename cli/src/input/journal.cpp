@@ -83,7 +83,8 @@ bool starts_a_header(std::string_view line) {
 
 JournalHeader journal_header_of(const nlohmann::json& line) {
   if (line.at("format") != kJournalFormat) {
-    throw InputError{fmt::format("this version of Weft reads format {}", kJournalFormat)};
+    throw InputError{fmt::format("its format is {}, and this version of Weft reads {}",
+                                 in_quotes(line.at("format").dump()), kJournalFormat)};
   }
   return {line.at("campaign"), line.value("rtl", "")};
 }
@@ -151,7 +152,7 @@ bool is_journal(const std::string& path) {
   std::ranges::replace(start, '\0', '\n');
   for (std::string_view text = start; !text.empty();) {
     const auto line = nlohmann::json::parse(take_line(text), nullptr, /*allow_exceptions=*/false);
-    if (line.contains("format") && line.contains("campaign")) return true;
+    if (line.contains("campaign")) return true;
   }
   return false;
 }
