@@ -15,7 +15,7 @@ weft_model(OpenCrossbarModel weft_sim_crossbar OPTIMISE -O0
 weft_model(OpenLinkModel weft_sim_link OPTIMISE -Og ARGS --trace-fst)
 
 weft_library(weft_sim src/delay_line.cpp src/element_state.cpp src/network.cpp
-             src/part_factory.cpp src/service.cpp src/start_up.cpp src/workers.cpp
+             src/part_factory.cpp src/service.cpp src/start_up.cpp src/wave_writer.cpp src/workers.cpp
              watch/link_tap.cpp watch/packet_bytes.cpp watch/recorder.cpp watch/tracker.cpp)
 target_include_directories(weft_sim PRIVATE .)
 target_link_libraries(weft_sim PUBLIC weft_topology)

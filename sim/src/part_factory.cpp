@@ -7,10 +7,8 @@
 #include <OpenElementModel.h>
 #include <OpenLinkModel.h>
 #include <fmt/core.h>
-#include <verilated_fst_c.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "crossbar_part.hpp"
 #include "element_part.hpp"
@@ -35,24 +33,15 @@ PartFactory::PartFactory(SimOptions options, Instruments instruments)
   const char* unchecked = "+unchecked";
   context_->commandArgs(instruments_.ignore_crcs ? 1 : 0, &unchecked);
   if (options_.wave.empty()) return;
-  // The FST writer would remove a device or a pipe, and put a file in its place.
-  if (std::error_code unknown; is_other(status(options_.wave, unknown))) {
-    throw InputError{fmt::format("a waveform needs an ordinary file, and {} is not one",
-                                 options_.wave.string())};
-  }
-  // The FST writer fails silently, and crashes later.
-  if (!std::ofstream{options_.wave}) {
-    throw InputError{fmt::format("cannot write the waveform {}", options_.wave.string())};
-  }
   context_->traceEverOn(true);
-  wave_ = std::make_unique<VerilatedFstC>();
+  wave_.emplace(options_.wave);
 }
 
 PartFactory::~PartFactory() = default;
 
 template <typename Model>
 std::unique_ptr<Model> PartFactory::build(const std::string& name) {
-  const ModelBuilder models{*context_, wave_.get()};
+  const ModelBuilder models{*context_, fst()};
   if constexpr (std::is_same_v<Model, OpenElementModel> ||
                 std::is_same_v<Model, OpenCrossbarModel> || std::is_same_v<Model, OpenLinkModel>) {
     return models.build_traced<Model>(name);
@@ -95,7 +84,7 @@ std::unique_ptr<Part> PartFactory::element(Fabric fabric, ElementId id,
 std::unique_ptr<Part> PartFactory::node(NodeId id, PortSlots slots, NodePins& pins,
                                         const Cycles& now) {
   if (instruments_.make_node) {
-    const ModelBuilder models{*context_, wave_.get(), instruments_.ignore_crcs};
+    const ModelBuilder models{*context_, fst(), instruments_.ignore_crcs};
     const NodeSocket socket{id, slots, pins, SkipRule{options_.skip_idle}, models, now};
     if (auto supplied = instruments_.make_node(socket)) return supplied;
   }
@@ -109,14 +98,13 @@ std::unique_ptr<Part> PartFactory::node(NodeId id, PortSlots slots, NodePins& pi
 
 void PartFactory::open_wave() {
   if (!wave_) return;
-  ModelBuilder{*context_, wave_.get()}.finish_tracing();
-  wave_->set_time_resolution("1ns");
-  wave_->open(options_.wave.c_str());
-  recording_ = wave_->isOpen();
+  ModelBuilder{*context_, fst()}.finish_tracing();
+  wave_->open();
+  recording_ = true;
 }
 
 void PartFactory::record_wave(Cycles time) {
-  if (recording_) wave_->dump(static_cast<std::uint64_t>(time.value));
+  if (recording_) wave_->record(time);
 }
 
 void PartFactory::close() {

@@ -2,14 +2,15 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "part.hpp"
+#include "wave_writer.hpp"
 #include "weft/sim/network.hpp"
 
 class VerilatedContext;
-class VerilatedFstC;
 
 namespace weft {
 
@@ -39,6 +40,7 @@ class PartFactory {
 
  private:
   bool injectable(ElementId element) const;
+  VerilatedFstC* fst() const { return wave_ ? wave_->fst() : nullptr; }
 
   template <typename Model>
   std::unique_ptr<Model> build(const std::string& name);
@@ -52,7 +54,7 @@ class PartFactory {
   SimOptions options_;
   Instruments instruments_;
   std::unique_ptr<VerilatedContext> context_;
-  std::unique_ptr<VerilatedFstC> wave_;
+  std::optional<WaveWriter> wave_;
   bool recording_ = false;
 };
 

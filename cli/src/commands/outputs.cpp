@@ -1,6 +1,8 @@
 #include "commands/outputs.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <iostream>
 
@@ -12,10 +14,11 @@ namespace weft::cli {
 
 Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& inputs)
     : print_{arguments.has("--json") ? write_json : write_text} {
+  // The next file to be opened would take its place, and get the results.
+  if (fcntl(STDOUT_FILENO, F_GETFD) < 0) throw InputError{"standard output is closed"};
   for (const std::string& input : inputs) {
     std::error_code unreadable;
-    if (std::filesystem::is_regular_file(input, unreadable) &&
-        std::filesystem::equivalent(input, "/dev/stdout", unreadable)) {
+    if (std::filesystem::is_regular_file(input, unreadable) && is_open_as(input, STDOUT_FILENO)) {
       throw InputError{fmt::format("standard output goes to '{}', which is an input", input)};
     }
   }
@@ -29,6 +32,7 @@ Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& inp
       continue;
     }
     const OutputFile& added = files_.emplace_back(flag, *name);
+    added.check_differs_from_streams();
     for (const OutputFile& other : files_) {
       if (&other != &added) added.check_differs_from(other.name(), "given to " + other.flag());
     }
@@ -66,6 +70,7 @@ void Outputs::publish(const Results& results) {
     report->write_draft([&](std::ostream& out) { write_html(out, results); });
   }
   if (watchers_) watchers_->write_view_draft(results);
+  for (const OutputFile& each : files_) each.sync_draft();
   for (OutputFile& each : files_) each.commit();
 
   print_(std::cout, results);

@@ -1,6 +1,8 @@
 #include "output/output_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,6 +14,22 @@
 namespace weft::cli {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// Any number of outputs may go to a terminal, or to /dev/null.
+bool is_one_file(const fs::path& path, const struct stat& other) {
+  struct stat ours {};
+  return stat(path.c_str(), &ours) == 0 && !S_ISCHR(ours.st_mode) && ours.st_dev == other.st_dev &&
+         ours.st_ino == other.st_ino;
+}
+
+}  // namespace
+
+bool is_open_as(const fs::path& path, int descriptor) {
+  struct stat open_file {};
+  return fstat(descriptor, &open_file) == 0 && is_one_file(path, open_file);
+}
 
 OutputFile::OutputFile(std::string flag, std::string name)
     : flag_{std::move(flag)}, name_{std::move(name)}, target_{name_}, draft_{name_} {
@@ -43,19 +61,36 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::check_differs_from(const fs::path& other, std::string_view what) const {
-  if (!owns_draft_ || other.empty()) return;
+  if (other.empty()) return;
   std::error_code ignored;
-  if (fs::equivalent(target_, other, ignored) ||
-      target_ == fs::weakly_canonical(fs::absolute(other), ignored)) {
+  struct stat status {};
+  if (stat(other.c_str(), &status) == 0
+          ? is_one_file(target_, status)
+          : target_ == fs::weakly_canonical(fs::absolute(other), ignored)) {
     fail(fmt::format("it is also {}", what));
   }
+}
+
+void OutputFile::check_differs_from_streams() const {
+  if (is_open_as(target_, STDOUT_FILENO)) fail("standard output goes there too");
+  // A pipe loses nothing by also taking the messages, but a file would be replaced with them in it.
+  if (owns_draft_ && is_open_as(target_, STDERR_FILENO)) fail("standard error goes there too");
 }
 
 void OutputFile::write_draft(const std::function<void(std::ostream&)>& writer) const {
   std::ofstream file{draft_, std::ios::binary};
   if (file) writer(file);
   file.close();
-  if (!file) fail(std::strerror(errno));
+  if (!file) discard_draft(errno);
+}
+
+void OutputFile::sync_draft() const {
+  if (!owns_draft_) return;
+  const int file = open(draft_.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) fail(errno == ENOENT ? "it was not completed" : std::strerror(errno));
+  const int error = fsync(file) == 0 ? 0 : errno;
+  close(file);
+  if (error != 0 && error != EINVAL) discard_draft(error);  // some file systems cannot sync
 }
 
 void OutputFile::commit() {
@@ -66,6 +101,7 @@ void OutputFile::commit() {
   }
   fs::rename(draft_, target_, error);
   if (error) fail(error.message());
+  owns_draft_ = false;
 }
 
 bool OutputFile::keep_draft() {
@@ -73,6 +109,12 @@ bool OutputFile::keep_draft() {
   const bool exists = owns_draft_ && fs::exists(draft_, ignored);
   owns_draft_ = false;
   return exists;
+}
+
+void OutputFile::discard_draft(int error) const {
+  std::error_code ignored;
+  if (owns_draft_) fs::remove(draft_, ignored);
+  fail(std::strerror(error));
 }
 
 void OutputFile::fail(std::string_view reason) const {

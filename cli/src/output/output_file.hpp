@@ -8,6 +8,9 @@
 
 namespace weft::cli {
 
+// Whether `descriptor`, such as STDOUT_FILENO, leads to this file or pipe.
+bool is_open_as(const std::filesystem::path& path, int descriptor);
+
 class OutputFile {
  public:
   // Throws InputError, naming `flag`, if the file could not be written. Creates nothing.
@@ -18,18 +21,22 @@ class OutputFile {
 
   // Throws InputError if writing this would overwrite `other`, which is described as `what`.
   void check_differs_from(const std::filesystem::path& other, std::string_view what) const;
+  void check_differs_from_streams() const;  // standard output and standard error
 
   const std::string& flag() const { return flag_; }
   const std::string& name() const { return name_; }
   const std::filesystem::path& draft() const { return draft_; }  // where to write
 
+  // These throw InputError, and leave the old file as it was.
   void write_draft(const std::function<void(std::ostream&)>& writer) const;
+  void sync_draft() const;  // a disk may report a failed write no sooner
   void commit();
 
   // Leaves the draft on disk. False if there is none.
   bool keep_draft();
 
  private:
+  [[noreturn]] void discard_draft(int error) const;
   [[noreturn]] void fail(std::string_view reason) const;
 
   std::string flag_;

@@ -13,7 +13,7 @@ class ScratchFile {
   explicit ScratchFile(std::string_view contents = "");  // throws std::system_error
 
   std::FILE* file() const { return file_.get(); }
-  std::string contents() const;
+  std::string contents() const;  // throws std::system_error if they may be cut short
 
  private:
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{std::tmpfile(), std::fclose};

@@ -80,8 +80,9 @@ void Watchers::save_wave_layout(const std::filesystem::path& wave) {
   if (exists(name) && !is_weft_wave_layout(name)) {
     return notice(name.string() + " is not Weft's own save file, so it is left as it is");
   }
-  OutputFile layout{"--wave-layout", name};
+  OutputFile layout{"--wave", name};
   layout.write_draft([&](std::ostream& out) { write_wave_layout(out, *recording_, wave); });
+  layout.sync_draft();
   layout.commit();
   notice("wrote " + layout.name());
 }
