@@ -62,6 +62,7 @@ TEST(Formats, JsonIsOneVersionedObjectWithNullForTheUnmeasured) {
   "format": 1,
   "command": "demo",
   "settings": {"name":"a \"b\""},
+  "notices": [],
   "size": 64,
   "rows": [
     {"load":0.126,"full":false,"note":"x,\"y\""},
@@ -69,6 +70,15 @@ TEST(Formats, JsonIsOneVersionedObjectWithNullForTheUnmeasured) {
   ]
 }
 )");
+}
+
+TEST(Formats, NoticesReachTheJsonAndTheReportAsText) {
+  Results results = sample();
+  EXPECT_THAT(written(write_html, results), Not(HasSubstr("<ul")));
+  results.notices = {"<b> is \"odd\"", "caf\xE9"};
+  EXPECT_THAT(written(write_json, results),
+              HasSubstr("\"notices\": [\"<b> is \\\"odd\\\"\",\"caf\uFFFD\"],"));
+  EXPECT_THAT(written(write_html, results), HasSubstr("<li>&#60;b&#62; is &#34;odd&#34;</li>"));
 }
 
 TEST(Formats, JsonSurvivesANameThatIsNotUtf8) {

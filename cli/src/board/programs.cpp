@@ -109,7 +109,7 @@ void run_program(const BoardSession& session) {
   const Bytes image = read_image(arguments.operands[1]);
 
   BoardDevice device{session.board};
-  notice(fmt::format("booting {} bytes", image.size()));
+  announce(fmt::format("booting {} bytes", image.size()));
   boot(device, session.board.identity().topology(), image, nodes, parameter);
   const std::vector<NodeReport> ends = follow(device, nodes, limit, !arguments.has("--json"));
 

@@ -181,7 +181,7 @@ void Gate::judge(const SweepRecord& measured) const {
       fmt::format("{} of {} points compared are over {:g}% worse than in {}", worse.size(),
                   compared, 100 * tolerance_, path_);
   if (!worse.empty()) throw Regression{fmt::format("{}:{}", verdict, fmt::join(worse, ""))};
-  notice(verdict);
+  announce(verdict);
 }
 
 }  // namespace weft::cli

@@ -197,15 +197,15 @@ void run_mpirun(const Arguments& arguments) {
   }
   machine.reset();  // which completes the waveform
   if (arguments.has("--profile")) write_text(std::cerr, results);
-  notice(fmt::format("{} rank{} on {} took {} cycles: {:.3f} microseconds at {} MHz",
-                     job.nodes.size(), job.nodes.size() == 1 ? "" : "s", network.topology.name(),
-                     result.cycles.value, 1e6 * result.cycles.value / job.clock_hz,
-                     job.clock_hz / 1e6));
+  announce(fmt::format("{} rank{} on {} took {} cycles: {:.3f} microseconds at {} MHz",
+                       job.nodes.size(), job.nodes.size() == 1 ? "" : "s", network.topology.name(),
+                       result.cycles.value, 1e6 * result.cycles.value / job.clock_hz,
+                       job.clock_hz / 1e6));
   check_spares_programs_files(outputs, job);  // again, for those that it has made
+  const bool failed = result.exit_status != 0;
+  if (failed) notice(fmt::format("a rank exited with status {}", result.exit_status));
   outputs.publish_quietly(results);
-  if (result.exit_status == 0) return;
-  notice(fmt::format("a rank exited with status {}", result.exit_status));
-  throw ProgramFailed{result.exit_status};
+  if (failed) throw ProgramFailed{result.exit_status};
 }
 
 }  // namespace

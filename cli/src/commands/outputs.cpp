@@ -62,7 +62,9 @@ void Outputs::publish_quietly(const Results& results) {
   publish(results);
 }
 
-void Outputs::publish(const Results& results) {
+void Outputs::publish(Results results) {
+  if (watchers_) watchers_->end_recording();
+  results.notices = notices_so_far();
   if (const OutputFile* csv = file("--csv")) {
     csv->write_draft([&](std::ostream& out) { write_csv(out, results); });
   }
@@ -75,7 +77,7 @@ void Outputs::publish(const Results& results) {
 
   print_(std::cout, results);
   if (!std::cout.flush()) throw InputError{"cannot write to standard output"};
-  for (const OutputFile& each : files_) notice("wrote " + each.name());
+  for (const OutputFile& each : files_) announce("wrote " + each.name());
   if (watchers_) watchers_->save_wave_layout();
   watchers_.reset();  // so that a verdict which is thrown now is not taken for a failed run
 }

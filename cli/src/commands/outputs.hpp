@@ -28,8 +28,8 @@ class Outputs {
 
   bool prints_data() const;  // JSON or CSV, rather than a table for people
 
-  // Replaces the files, once all are written, and then prints.
-  void publish(const Results& results);
+  // Adds the notices so far. Replaces the files, once all are written, and then prints.
+  void publish(Results results);
   // The same, but a table for people is not printed.
   void publish_quietly(const Results& results);
 

@@ -79,6 +79,7 @@ void write_html(std::ostream& out, const Results& results) {
   write_page_head(out, results.title, report_css());
   out << fmt::format("<body>\n<h1>{}</h1>\n<p>{}</p>\n", html_text(results.title),
                      html_text(results.explanation));
+  write_page_notices(out, results.notices);
   write_figures(out, results);
   out << "<div class=\"details\">\n";
   if (!results.table.columns.empty()) write_html_table(out, results.table);

@@ -28,6 +28,13 @@ void write_page_head(std::ostream& out, std::string_view title, std::string_view
       << fmt::format("<title>{}</title>\n<style>\n{}</style>\n</head>\n", html_text(title), css);
 }
 
+void write_page_notices(std::ostream& out, const std::vector<std::string>& notices) {
+  if (notices.empty()) return;
+  out << "<ul class=\"notices\" aria-label=\"Notices\">\n";
+  for (const std::string& notice : notices) out << "<li>" << html_text(notice) << "</li>\n";
+  out << "</ul>\n";
+}
+
 void write_page_data(std::ostream& out, std::string_view id, std::string_view json) {
   out << fmt::format(R"(<script type="application/json" id="{}">)", id);
   for (const char c : json) c == '<' ? out << "\\u003c" : out << c;

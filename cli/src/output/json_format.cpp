@@ -66,6 +66,7 @@ void write_json(std::ostream& out, const Results& results) {
   out << "{\n  \"format\": " << kOutputFormat;
   begin_member("command") << dump(results.command);
   begin_member("settings") << dump(settings);
+  begin_member("notices") << dump(results.notices);
   for (const Field& field : results.summary) {
     begin_member(field.column.key) << dump(json_of(field.value));
   }

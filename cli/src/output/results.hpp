@@ -84,8 +84,9 @@ struct Results {
   std::vector<Field> summary;
   std::optional<Table> subjects;  // when several are compared: each one's settings and summary
   Table table;
-  bool print_table = true;         // false leaves it to the files
-  std::vector<Table> more_tables;  // not in the CSV
+  bool print_table = true;           // false leaves it to the files
+  std::vector<Table> more_tables;    // not in the CSV
+  std::vector<std::string> notices;  // Outputs::publish() fills these in
 
   // For the HTML report alone.
   std::vector<Chart> charts;

@@ -5,10 +5,36 @@
 
 #include <algorithm>
 #include <iostream>
+#include <mutex>
 
 namespace weft::cli {
+namespace {
 
-void notice(const std::string& message) { std::cerr << "weft: " << message << '\n'; }
+struct NoticeLog {
+  std::mutex mutex;
+  std::vector<std::string> messages;
+};
+
+// There is one for the process, as there is one stderr, so that no notice can miss it.
+NoticeLog& notice_log() {
+  static NoticeLog log;
+  return log;
+}
+
+}  // namespace
+
+void notice(const std::string& message) {
+  const std::scoped_lock lock{notice_log().mutex};
+  notice_log().messages.push_back(message);
+  announce(message);
+}
+
+std::vector<std::string> notices_so_far() {
+  const std::scoped_lock lock{notice_log().mutex};
+  return notice_log().messages;
+}
+
+void announce(const std::string& message) { std::cerr << "weft: " << message << '\n'; }
 
 ProgressBar::ProgressBar() : terminal_{isatty(STDERR_FILENO) != 0 ? &std::cerr : nullptr} {}
 

@@ -3,10 +3,17 @@
 
 #include <iosfwd>
 #include <string>
+#include <vector>
 
 namespace weft::cli {
 
+// A warning, a substitution or an ignored input. The JSON and the pages repeat every one that was
+// given before they were written. Any thread may call it.
 void notice(const std::string& message);
+std::vector<std::string> notices_so_far();
+
+// News that casts no doubt on a result, such as that a file was written. It is only printed.
+void announce(const std::string& message);
 
 // Redraws one line of a terminal, and clears it when done.
 class ProgressBar {

@@ -42,6 +42,7 @@ void write_view(std::ostream& out, const Results& results, const Recording& reco
   out << fmt::format("<body>\n<header><h1>{}</h1>", html_text(results.title));
   write_caption(out, results.settings);
   if (results.command != "replay") write_caption(out, sole_row(results.table));
+  write_page_notices(out, results.notices);
   out << "</header>\n" << view_html();
   write_page_data(out, "recording", view_json(recording, queue_bytes));
   write_page_script(out, chart_js());

@@ -25,6 +25,14 @@ void notice_window(const Recording& recording) {
                      (began - recording.origin).value));
 }
 
+std::filesystem::path layout_name(std::filesystem::path wave) {
+  return wave.replace_extension(".gtkw");
+}
+
+bool is_foreign(const std::filesystem::path& layout) {
+  return exists(layout) && !is_weft_wave_layout(layout);
+}
+
 }  // namespace
 
 Watchers::Watchers(const Arguments& arguments, const Topology& topology, OutputFile* view,
@@ -43,8 +51,10 @@ Watchers::~Watchers() {
   try {
     if (!recording_) recording_ = recorder_->take();
     if (recording_ && !recording_->packets.empty()) {
+      end_recording();
       Results results;
       results.title = "A run that failed";
+      results.notices = notices_so_far();
       write_view_draft(results);
       if (wave_ != nullptr) save_wave_layout(wave_->draft());
     }
@@ -57,17 +67,24 @@ Watchers::~Watchers() {
   }
 }
 
-void Watchers::write_view_draft(const Results& results) {
+void Watchers::end_recording() {
   if (!recording_) recording_ = recorder_->take();
   if (!recording_) return;
   if (followed_ && !recording_->followed) {
     notice(fmt::format("--follow: the run sent no packet {} from cycle {} on", *followed_,
                        (recording_->first - recording_->origin).value));
   }
-  if (view_ == nullptr) return;
+  if (view_ != nullptr) notice_window(*recording_);
+  if (wave_ != nullptr && recording_->followed && is_foreign(layout_name(wave_->name()))) {
+    notice(layout_name(wave_->name()).string() +
+           " is not Weft's own save file, so it is left as it is");
+  }
+}
+
+void Watchers::write_view_draft(const Results& results) {
+  if (!recording_ || view_ == nullptr) return;
   view_->write_draft(
       [&](std::ostream& out) { write_view(out, results, *recording_, queue_bytes_); });
-  notice_window(*recording_);
 }
 
 void Watchers::save_wave_layout() {
@@ -76,15 +93,13 @@ void Watchers::save_wave_layout() {
 
 void Watchers::save_wave_layout(const std::filesystem::path& wave) {
   if (!recording_ || !recording_->followed || !is_regular_file(wave)) return;
-  const auto name = std::filesystem::path{wave}.replace_extension(".gtkw");
-  if (exists(name) && !is_weft_wave_layout(name)) {
-    return notice(name.string() + " is not Weft's own save file, so it is left as it is");
-  }
+  const std::filesystem::path name = layout_name(wave);
+  if (is_foreign(name)) return;
   OutputFile layout{"--wave", name};
   layout.write_draft([&](std::ostream& out) { write_wave_layout(out, *recording_, wave); });
   layout.sync_draft();
   layout.commit();
-  notice("wrote " + layout.name());
+  announce("wrote " + layout.name());
 }
 
 }  // namespace weft::cli

@@ -25,7 +25,8 @@ class Watchers {
   Watchers(const Watchers&) = delete;
   Watchers& operator=(const Watchers&) = delete;
 
-  // Once the run has ended.
+  // Once the run has ended. Gives its notices now, so that the results can hold them.
+  void end_recording();
   void write_view_draft(const Results& results);
 
   // Last, so that it cannot take the name of a file that was asked for.
