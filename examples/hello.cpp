@@ -53,6 +53,7 @@ int main(int argc, char** argv) try {
   } else {
     std::cout << "Node 1 read \"" << greeting << "\" after " << cycles << " cycles.\n";
   }
+  if (!std::cout.flush()) throw InputError{"cannot write to standard output"};
   return verified ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << "hello: " << error.what() << '\n';

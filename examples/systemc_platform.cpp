@@ -143,6 +143,7 @@ int simulate(const std::string& spec, bool json) {
               << kBlockBytes << "-byte blocks in " << cycles.value
               << " cycles: " << (verified ? "verified" : "WRONG") << ".\n";
   }
+  if (!std::cout.flush()) throw InputError{"cannot write to standard output"};
   return verified ? 0 : 1;
 }
 
