@@ -43,12 +43,16 @@ module weft_link_credits #(
   end
 
   always @(posedge clk_i) begin : synchronise
-    reg [LANES-1:0] receiver_up, restart;
+    reg [LANES-1:0] receiver_up, answered, restart;
 
+    // A long link can hold many stale answers, and each one takes the link down again. They die out
+    // because only an answer ends a RESYNC. A long stale answer then draws a RESYNC of one cycle, and
+    // a stale answer of one cycle draws a RESYNC that lasts until the next answer, so the two merge.
+    answered = link_credit_i & link_credit_n_i;
     receiver_up = link_credit_i ^ link_credit_n_i;
     restart = up_o & (~receiver_up | restart_i);
     // A receiver shows "none" before its first credit. If that was missed, credits may have been.
-    resyncing_o <= resyncing_o & ~link_credit_i | restart | ~up_o & ~link_credit_n_i;
+    resyncing_o <= resyncing_o & ~answered | restart | ~up_o & ~link_credit_n_i;
     up_o <= up_o & ~restart | ~up_o & ~resyncing_o & ~link_credit_i & link_credit_n_i;
     has_credit_o <= up_o & ~restart & (link_credit_i | can_spare | has_credit_o & ~spend_i);
     lost_o <= up_o & ~receiver_up;

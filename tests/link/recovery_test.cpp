@@ -179,6 +179,33 @@ TEST_P(Delay, RecoversFromASecondResetDuringRecovery) {
   }
 }
 
+class LongLink : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Link, LongLink, testing::Values(0, 23, 69, 299, 999));
+
+TEST_P(LongLink, ComesUpWithAllItsCreditsAfterABurst) {
+  const int delay = GetParam();
+  const int round_trip = 2 * delay + 4;
+  Rig rig{line(delay), {.shadows = false}};
+  rig.expect_faults();
+  Random random{1, static_cast<std::uint64_t>(delay)};
+  for (int burst = 0; burst < 6; ++burst) {
+    SCOPED_TRACE(fmt::format("burst {}", burst));
+    const LinkId link = link_of(rig, burst % 3);
+    for (int left = 20 + random.below(980); left > 0; --left) {
+      rig.flip_for_a_cycle(link, {static_cast<std::uint8_t>(random.next()), random.chance(0.5),
+                                  random.chance(0.5), random.chance(0.5)});
+    }
+    const Cycles limit = rig.now() + Cycles{30 * round_trip + 200};
+    while (!rig.network().idle() && rig.now() < limit) rig.step();
+    ASSERT_TRUE(rig.network().idle());
+
+    // A byte that the burst made out of an idle shows only in the CRC of the next packet.
+    rig.send(packet(0, 1, 12));
+    rig.settle();
+    rig.expect_all_credits(0, 1);
+  }
+}
+
 TEST(NodeReset, FreesThePathForAWaitingPacket) {
   Rig rig{star()};
   rig.expect_faults();
