@@ -25,6 +25,7 @@ adapter_dma/weft_dma_broadcasts.sv
 adapter_dma/weft_dma_bursts.sv
 adapter_dma/weft_dma_deframer.sv
 adapter_dma/weft_dma_framer.sv
+adapter_dma/weft_dma_load_meter.sv
 adapter_dma/weft_dma_reader.sv
 adapter_dma/weft_dma_receiver.sv
 adapter_dma/weft_dma_requests.sv

@@ -60,6 +60,7 @@ weft_rtl_part(adapter "The DMA adapter, between AXI4 and a link" TOP weft_adapte
     adapter_dma/weft_dma_bursts.sv
     adapter_dma/weft_dma_deframer.sv
     adapter_dma/weft_dma_framer.sv
+    adapter_dma/weft_dma_load_meter.sv
     adapter_dma/weft_dma_reader.sv
     adapter_dma/weft_dma_receiver.sv
     adapter_dma/weft_dma_requests.sv

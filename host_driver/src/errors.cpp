@@ -28,7 +28,8 @@ const char* advice_on(Outcome outcome) {
       return "that node was reset or changed partition; it may or may not have been done, so ask "
              "it";
     case Outcome::kUnreachable:
-      return "that node does not answer; check that it has started, and that its links are up";
+      return "that node does not answer; check that it has started and that its links are up, and "
+             "if congestion elsewhere may be starving its path, run a fault manager";
     case Outcome::kCancelled:
       return "a reset or a change of partition cancelled it; finish operations before either";
     case Outcome::kOk:

@@ -57,7 +57,7 @@ void Membership::serve() {
       peer.due = peer.sent + heartbeat_.period;
       hear(id, peer, peer.beat.end().answer);
     } else if (now >= peer.due) {
-      set_alive(id, peer, false);
+      if (!congested()) set_alive(id, peer, false);
       // The adapter goes on trying, unless the peer took the beat and died before it answered.
       if (system_.quiet()) peer.beat.end();
       peer.due = now + heartbeat_.period;
@@ -75,6 +75,12 @@ void Membership::serve() {
         peers_.at(id);  // sending may serve a reset, which stops this
     send_beat(id, *held);
   }
+}
+
+// Then silence proves nothing, and the fault manager that says so will cut a dead peer's route.
+bool Membership::congested() const {
+  using Status = adapter::reg::Status;
+  return Status::kCongested.get(device_.read_register(Status::kOffset, Privilege::kUser)) != 0;
 }
 
 void Membership::send_beat(NodeId id, Peer& peer) {

@@ -38,6 +38,7 @@ class Membership {
   };
 
   bool may_beat() const;
+  bool congested() const;
   void send_beat(NodeId id, Peer& peer);
   void hear(NodeId id, Peer& peer, firmware::Answer answer);
   void set_alive(NodeId id, Peer& peer, bool now_alive);

@@ -14,6 +14,7 @@ module weft_dma #(
     input wire [1:0] enabled_i,  // for each channel
     input wire       tick_i,     // the unit of time-outs
     input wire [7:0] tries_i,
+    input wire       congested_i,  // somewhere in the network
 
     input wire                            route_write_i,
     input wire [PEER_BITS+ROUTE_BITS-3:0] route_index_i,
@@ -106,7 +107,7 @@ module weft_dma #(
 );
   wire send_valid, send_end, send_ready, receive_valid, receive_end, receive_ready;
   wire [7:0] send_data, receive_data;
-  wire link_idle, framer_idle, deframer_idle, sender_idle, receiver_idle;
+  wire link_idle, framer_idle, deframer_idle, sender_idle, receiver_idle, link_busy;
 
   wire out_valid, out_last, out_bad, out_ready;
   wire [1:0] out_first_lane, out_last_lane;
@@ -135,10 +136,18 @@ module weft_dma #(
   assign idle_o = link_idle && framer_idle && deframer_idle && sender_idle && receiver_idle &&
       replies_level == 0;
 
+  weft_dma_load_meter load_meter (
+      .clk_i  (clk_i),
+      .clear_i(rst_i || sender_idle),
+      .used_i (receive_valid || tx_up_o && send_valid && !send_ready),
+      .busy_o (link_busy)
+  );
+
   weft_dma_sender #(
       .PEER_BITS(PEER_BITS)
   ) sender (
       .*,
+      .congested_i    (congested_i || link_busy),
       .new_route_i    (route_write_i && route_index_i[ROUTE_BITS-3:0] == 0),
       .route_peer_i   (route_index_i[ROUTE_BITS-2+:PEER_BITS]),
       .routed_i       (route_word_i[ROUTE_BITS-1:0] != 0),

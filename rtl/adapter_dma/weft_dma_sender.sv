@@ -11,6 +11,7 @@ module weft_dma_sender #(
     input wire [        1:0] enabled_i,
     input wire               tick_i,
     input wire [        7:0] tries_i,
+    input wire               congested_i,
 
     input wire new_route_i,
     input wire [PEER_BITS-1:0] route_peer_i,
@@ -180,6 +181,7 @@ module weft_dma_sender #(
       .sweep_i(sweep_i),
       .tick_i(tick_i),
       .tries_i(tries_i),
+      .congested_i(congested_i),
       .new_route_i(new_route_i),
       .route_peer_i(route_peer_i),
       .routed_i(routed_i),

@@ -9,6 +9,7 @@ module weft_dma_streams #(
     input wire [PEER_BITS:0] sweep_i,  // takes every value during a reset
     input wire               tick_i,
     input wire [        7:0] tries_i,
+    input wire               congested_i,  // a live peer's answer may be held up for any time
 
     input wire new_route_i,
     input wire [PEER_BITS-1:0] route_peer_i,
@@ -114,7 +115,8 @@ module weft_dma_streams #(
       // Only its data finishes a get's packet.
       finished = (accepted || rewinds) && !get_i ? ahead[2:0] : 3'(placed_i && !failed_i);
       heard = opens || accepted || refused || finished != 0;
-      tried = probed_i && awaiting || lost && !heard;
+      // The first two probes always count, because they also lengthen the time-out.
+      tried = probed_i && awaiting && (!congested_i || tries[7:1] == 0) || lost && !heard;
 
       in_flight = in_flight_o - finished + 3'(sent_i && acknowledged_i || probed_i && !awaiting);
       if (rewinds || opens) in_flight = '0;

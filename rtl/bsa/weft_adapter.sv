@@ -112,7 +112,7 @@ module weft_adapter #(
   wire [PEER_BITS:0] invite;
   wire [23:0] remaining;
 
-  wire crc_error, framing_error, input_up, output_up, service_writes, service_idle;
+  wire crc_error, framing_error, input_up, output_up, congested, service_writes, service_idle;
   wire [12:0] service_index;
   wire [31:0] service_word;
 
@@ -193,6 +193,7 @@ module weft_adapter #(
       .events_i          (events),
       .link_up_i         (link_up_o),
       .writing_i         (writing),
+      .congested_i       (congested),
       .irq_o             (irq_o)
   );
 
@@ -297,6 +298,7 @@ module weft_adapter #(
       .input_up_i(input_up),
       .output_up_i(output_up),
       .started_i(started),
+      .congested_o(congested),
       .node_writes_i(write),
       .route_write_o(service_writes),
       .route_index_o(service_index),
@@ -317,6 +319,7 @@ module weft_adapter #(
       .enabled_i         (enabled),
       .tick_i            (tick),
       .tries_i           (tries),
+      .congested_i       (congested),
       .route_write_i     (route_write),
       .route_index_i     ({route_index[ROUTE_BIT-2+:PEER_BITS], route_index[ROUTE_BITS-3:0]}),
       .route_word_i      (write ? data : service_word),

@@ -39,6 +39,7 @@ module weft_bsa_registers #(
     input  wire [ 4:0] events_i,
     input  wire        link_up_i,
     input  wire        writing_i,
+    input  wire        congested_i,
     output wire        irq_o
 );
   localparam integer CHANNEL_BIT = $clog2(weft_adapter_pkg::CHANNEL_STRIDE);
@@ -110,6 +111,7 @@ module weft_bsa_registers #(
             value[weft_adapter_pkg::STATUS_WRITING_LSB] = writing_i;
             value[weft_adapter_pkg::STATUS_USER_BUSY_LSB] = occupied_i[0];
             value[weft_adapter_pkg::STATUS_SYSTEM_BUSY_LSB] = occupied_i[1];
+            value[weft_adapter_pkg::STATUS_CONGESTED_LSB] = congested_i;
           end
           weft_adapter_pkg::NODE: begin
             value[weft_adapter_pkg::NODE_NUMBER_LSB+:9] = node_o;

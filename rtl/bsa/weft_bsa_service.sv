@@ -1,5 +1,5 @@
-// The adapter's service port: the link's error state, and a second way into the route table.
-// Its route write waits for a cycle without the node's own.
+// The adapter's service port: the link's error state, word of congestion, and a second way into the
+// route table. Its route write waits for a cycle without the node's own.
 module weft_bsa_service (
     input  wire clk_i,
     input  wire rst_i,
@@ -11,6 +11,8 @@ module weft_bsa_service (
     input wire input_up_i,
     input wire output_up_i,
     input wire started_i,
+
+    output reg congested_o,
 
     input  wire        node_writes_i,
     output wire        route_write_o,
@@ -67,6 +69,9 @@ module weft_bsa_service (
     end
     if (writes && 16'(address) == weft_adapter_pkg::SERVICE_ROUTE_LOW) low_q <= data;
     if (route_write_o) route_index_o <= route_index_o + 1'b1;
+    if (writes && 16'(address) == weft_adapter_pkg::SERVICE_NETWORK) begin
+      congested_o <= data[weft_adapter_pkg::SERVICE_NETWORK_CONGESTED_LSB];
+    end
 
     was_up_q <= output_up_i;
     crc_error_q <= crc_error_i ||
@@ -78,5 +83,6 @@ module weft_bsa_service (
     was_reset_q <= was_reset_q && !cleared[weft_adapter_pkg::SERVICE_STATE_WAS_RESET_LSB];
 
     if (rst_i) {crc_error_q, framing_error_q, link_lost_q, was_reset_q} <= 4'b0001;
+    if (rst_i) congested_o <= 1'b0;
   end
 endmodule

@@ -50,6 +50,7 @@ struct Status {
   static constexpr Field kWriting{5, 1, 0x0};
   static constexpr Field kUserBusy{6, 1, 0x0};
   static constexpr Field kSystemBusy{7, 1, 0x0};
+  static constexpr Field kCongested{8, 1, 0x0};
 };
 struct Node {
   static constexpr uint32_t kOffset = 0xc;
@@ -239,6 +240,10 @@ struct State {
   static constexpr Field kInputUp{8, 1, 0x0};
   static constexpr Field kOutputUp{9, 1, 0x0};
   static constexpr Field kStarted{10, 1, 0x0};
+};
+struct Network {
+  static constexpr uint32_t kOffset = 0xa;
+  static constexpr Field kCongested{0, 1, 0x0};
 };
 struct RouteIndex {
   static constexpr uint32_t kOffset = 0x10;
