@@ -29,7 +29,7 @@ target_link_libraries(weft_host_driver PUBLIC weft_firmware weft_topology)
 # Programs spend their time in the simulator, and this compiles in half the time.
 target_compile_options(weft_host_driver PRIVATE -O1)
 
-weft_library(weft_fault_manager src/faults/blame.cpp src/faults/fault_manager.cpp
+weft_library(weft_fault_manager src/faults/diagnosis.cpp src/faults/fault_manager.cpp
              src/faults/settings.cpp src/faults/survey.cpp)
 target_link_libraries(weft_fault_manager PUBLIC weft_topology PRIVATE weft_firmware)
 target_compile_options(weft_fault_manager PRIVATE -O1)

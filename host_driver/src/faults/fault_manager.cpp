@@ -5,17 +5,18 @@
 #include <algorithm>
 #include <utility>
 
-#include "blame.hpp"
+#include "diagnosis.hpp"
 #include "settings.hpp"
 
 namespace weft {
 namespace {
 
-// An adapter is silent for 1,025 cycles after a reset, and a switch for 257.
-constexpr Cycles kLongestTransient{1500};
-constexpr Cycles kSwitchRestart{300};
-constexpr Cycles kLinkRecovery{100};  // beyond its round trips
+constexpr Cycles kSwitchRestart{300};  // a switch is silent for 257 cycles after a reset
+constexpr int kRestartAttempts = 3;    // another fault may strike during one
 constexpr int kMostDrainChecks = 64;
+
+// A survey only samples backpressure, so the network counts as congested for this long after any.
+constexpr Cycles kCongestionMemory{65'536};
 
 void check_component(const Topology& topology, const Component& component) {
   const int counts[] = {static_cast<int>(topology.links().size()), topology.elements(),
@@ -70,7 +71,7 @@ class FaultManager::State {
         tables_(topology.nodes(), {at_start_}),
         queue_limits_(topology.elements()) {
     for (const Link& link : topology.links()) {
-      settling_ = std::max(settling_, kLinkRecovery + Cycles{4 * link.extra_delay.value});
+      settling_ = std::max(settling_, faults::settling_time(link));
     }
   }
 
@@ -84,7 +85,10 @@ class FaultManager::State {
     }
     tell_switches({faults::timeout_setting(topology)});
     survey();  // of what happened before there was a manager
-    for (;; processor.pause(options_.poll_interval)) poll();
+    for (;;) {
+      poll();
+      processor.pause(diagnosis_.undecided() ? faults::kLinkRecovery : options_.poll_interval);
+    }
   }
 
   const Topology topology;
@@ -99,55 +103,57 @@ class FaultManager::State {
     std::optional<Routes> holds;
     bool stale = false;
     bool started = false;
+    bool written_since_survey = false;
   };
 
   bool wormhole() const { return topology.fabric() == Fabric::kWormhole; }
 
   void poll() {
-    const Cycles began = processor_->now();
-    const std::set<Component> was_out = out;
-    if (!to_restore.empty()) readmit();
-
-    std::vector<Incident> found = investigate();
-    const Cycles noticed = processor_->now();
-    const bool blames_a_switch = std::ranges::any_of(found, [](const Incident& incident) {
-      return std::holds_alternative<ElementId>(incident.blamed);
-    });
+    readmit();
+    const faults::Survey taken = survey();
+    std::vector<Incident> found = diagnosis_.add(taken);
+    bool blames_a_switch = false;
     for (Incident& incident : found) {
-      incident.noticed = noticed;
+      incident.noticed = taken.ended;
       count_strikes(incident);
-      if (incident.permanent) out.insert(incident.blamed);
+      blames_a_switch |= std::holds_alternative<ElementId>(incident.blamed);
+      if (incident.permanent) {
+        out.insert(incident.blamed);
+      } else if (std::holds_alternative<NodeId>(incident.blamed)) {
+        out.erase(incident.blamed);  // it may have been held in reset for long enough to seem dead
+      }
     }
 
-    if (blames_a_switch || out != was_out) {
-      repair(found, was_out);
-    } else if (!load_routes() && found.empty()) {
-      sound_since = began;
+    if (blames_a_switch || routes_are_outdated()) {
+      repair(found);
+    } else if (load_routes()) {
+      diagnosis_.resume(processor_->now());
+    } else if (found.empty() && !diagnosis_.undecided()) {
+      sound_since = taken.began;
     }
-    ignored_ = unused_parts();
     for (Incident& incident : found) {
       incident.handled = processor_->now();
       incidents.push_back(std::move(incident));
     }
   }
 
-  // Surveys until the trouble is over, or has lasted too long to be transient.
-  std::vector<Incident> investigate() {
-    std::vector<faults::Survey> surveys{survey()};
-    const Cycles verdict = processor_->now() + kLongestTransient + settling_;
-    while (!surveys.back().clean() && (surveys.size() < 3 || processor_->now() < verdict) &&
-           std::ranges::all_of(surveys.back().elements, &faults::ElementEvidence::clean)) {
-      processor_->pause(settling_);
-      surveys.push_back(survey());
-    }
-    return faults::blame(topology, surveys);
+  // A broken part is avoided at once, but a repaired one is used only when it is out of doubt.
+  bool routes_are_outdated() const {
+    return out != avoided_ && (!diagnosis_.undecided() || !std::ranges::includes(avoided_, out));
   }
 
   faults::Survey survey() {
-    faults::Survey taken = faults::take_survey(*processor_, topology, ignored_);
+    faults::Survey taken = faults::take_survey(*processor_, topology, unused_parts(out),
+                                               processor_->now() < congested_until_);
+    if (taken.backpressure) congested_until_ = taken.ended + kCongestionMemory;
     for (int node = 0; node < topology.nodes(); ++node) {
-      if (taken.nodes[node].was_reset) tables_[node] = {at_start_, rerouted_};
-      tables_[node].started = taken.nodes[node].started;
+      RouteTable& table = tables_[node];
+      // Words that were loaded after the reset may have outlived the node's own, or may not.
+      if (taken.nodes[node].was_reset) {
+        table = {table.written_since_survey ? std::nullopt : at_start_, rerouted_};
+      }
+      table.started = taken.nodes[node].started;
+      table.written_since_survey &= taken.nodes[node].silent;
     }
     return taken;
   }
@@ -163,19 +169,20 @@ class FaultManager::State {
     incident.evidence += ", again and again";
   }
 
-  // Lets the next survey see the repaired parts. The routes avoid them until it has.
+  // Lets the next surveys see the repaired parts.
   void readmit() {
     for (const Component& component : std::exchange(to_restore, {})) {
       if (out.erase(component) == 0) continue;
       if (const auto* element = std::get_if<ElementId>(&component)) restart(*element);
+      // The links that were out of use with it have old errors to show, too.
+      for (const Component& part : unused_parts({component})) {
+        diagnosis_.excuse(part, processor_->now());
+      }
     }
-    ignored_ = broken_parts();
-    processor_->pause(kLongestTransient + settling_);
-    survey();
   }
 
   // Old and new routes together could deadlock, so no packet moves while they change.
-  void repair(std::vector<Incident>& found, const std::set<Component>& was_out) {
+  void repair(std::vector<Incident>& found) {
     if (wormhole()) tell_switches({{ElementRegister::kControl, kDiagnosticMode}});
     for (Incident& incident : found) {
       const auto* element = std::get_if<ElementId>(&incident.blamed);
@@ -184,34 +191,45 @@ class FaultManager::State {
       incident.evidence += ", and a restart does not mend it";
       out.insert(*element);
     }
-    if (out != was_out || (!at_start_ && !rerouted_)) reroute();
-    ignored_ = unused_parts();
+    if (out != avoided_ || (!at_start_ && !rerouted_)) reroute();
     if (wormhole()) await_empty_queues();
 
+    const std::set<Component> unused = unused_parts(out);
     std::vector<ServiceScript> scripts;
     for (const ElementId element : switches()) {
-      scripts.push_back({element, faults::switch_settings(topology, element, routes, ignored_)});
+      scripts.push_back({element, faults::switch_settings(topology, element, routes, unused)});
     }
     processor_->run(scripts);
     load_routes();
     processor_->pause(settling_);
-    survey();  // of what the repair itself disturbed
     if (wormhole()) tell_switches({{ElementRegister::kControl, 0}});
+    diagnosis_.resume(processor_->now());
   }
 
   void reroute() {
     std::vector<LinkId> avoided;
-    for (const Component& part : broken_parts()) {
+    for (const Component& part : broken_parts(out)) {
       if (const auto* link = std::get_if<LinkId>(&part)) avoided.push_back(*link);
     }
     routes = Routes{topology, Routing::kFixed, avoided};
+    avoided_ = out;
     rerouted_ = true;
     for (RouteTable& table : tables_) table.stale = true;
   }
 
   // Returns whether the switch then answers. An element comes back in diagnostic mode.
   bool restart(ElementId element) {
-    processor_->pause(kLinkRecovery);  // for its port to finish any request that a fault made up
+    bool answers = false;
+    for (int attempt = 0; attempt < kRestartAttempts && !answers; ++attempt) {
+      answers = restart_once(element);
+    }
+    diagnosis_.excuse(element, processor_->now());
+    return answers;
+  }
+
+  bool restart_once(ElementId element) {
+    // Its port may have to finish a request that a fault made up.
+    processor_->pause(faults::kLinkRecovery);
     processor_->run({{element, {{ElementRegister::kRestart, 0}}}});
     processor_->pause(kSwitchRestart);
     ServiceScript script{element, {faults::timeout_setting(topology)}};
@@ -242,22 +260,22 @@ class FaultManager::State {
     for (std::size_t i = 0; i < scripts.size(); ++i) {
       const bool whole = replies[i].size() == scripts[i].requests.size();
       tables_[std::get<NodeId>(scripts[i].target).value] = {
-          whole ? std::optional{routes} : std::nullopt, !whole, whole};
+          whole ? std::optional{routes} : std::nullopt, !whole, whole, true};
     }
     return !scripts.empty();
   }
 
-  std::set<Component> broken_parts() const {
-    std::set<Component> parts = out;
-    for (const Component& part : out) {
+  std::set<Component> broken_parts(const std::set<Component>& faulty) const {
+    std::set<Component> parts = faulty;
+    for (const Component& part : faulty) {
       for (const LinkId link : links_of(topology, part)) parts.insert(link);
     }
     return parts;
   }
 
   // A node that has lost one of its links has no use for the other.
-  std::set<Component> unused_parts() const {
-    std::set<Component> parts = broken_parts();
+  std::set<Component> unused_parts(const std::set<Component>& faulty) const {
+    std::set<Component> parts = broken_parts(faulty);
     for (NodeId node; node.value < topology.nodes(); ++node.value) {
       const std::vector<LinkId> links = links_of(topology, node);
       if (parts.contains(links[0]) || parts.contains(links[1])) {
@@ -285,7 +303,9 @@ class FaultManager::State {
   const std::optional<Routes> at_start_;  // what a node loads for itself, if that is known
   ServiceProcessor* processor_ = nullptr;
   Cycles settling_;
-  std::set<Component> ignored_;
+  faults::Diagnosis diagnosis_{topology};
+  std::set<Component> avoided_;  // by the routes
+  Cycles congested_until_;
   std::vector<RouteTable> tables_;
   std::vector<std::optional<std::uint16_t>> queue_limits_;
   bool rerouted_ = false;

@@ -53,20 +53,25 @@ class Surveyor {
       }
     }
     switch_requests_.push_back({timeout_.address});
+    if (wormhole_) switch_requests_.push_back({ElementRegister::kOutputs});
     // Last, so that an element which has garbled a reply above is seen to be at fault.
     if (wormhole_) switch_requests_.push_back({ElementRegister::kControl});
   }
 
-  Survey take(ServiceProcessor& processor) && {
+  Survey take(ServiceProcessor& processor, bool congested) && {
     std::vector<ServiceScript> scripts;
     for (ElementId element; element.value < topology_.elements(); ++element.value) {
       if (!ignored_.contains(element)) scripts.push_back({element, switch_requests_});
     }
+    const std::vector<ServiceRequest> node_requests{
+        {ServiceAddress{adapter::service::Network::kOffset}, congested},
+        {ServiceAddress{State::kOffset}, kClearAll}};
     for (NodeId node; node.value < topology_.nodes(); ++node.value) {
-      const ServiceRequest request{ServiceAddress{State::kOffset}, kClearAll};
-      if (!ignored_.contains(node)) scripts.push_back({node, {request}});
+      scripts.push_back({node, node_requests});
     }
+    survey_.began = processor.now();
     const std::vector<ServiceReplies> replies = processor.run(scripts);
+    survey_.ended = processor.now();
     for (std::size_t i = 0; i < scripts.size(); ++i) {
       std::visit([&](auto target) { interpret(target, replies[i]); }, scripts[i].target);
     }
@@ -76,6 +81,7 @@ class Surveyor {
  private:
   using State = adapter::service::State;
   static constexpr int kWordBits = 16;
+  static constexpr std::size_t kNodeRequests = 2;
 
   std::span<const Reading> readings() const {
     if (wormhole_) return kElementReadings;
@@ -103,6 +109,8 @@ class Surveyor {
     if (evidence.silent) return;
     evidence.was_reset = replies[place_of(timeout_.address)] != timeout_.write;
     evidence.mismatch = wormhole_ && (replies.back() & kShadowMismatch) != 0;
+    survey_.backpressure |=
+        wormhole_ && replies[place_of(ElementRegister::kOutputs)] >> kElementPorts != 0;
     for (const Reading& reading : readings()) {
       for (int port = 0; port < topology_.ports(); ++port) {
         const ElementPort end{element, PortId{port}};
@@ -115,9 +123,10 @@ class Surveyor {
 
   void interpret(NodeId node, const ServiceReplies& replies) {
     NodeEvidence& evidence = survey_.nodes[node.value];
-    evidence.silent = replies.empty();
-    if (evidence.silent) return;
-    const auto has = [&](adapter::Field field) { return field.get(replies.front()) != 0; };
+    const bool answered = replies.size() == kNodeRequests;
+    evidence.silent = !answered && !ignored_.contains(node);
+    if (!answered) return;
+    const auto has = [&](adapter::Field field) { return field.get(replies.back()) != 0; };
     evidence.was_reset = has(State::kWasReset);
     evidence.started = has(State::kStarted);
     note(topology_.link_to(node), &LinkEvidence::crc_error, has(State::kCrcError));
@@ -137,15 +146,9 @@ class Surveyor {
 
 }  // namespace
 
-bool Survey::clean() const {
-  return std::ranges::all_of(links, &LinkEvidence::clean) &&
-         std::ranges::all_of(elements, &ElementEvidence::clean) &&
-         std::ranges::all_of(nodes, &NodeEvidence::clean);
-}
-
 Survey take_survey(ServiceProcessor& processor, const Topology& topology,
-                   const std::set<Component>& ignored) {
-  return Surveyor{topology, ignored}.take(processor);
+                   const std::set<Component>& ignored, bool congested) {
+  return Surveyor{topology, ignored}.take(processor, congested);
 }
 
 }  // namespace weft::faults

@@ -39,12 +39,14 @@ struct Survey {
   std::vector<LinkEvidence> links;
   std::vector<ElementEvidence> elements;
   std::vector<NodeEvidence> nodes;
-
-  bool clean() const;
+  bool backpressure = false;  // some element's output was waiting for credit
+  Cycles began{};
+  Cycles ended{};
 };
 
-// What is `ignored` is not asked, and comes out clean.
+// What is `ignored` comes out clean, except for a node that answers again after a reset. Each node
+// is also told whether the network is `congested`.
 Survey take_survey(ServiceProcessor& processor, const Topology& topology,
-                   const std::set<Component>& ignored);
+                   const std::set<Component>& ignored, bool congested);
 
 }  // namespace weft::faults

@@ -1,0 +1,143 @@
+#include "diagnosis.hpp"
+
+#include <algorithm>
+
+namespace weft::faults {
+namespace {
+
+// This is longer than a burst may be, and than the 1,025 cycles for which a reset silences an
+// adapter.
+constexpr Cycles kLongestTransient{1500};
+
+// A burst leaves a long link full of stale answers, which take up to 27 round trips to die out.
+constexpr int kMostRoundTrips = 48;
+
+Cycles patience_with(const Link& link) {
+  return kLongestTransient + kLinkRecovery + Cycles{kMostRoundTrips * 2 * link.extra_delay.value};
+}
+
+}  // namespace
+
+Cycles settling_time(const Link& link) {
+  return kLinkRecovery + Cycles{4 * link.extra_delay.value};
+}
+
+std::vector<Incident> Diagnosis::add(const Survey& survey) {
+  std::vector<Incident> verdicts;
+  note_links(survey);
+  judge_elements(survey, verdicts);
+  judge_nodes(survey, verdicts);
+  if (topology_.fabric() == Fabric::kCrossbar) excuse_overlong_packets(survey);
+  judge_links(survey, verdicts);
+  previous_survey_ = survey.began;
+  return verdicts;
+}
+
+void Diagnosis::excuse(const Component& part, Cycles now) {
+  for (const LinkId link : links_of(topology_, part)) {
+    Trouble& trouble = troubled_links_[link];
+    trouble.since = trouble.latest = now;
+    trouble.excused = true;
+  }
+}
+
+void Diagnosis::resume(Cycles now) {
+  for (auto& [link, trouble] : troubled_links_) trouble.since = now;
+  for (auto& [node, since] : silent_since_) since = now;
+}
+
+void Diagnosis::note_links(const Survey& survey) {
+  for (LinkId link; link.value < std::ssize(survey.links); ++link.value) {
+    const LinkEvidence& evidence = survey.links[link.value];
+    if (evidence.clean()) continue;
+    Trouble& trouble = troubled_links_.try_emplace(link, Trouble{survey.ended, {}}).first->second;
+    trouble.latest = survey.ended;
+    trouble.shown.crc_error |= evidence.crc_error;
+    trouble.shown.framing_error |= evidence.framing_error;
+    trouble.shown.lost |= evidence.lost;
+    trouble.shown.starved |= evidence.starved;
+  }
+}
+
+void Diagnosis::judge_elements(const Survey& survey, std::vector<Incident>& verdicts) {
+  for (ElementId element; element.value < topology_.elements(); ++element.value) {
+    const ElementEvidence& evidence = survey.elements[element.value];
+    if (evidence.clean()) continue;
+    excuse(element, survey.ended);
+    verdicts.push_back({element, false,
+                        evidence.mismatch ? "it disagrees with its shadow"
+                        : evidence.silent ? "its service port is silent"
+                                          : "it has lost its settings"});
+  }
+}
+
+void Diagnosis::judge_nodes(const Survey& survey, std::vector<Incident>& verdicts) {
+  for (NodeId node; node.value < topology_.nodes(); ++node.value) {
+    const NodeEvidence& evidence = survey.nodes[node.value];
+    if (!evidence.clean()) excuse(node, survey.ended);
+    if (evidence.was_reset) verdicts.push_back({node, false, "its adapter was reset"});
+    if (evidence.silent) {
+      const Cycles since = silent_since_.try_emplace(node, survey.ended).first->second;
+      if (survey.began - since <= kLongestTransient) continue;
+      verdicts.push_back({node, true, "its service port is silent"});
+    }
+    silent_since_.erase(node);
+  }
+}
+
+// A crossbar passes on a packet of any length, and its destination refuses one that is too long. So
+// trouble on any link into the switch explains a framing error on any link out of it.
+void Diagnosis::excuse_overlong_packets(const Survey& survey) {
+  const auto enters_switch = [&](const auto& entry) {
+    return std::holds_alternative<NodeId>(topology_.links()[entry.first.value].from);
+  };
+  if (std::ranges::none_of(troubled_links_, enters_switch)) return;
+  for (const auto& entry : troubled_links_) {
+    const auto& [link, trouble] = entry;
+    const LinkEvidence& latest = survey.links[link.value];
+    if (!enters_switch(entry) && latest.framing_error && !latest.down && !trouble.shown.crc_error) {
+      excuse(link, survey.ended);
+    }
+  }
+}
+
+void Diagnosis::judge_links(const Survey& survey, std::vector<Incident>& verdicts) {
+  std::vector<LinkId> decided;
+  for (const auto& [id, trouble] : troubled_links_) {
+    const Link& link = topology_.links()[id.value];
+    const LinkEvidence& evidence = survey.links[id.value];
+    // An error is kept until it is read, so it may be as old as the survey before this one.
+    const Cycles lasted = (evidence.down ? survey.began : previous_survey_) - trouble.since;
+    if ((evidence.down || evidence.erred()) && lasted > patience_with(link)) {
+      verdicts.push_back({id, true, evidence.down ? "it stays down" : "its errors go on"});
+      decided.push_back(id);
+    } else if (survey.began - trouble.latest >= settling_time(link)) {
+      const char* fault = trouble.excused ? nullptr : passing_fault(id, trouble.shown);
+      if (fault != nullptr) verdicts.push_back({id, false, fault});
+      decided.push_back(id);
+    }
+  }
+  for (const LinkId link : decided) troubled_links_.erase(link);
+}
+
+// Being down for a moment is no fault: a switch takes a link down when it drops a packet.
+const char* Diagnosis::passing_fault(LinkId link, const LinkEvidence& shown) const {
+  if (shown.crc_error) return "a CRC error";
+  if (shown.framing_error) return "a framing error";
+  if (shown.lost) return "its sender saw it go down";
+  if (shown.starved && !sender_was_starved(link)) return "a packet never ended";
+  return nullptr;
+}
+
+// A packet that has lost its end starves every later link too.
+bool Diagnosis::sender_was_starved(LinkId link) const {
+  const auto* sender = std::get_if<ElementPort>(&topology_.links()[link.value].from);
+  for (PortId port; sender && port.value < topology_.ports(); ++port.value) {
+    const auto input = topology_.link_to(ElementPort{sender->element, port});
+    const auto found = input ? troubled_links_.find(*input) : troubled_links_.end();
+    if (found != troubled_links_.end() && found->second.shown.starved) return true;
+  }
+  return false;
+}
+
+}  // namespace weft::faults
