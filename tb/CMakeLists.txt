@@ -13,8 +13,9 @@ weft_library(
 target_link_libraries(weft_tb PUBLIC weft_sim)
 
 # Fault injection, which needs whole machines.
-weft_library(weft_faults src/faults/campaign.cpp src/faults/fault.cpp src/faults/inject.cpp
-             src/faults/ledger.cpp src/faults/survivors.cpp src/faults/trial_run.cpp)
+weft_library(weft_faults src/faults/campaign.cpp src/faults/draw.cpp src/faults/fault.cpp
+             src/faults/inject.cpp src/faults/ledger.cpp src/faults/survivors.cpp
+             src/faults/trial_run.cpp)
 target_link_libraries(weft_faults PUBLIC weft_machine)
 target_compile_options(weft_faults PRIVATE -O1)
 

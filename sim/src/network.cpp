@@ -270,6 +270,11 @@ void Network::mend_link(LinkId link) {
   state_->recorder->on_link_fault(link, /*broken=*/false, now());
 }
 
+LinkFault Network::link_fault(LinkId link) const {
+  const auto found = state_->faults.find(link);
+  return found == state_->faults.end() ? LinkFault{} : found->second;
+}
+
 void Network::flip(ElementId element, const StateBit& bit) {
   state_->factory.flip(element, bit);
   state_->elements[element.value]->refresh(state_->wires);

@@ -42,6 +42,21 @@ TEST_F(Faults, ThePrintedCommandReplaysATrialWhateverTheFileIsCalled) {
   EXPECT_EQ(json(replay.substr(5)).at("runs").at(0), run);
 }
 
+TEST_F(Faults, OverlappingTrialsAreReplayedShardedAndJournalled) {
+  const std::string flags = "dead-link:0 --overlap 2 --trials 2 ";
+  const auto whole = campaign(flags + "--resume all.journal");
+  EXPECT_EQ(whole.at("sound_parts_removed"), 0);
+  EXPECT_GT(whole.at("overlapped"), 0);
+  const auto run = whole.at("runs").at(1);
+  EXPECT_THAT(run.at("fault").get<std::string>(), HasSubstr("dead-link:0, then "));
+  EXPECT_EQ(json(run.at("replay").get<std::string>().substr(5)).at("runs").at(0), run);
+
+  folder.write("1.json", weft("faults --topology crossbar:4 --json --shard 1/2 " + flags).out);
+  folder.write("2.json", weft("faults --topology crossbar:4 --json --shard 2/2 " + flags).out);
+  EXPECT_EQ(json("merge 1.json 2.json --report out.html").at("runs"), whole.at("runs"));
+  EXPECT_EQ(json("merge all.journal").at("runs"), whole.at("runs"));
+}
+
 TEST_F(Faults, BreaksWhatItIsToldWhenItIsTold) {
   const auto run = campaign("dead-node:2 --at 4000").at("runs").at(0);
   EXPECT_EQ(run.at("fault_cycle"), 4000);

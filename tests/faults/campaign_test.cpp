@@ -1,9 +1,11 @@
 // Short campaigns, and what they report when a protection is taken away.
 #include "weft/tb/campaign.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
+
+#include "topology/helpers.hpp"
 
 namespace weft::campaign_test {
 namespace {
@@ -37,6 +39,7 @@ void expect_no_harm(const Trial& trial) {
   EXPECT_NE(trial.verdict, Verdict::kSilent);
   EXPECT_EQ(trial.hang, "");
   EXPECT_FALSE(trial.counts.harmed());
+  EXPECT_EQ(trial.sound_parts_removed, 0);
   EXPECT_EQ(trial.located, trial.verdict == Verdict::kDetected) << trial.diagnosis;
   EXPECT_LE(trial.recovery.value, 50'000);
 }
@@ -54,6 +57,43 @@ TEST_P(ShortCampaign, LosesNothingAndBlamesRightly) {
 
 INSTANTIATE_TEST_SUITE_P(Campaign, ShortCampaign,
                          testing::Values("sp2:16", "crossbar:8", "mesh:2x2", "omega:16"));
+
+TEST(Campaign, OverlappingFaultsHarmNothingAndCostNoSoundPart) {
+  for (const char* spec : {"sp2:8", "crossbar:8"}) {
+    CampaignSettings settings = on(spec);
+    settings.overlap = 3;
+    int overlapped = 0;
+    for (const Trial& trial : trials_of(settings, 12)) {
+      expect_no_harm(trial);
+      EXPECT_THAT(trial.fault, testing::MatchesRegex("[^ ]+(, then [^ ]+ at [0-9]+){2}"));
+      overlapped += trial.overlapped;
+    }
+    EXPECT_GE(overlapped, 12) << spec;
+  }
+}
+
+TEST(Campaign, ABurstOnABusyLongLinkPasses) {
+  CampaignSettings settings{
+      topology_test::parse_anynet("router 0 node 0 router 1 100\nrouter 1 node 1 router 0 100")};
+  const LinkId link = *settings.topology.link_from(ElementPort{{0}, {1}});
+  settings.fault = Fault{FaultType::kBurst, link.value, {}, {200}};
+  for (const Trial& trial : trials_of(settings, 3)) {
+    EXPECT_THAT(trial.diagnosis, testing::HasSubstr("transient"));
+    EXPECT_EQ(trial.sound_parts_removed, 0);
+    EXPECT_FALSE(trial.counts.harmed());
+  }
+}
+
+TEST(Campaign, RefusesMoreFaultsThanThereArePartsToStrike) {
+  CampaignSettings settings = on("crossbar:2");
+  settings.kinds = {FaultKind::kDeadNode};
+  settings.overlap = 2;
+  EXPECT_EQ(Campaign{settings}.run(0).connected_pairs, 0);
+  for (const int overlap : {0, 3}) {
+    settings.overlap = overlap;
+    EXPECT_THROW(Campaign{settings}, InputError) << overlap;
+  }
+}
 
 TEST(Campaign, AllPairsTalkWithAnySecondStageElementDead) {
   CampaignSettings settings = on("sp2:16");

@@ -1,4 +1,4 @@
-// weft faults: breaks one thing at a time under live messaging, and checks what follows.
+// weft faults: breaks things under live messaging, and checks what follows.
 #include "commands/faults.hpp"
 
 #include <fmt/core.h>
@@ -70,7 +70,8 @@ CampaignSettings chosen_campaign(const Arguments& arguments) {
   settings.each_target = arguments.has("--each");
   if (settings.each_target) blaming("--each and --kind", [&] { return target_count(settings); });
   if (!arguments.operands.empty()) {
-    if (arguments.operands.size() > 1) throw InputError{"a trial has one FAULT"};
+    if (arguments.operands.size() > 1)
+      throw InputError{"give one FAULT; --overlap N adds random ones after it"};
     if (!settings.kinds.empty()) throw InputError{"give a FAULT or --kind, not both"};
     const std::string& text = arguments.operands.front();
     settings.fault = blaming(in_quotes(text), [&] { return parse_fault(text, settings.topology); });
@@ -83,6 +84,7 @@ CampaignSettings chosen_campaign(const Arguments& arguments) {
       whole_flag(arguments, "--cycles", kEarliestFault.value + 1, kMaxTrafficCycles)
           .value_or(settings.traffic.value);
   settings.all_pairs = arguments.has("--all-pairs");
+  settings.overlap = whole_flag(arguments, "--overlap", 1, kMostOverlap).value_or(1);
   return settings;
 }
 
@@ -96,6 +98,7 @@ std::string campaign_flags(const CampaignSettings& settings) {
   if (settings.fault) flags += " " + shell_word(to_string(*settings.fault));
   if (settings.fault_time) flags += fmt::format(" --at {}", settings.fault_time->value);
   if (settings.all_pairs) flags += " --all-pairs";
+  if (settings.overlap > 1) flags += fmt::format(" --overlap {}", settings.overlap);
   if (!settings.crcs) flags += " --without crc";
   if (!settings.options.shadows) flags += " --without shadow";
   if (!settings.resends) flags += " --without resend";
@@ -149,7 +152,6 @@ Chart worst_recovery_chart(CampaignSettings settings, const Trial& worst) {
   if (settings.traffic >= wanted || !worst.hang.empty())
     return recovery_chart(worst, settings.traffic);
   constexpr Cycles kLeadIn{5000};
-  settings.fault = parse_fault(worst.fault, settings.topology);
   settings.fault_time = worst.fault_time + kLeadIn;
   settings.traffic = wanted + kLeadIn;
   settings.all_pairs = false;
@@ -226,7 +228,8 @@ Command faults_command() {
       {"--kind", "KIND",
        "link, element, dead-link, dead-element, dead-node or node-reset [all that apply]", true},
       {"--each", "", "Take each link, element or node of that kind in turn"},
-      {"--at", "CYCLE", "When to break it [at random]"},
+      {"--overlap", "N", "Faults in a trial, each during the recovery from the last [1]"},
+      {"--at", "CYCLE", "When the first fault strikes [at random]"},
       {"--cycles", "C", "For how long nodes start messages [3000]"},
       {"--all-pairs", "", "After the recovery, every node sends to every other"},
       {"--without", "GUARD", "Turn off crc, shadow or resend, to see the damage", true},
@@ -235,7 +238,7 @@ Command faults_command() {
   });
   flag_named(flags, "--routing").help = "Only fixed, since the fault manager plans the routes";
   flag_named(flags, "--no-shadow").help = "The same as --without shadow";
-  return {"faults", "Break one thing at a time under live messaging, and check the recovery",
+  return {"faults", "Break links, elements and nodes under live messaging, and check the recovery",
           "FAULT",  "Such as dead-link:40 or stuck-1:7:data3 [a random one for each trial]",
           flags,    run_faults};
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "commands/shared_fields.hpp"
 
@@ -10,7 +11,18 @@ namespace weft::cli {
 namespace {
 
 bool failed(const Trial& trial) {
-  return trial.verdict == Verdict::kSilent || trial.counts.harmed() || !trial.hang.empty();
+  return trial.verdict == Verdict::kSilent || trial.counts.harmed() || !trial.hang.empty() ||
+         trial.sound_parts_removed > 0;
+}
+
+// It is unknown if any trial was stored without it.
+Value sound_parts_removed(std::span<const Trial> trials) {
+  std::int64_t total = 0;
+  for (const Trial& trial : trials) {
+    if (!trial.sound_parts_removed) return {};
+    total += *trial.sound_parts_removed;
+  }
+  return total;
 }
 
 std::vector<Field> campaign_summary(const std::vector<Trial>& trials) {
@@ -37,6 +49,9 @@ std::vector<Field> campaign_summary(const std::vector<Trial>& trials) {
           {{"hangs", "Hung"}, sum([](const Trial& trial) { return !trial.hang.empty(); })},
           {{"located", "Located"}, sum([](const Trial& trial) { return trial.located; })},
           {{"classed", "Classed rightly"}, sum(classed)},
+          {{"sound_parts_removed", "Sound parts removed"}, sound_parts_removed(trials)},
+          {{"overlapped", "Faults during a recovery"},
+           sum([](const Trial& trial) { return trial.overlapped; })},
           {{"messages", "Messages"}, messages(&MessageCounts::messages)},
           {{"lost", "Lost"}, messages(&MessageCounts::lost)},
           {{"duplicated", "Duplicated"}, messages(&MessageCounts::duplicated)},
@@ -68,7 +83,9 @@ Table trials_table(const std::vector<Trial>& trials, const std::string& replay) 
            {"connected_pairs", ""},
            {"cycles", ""},
            {"replay", ""},
-           {"reported", ""}},
+           {"reported", ""},
+           {"sound_parts_removed", ""},
+           {"overlapped", ""}},
           trials.size(),
           [&trials, replay](std::size_t index) -> std::vector<Value> {
             const Trial& trial = trials[index];
@@ -82,7 +99,8 @@ Table trials_table(const std::vector<Trial>& trials, const std::string& replay) 
                     counts.duplicated,      counts.corrupted,
                     counts.reordered,       trial.connected_pairs,
                     trial.cycles.value,     fmt::format("{} {}", replay, trial.number),
-                    trial.reported};
+                    trial.reported,         sound_parts_removed({&trial, 1}),
+                    trial.overlapped};
           }};
 }
 
@@ -99,8 +117,10 @@ Results campaign_results(const CampaignRecord& campaign) {
   results.command = "faults";
   results.title = "Faults on " + campaign.topology;
   results.explanation =
-      "Each trial breaks one thing while every node sends messages. Messages count if their nodes "
-      "stay up and connected. Recovery runs from the fault until the manager has dealt with it and "
+      "Each trial breaks one thing, or several, while every node sends messages. Messages count if "
+      "their nodes "
+      "stay up and connected. Recovery runs from the first fault until the manager has dealt with "
+      "all and "
       "the backlog has arrived. The chart runs the slowest recovery's fault under longer traffic.";
   results.settings = {{{"topology", "Topology"}, campaign.topology},
                       seed_setting(campaign.seed),
@@ -119,7 +139,8 @@ void check_trials(const CampaignRecord& campaign) {
   const auto first = std::ranges::find_if(trials, failed);
   if (first == trials.end()) return;
   throw HardwareError{
-      fmt::format("{} of {} trials were silent, hung or harmed a message. The first: {} {}{}",
+      fmt::format("{} of {} trials were silent, hung, harmed a message or removed a sound part. "
+                  "The first: {} {}{}",
                   std::ranges::count_if(trials, failed), trials.size(), replay_command_of(campaign),
                   first->number, first->hang.empty() ? "" : "\n" + first->hang)};
 }

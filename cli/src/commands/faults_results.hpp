@@ -9,7 +9,7 @@ namespace weft::cli {
 
 Results campaign_results(const CampaignRecord& campaign);  // which refer to it; without the chart
 
-// Throws HardwareError if a trial was silent, hung, or harmed a message.
+// Throws HardwareError if a trial was silent, hung, harmed a message or removed a sound part.
 void check_trials(const CampaignRecord& campaign);
 
 // Bytes delivered over the first `traffic` cycles of one trial.

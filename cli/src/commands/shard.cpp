@@ -106,8 +106,9 @@ Table campaign_arguments_table(const Arguments& arguments) {
       rows.push_back({{{"flag", ""}, flag}, {{"value", ""}, value}});
     }
   };
-  for (const std::string flag : {"--topology", "--seed", "--cycles", "--kind", "--each", "--at",
-                                 "--all-pairs", "--without", "--no-shadow", "--queue-bytes"}) {
+  for (const std::string flag :
+       {"--topology", "--seed", "--cycles", "--kind", "--each", "--at", "--all-pairs", "--overlap",
+        "--without", "--no-shadow", "--queue-bytes"}) {
     add(flag, arguments.values(flag));
   }
   add({}, arguments.operands);

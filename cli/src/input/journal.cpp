@@ -40,6 +40,9 @@ void visit_fields(AnyTrial& trial, Visit visit) {
   visit("recovery_cycles", trial.recovery.value);
   visit("cycles", trial.cycles.value);
   visit("delivered", trial.delivered);
+  if (!trial.sound_parts_removed) return;  // release 0.2.0 wrote no more
+  visit("sound_parts_removed", *trial.sound_parts_removed);
+  visit("overlapped", trial.overlapped);
 }
 
 nlohmann::json parse_journal_line(std::string_view line) {
@@ -51,6 +54,7 @@ nlohmann::json parse_journal_line(std::string_view line) {
 
 Trial trial_of(const nlohmann::json& line) {
   Trial trial;
+  if (line.contains("sound_parts_removed")) trial.sound_parts_removed.emplace();
   visit_fields(trial, [&](const char* key, auto& field) {
     if (!line.contains(key)) throw InputError{fmt::format("this trial has no '{}'", key)};
     const nlohmann::json& value = line.at(key);

@@ -106,6 +106,12 @@ Verdict stored_verdict(const JsonPlace& place) {
   place.refuse("must be masked, detected or silent");
 }
 
+// Release 0.2.0 did not write these.
+std::optional<int> later_count(const JsonPlace& row, const std::string& key) {
+  if (!row.has(key) || row[key].is_null()) return std::nullopt;
+  return row[key].count();
+}
+
 Trial stored_trial(const JsonPlace& row) {
   return {.number = row["trial"].count(),
           .fault = row["fault"].text(),
@@ -121,7 +127,9 @@ Trial stored_trial(const JsonPlace& row) {
           .connected_pairs = row["connected_pairs"].count(),
           .reported = row["reported"].count(),
           .recovery = {long_count(row["recovery_cycles"])},
-          .cycles = {long_count(row["cycles"])}};
+          .cycles = {long_count(row["cycles"])},
+          .sound_parts_removed = later_count(row, "sound_parts_removed"),
+          .overlapped = later_count(row, "overlapped").value_or(0)};
 }
 
 CampaignRecord stored_campaign(const JsonPlace& root) {

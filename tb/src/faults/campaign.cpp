@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
-#include <numeric>
 
 #include "../in_parallel.hpp"
+#include "draw.hpp"
 #include "trial_run.hpp"
 #include "weft/tb/random.hpp"
 
@@ -17,44 +17,16 @@ namespace {
 constexpr std::array<std::string_view, 6> kKindNames{"link",         "element",   "dead-link",
                                                      "dead-element", "dead-node", "node-reset"};
 constexpr Cycles kLongestTraffic{10'000'000};
-constexpr int kLongestRandomBurst = 200;
 
-// In the order that `each_target` takes them.
-std::vector<int> targets_of(FaultKind kind, const Topology& topology) {
-  const bool links = kind == FaultKind::kLink || kind == FaultKind::kDeadLink;
-  const bool elements = kind == FaultKind::kElement || kind == FaultKind::kDeadElement;
-  std::vector<int> targets(links      ? topology.links().size()
-                           : elements ? topology.elements()
-                                      : topology.nodes());
-  std::iota(targets.begin(), targets.end(), 0);
-  std::stable_partition(targets.begin(), targets.end(), [&](int id) {
-    return links && std::holds_alternative<ElementPort>(topology.links()[id].from) &&
-           std::holds_alternative<ElementPort>(topology.links()[id].to);
-  });
-  return targets;
-}
-
-// Memories hold nine bits in ten, so half the draws give every signal the same chance instead.
-StateBit draw_state_bit(const std::vector<StateSignal>& state, bool shadows, Random& random) {
-  const bool by_bit = random.chance(0.5);
-  const auto weight = [&](const StateSignal& signal) {
-    return by_bit ? signal.words * signal.bits : 1;
-  };
-  int total = 0;
-  for (const StateSignal& signal : state) total += weight(signal);
-  auto signal = state.begin();
-  for (int left = random.below(total); (left -= weight(*signal)) >= 0;) ++signal;
-  const Copy copy = random.chance(0.5) && shadows ? Copy::kShadow : Copy::kMaster;
-  return {copy, signal->name, random.below(signal->words), random.below(signal->bits)};
-}
-
-FaultType draw_type(FaultKind kind, Random& random) {
-  constexpr std::array kOnWires{FaultType::kFlip,  FaultType::kFlip,     FaultType::kBurst,
-                                FaultType::kBurst, FaultType::kStuckLow, FaultType::kStuckHigh};
-  constexpr std::array kOthers{FaultType::kStateFlip, FaultType::kDeadLink, FaultType::kDeadElement,
-                               FaultType::kDeadNode, FaultType::kNodeReset};
-  return kind == FaultKind::kLink ? kOnWires[random.below(kOnWires.size())]
-                                  : kOthers[static_cast<int>(kind) - 1];
+void check_overlap(const CampaignSettings& settings) {
+  int most = 1;
+  for (const FaultKind kind : settings.kinds) {
+    most = std::max<int>(most, faults::targets_of(kind, settings.topology).size());
+  }
+  most = std::min(most, kMostOverlap);
+  if (settings.overlap >= 1 && settings.overlap <= most) return;
+  throw InputError{fmt::format("a trial on {} can have from 1 to {} faults of these kinds, not {}",
+                               settings.topology.name(), most, settings.overlap)};
 }
 
 }  // namespace
@@ -81,7 +53,7 @@ std::vector<FaultKind> fault_kinds_of(const Topology& topology) {
 
 int target_count(const CampaignSettings& settings) {
   if (settings.kinds.size() != 1) throw InputError{"taking each target needs one kind of fault"};
-  return targets_of(settings.kinds.front(), settings.topology).size();
+  return faults::targets_of(settings.kinds.front(), settings.topology).size();
 }
 
 Campaign::Campaign(CampaignSettings settings) : settings_{std::move(settings)} {
@@ -113,7 +85,10 @@ Campaign::Campaign(CampaignSettings settings) : settings_{std::move(settings)} {
     if (fault->bit.copy == Copy::kShadow && !settings_.options.shadows) {
       throw InputError{"there is no shadow to flip a bit in"};
     }
-  } else if (std::ranges::count(settings_.kinds, FaultKind::kElement) > 0) {
+  }
+  check_overlap(settings_);
+  const bool draws = !settings_.fault || settings_.overlap > 1;
+  if (draws && std::ranges::count(settings_.kinds, FaultKind::kElement) > 0) {
     state_ = element_state();
   }
 }
@@ -121,21 +96,11 @@ Campaign::Campaign(CampaignSettings settings) : settings_{std::move(settings)} {
 Trial Campaign::run(int number) const {
   Random random{settings_.seed, static_cast<std::uint64_t>(number)};
   const std::uint64_t traffic_seed = random.next();
-  const Cycles time =
-      kEarliestFault + Cycles{random.below((settings_.traffic - kEarliestFault).value)};
+  faults::Draw draw{settings_, state_, random};
+  std::vector<faults::Strike> strikes{draw.first(number)};
+  while (std::ssize(strikes) < settings_.overlap) strikes.push_back(draw.next(strikes));
 
-  const FaultKind kind = settings_.kinds[number % settings_.kinds.size()];
-  const std::vector<int> targets = targets_of(kind, settings_.topology);
-  Fault fault{draw_type(kind, random), settings_.each_target ? targets[number % targets.size()]
-                                                             : random.below(targets.size())};
-  fault.wire = static_cast<Wire>(random.below(kLinkWires));
-  fault.burst = {2 + random.below(kLongestRandomBurst - 1)};
-  if (kind == FaultKind::kElement && !settings_.fault) {
-    fault.bit = draw_state_bit(state_, settings_.options.shadows, random);
-  }
-
-  Trial trial = faults::run_trial(settings_, settings_.fault.value_or(fault),
-                                  settings_.fault_time.value_or(time), traffic_seed);
+  Trial trial = faults::run_trial(settings_, strikes, traffic_seed);
   trial.number = number;
   return trial;
 }

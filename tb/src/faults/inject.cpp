@@ -13,6 +13,25 @@ LinkWires wires_of(unsigned bits) {
           has(Wire::kCreditN)};
 }
 
+LinkWires either(const LinkWires& a, const LinkWires& b) {
+  return {static_cast<std::uint8_t>(a.data | b.data), a.control || b.control, a.credit || b.credit,
+          a.credit_n || b.credit_n};
+}
+
+// Wires that are stuck already stay so, whatever else strikes their link.
+void add_link_fault(Network& network, LinkId link, LinkFault fault) {
+  const LinkFault earlier = network.link_fault(link);
+  fault.stuck_low = either(fault.stuck_low, earlier.stuck_low);
+  fault.stuck_high = either(fault.stuck_high, earlier.stuck_high);
+  network.break_link(link, fault);
+}
+
+void stop_flipping(Network& network, LinkId link) {
+  const LinkFault fault = network.link_fault(link);
+  if (either(fault.stuck_low, fault.stuck_high) == LinkWires{}) return network.mend_link(link);
+  add_link_fault(network, link, {});
+}
+
 }  // namespace
 
 void inject(Machine& machine, const Fault& fault, Cycles time, std::uint64_t seed,
@@ -23,7 +42,7 @@ void inject(Machine& machine, const Fault& fault, Cycles time, std::uint64_t see
   const LinkId link{fault.target};
   const LinkWires wire = wires_of(1U << static_cast<int>(fault.wire));
   const auto break_link = [&](Cycles when, const LinkFault& how) {
-    cluster.at(when, [&network, link, how] { network.break_link(link, how); });
+    cluster.at(when, [&network, link, how] { add_link_fault(network, link, how); });
   };
 
   switch (fault.type) {
@@ -36,7 +55,7 @@ void inject(Machine& machine, const Fault& fault, Cycles time, std::uint64_t see
       for (Cycles when = start; when < end; ++when.value) {
         break_link(when, {.flipped = burst ? wires_of(random.next()) : wire});
       }
-      return cluster.at(end, [&network, link] { network.mend_link(link); });
+      return cluster.at(end, [&network, link] { stop_flipping(network, link); });
     }
     case FaultType::kStuckLow:
       return break_link(time, {.stuck_low = wire});

@@ -23,12 +23,27 @@ std::vector<bool> nodes_reached(const Topology& topology, NodeId source, std::ve
   return reached;
 }
 
+// The other half of a link's cable. A one-way network has none.
+std::optional<LinkId> link_back(const Topology& topology, LinkId id) {
+  const Link& link = topology.links()[id.value];
+  const auto back = topology.link_from(link.to);
+  return back && topology.links()[back->value].to == link.from ? back : std::nullopt;
+}
+
 }  // namespace
 
-Survivors::Survivors(const Topology& topology, const Fault& fault) {
+Survivors::Survivors(const Topology& topology, const std::vector<Strike>& strikes) {
   std::vector<bool> dead(topology.links().size());
-  for (const LinkId link : links_of(topology, fault.component())) {
-    dead[link.value] = fault.permanent() || fault.type == FaultType::kNodeReset;
+  for (const auto& [fault, time] : strikes) {
+    if (fault.type == FaultType::kNodeReset) reset_.insert({fault.target});
+    if (!fault.permanent()) continue;
+    broken_.insert(fault.component());
+    for (const LinkId link : links_of(topology, fault.component())) {
+      broken_.insert(link);
+      dead[link.value] = true;
+      // Paths that go round by halves of cables may have no routes that are free of deadlock.
+      if (const auto back = link_back(topology, link)) dead[back->value] = true;
+    }
   }
   for (NodeId a; a.value < topology.nodes(); ++a.value) {
     reaches_.push_back(nodes_reached(topology, a, dead));

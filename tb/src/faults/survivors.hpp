@@ -1,24 +1,34 @@
-// Which nodes a fault leaves connected. It searches the cables, and so does not trust the planner
-// that the fault manager uses.
+// Which parts a trial's faults leave sound, and which nodes connected. It searches the cables, and
+// so does not trust the planner that the fault manager uses.
 #pragma once
 
+#include <set>
 #include <vector>
 
-#include "weft/tb/fault.hpp"
+#include "draw.hpp"
 
 namespace weft::faults {
 
 class Survivors {
  public:
-  // A node that is reset has not stayed up, so it counts as cut off.
-  Survivors(const Topology& topology, const Fault& fault);
+  Survivors(const Topology& topology, const std::vector<Strike>& strikes);
 
-  bool connect(NodeId a, NodeId b) const {
+  bool sound(const Component& part) const { return !broken_.contains(part); }
+  bool was_reset(NodeId node) const { return reset_.contains(node); }
+
+  bool reach_each_other(NodeId a, NodeId b) const {
     return reaches_[a.value][b.value] && reaches_[b.value][a.value];
   }
-  int pairs() const { return pairs_; }  // ordered, of different nodes
+
+  // The same, and both have stayed up.
+  bool connect(NodeId a, NodeId b) const {
+    return reach_each_other(a, b) && !was_reset(a) && !was_reset(b);
+  }
+  int pairs() const { return pairs_; }  // that connect: ordered, of different nodes
 
  private:
+  std::set<Component> broken_;  // for good, with their links
+  std::set<NodeId> reset_;
   std::vector<std::vector<bool>> reaches_;
   int pairs_ = 0;
 };

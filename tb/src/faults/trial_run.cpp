@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <list>
+#include <span>
 
 #include "ledger.hpp"
 #include "survivors.hpp"
@@ -20,45 +21,55 @@ constexpr Cycles kMeanGap{750};       // between a node's messages
 constexpr Cycles kLookInterval{500};  // at which programs and the referee look up from waiting
 constexpr Cycles kPatience{200'000};  // beyond the traffic, and the time that routes take to load
 
-MachineOptions machine_options(const CampaignSettings& settings, const Fault& fault) {
+MachineOptions machine_options(const CampaignSettings& settings,
+                               const std::vector<Strike>& strikes) {
   MachineOptions options{.fault_manager = FaultManagerOptions{}};
   options.cluster.network = settings.options;
   options.cluster.instruments.ignore_crcs = !settings.crcs;
-  if (fault.type == FaultType::kStateFlip)
-    options.cluster.instruments.injectable = {{fault.target}};
+  std::vector<ElementId>& injectable = options.cluster.instruments.injectable;
+  for (const auto& [fault, time] : strikes) {
+    if (fault.type != FaultType::kStateFlip) continue;
+    if (std::ranges::count(injectable, ElementId{fault.target}) == 0)
+      injectable.push_back({fault.target});
+  }
   // Credits make a long link slower, in proportion to its delay.
   const Link slowest = std::ranges::max(settings.topology.links(), {}, &Link::extra_delay);
   options.cluster.time_limit =
       Cycles{(settings.traffic + kPatience).value * (1 + slowest.extra_delay.value / 25) +
-             1000 * settings.topology.nodes()};
+             1000 * std::ssize(strikes) * settings.topology.nodes()} +
+      (strikes.back().time - strikes.front().time);
   return options;
+}
+
+std::string describe(const std::vector<Strike>& strikes) {
+  std::string text = to_string(strikes.front().fault);
+  for (const auto& [fault, time] : std::span{strikes}.subspan(1)) {
+    text += fmt::format(", then {} at {}", to_string(fault), time.value);
+  }
+  return text;
 }
 
 class TrialRun {
  public:
-  TrialRun(const CampaignSettings& settings, const Fault& fault, std::uint64_t seed)
+  TrialRun(const CampaignSettings& settings, const std::vector<Strike>& strikes, std::uint64_t seed)
       : settings_{settings},
-        fault_{fault},
+        strikes_{strikes},
         nodes_{settings.topology.nodes()},
-        surviving_{settings.topology, fault},
+        surviving_{settings.topology, strikes},
         random_{seed},
         ledger_{nodes_, seed},
-        machine_{settings.topology, machine_options(settings, fault)} {}
+        machine_{settings.topology, machine_options(settings, strikes)} {}
 
-  Trial run(Cycles fault_time) {
+  Trial run() {
     start_ = machine_.now();
-    broken_ = start_ + fault_time;
+    const Cycles fault_time = strikes_.front().time;
     if (const auto& recorder = settings_.options.recorder) recorder->expect_fault(fault_time);
     plan_traffic();
-    inject(machine_, fault_, broken_, random_.next(), [this](Node& node) { converse(node); });
-    machine_.cluster().at(broken_, [this] {
-      const Component part = fault_.component();
-      if (const auto* node = std::get_if<NodeId>(&part)) ledger_.forget(*node);
-      referee();
-    });
+    for (const Strike& strike : strikes_) schedule(strike);
+    machine_.cluster().at(start_ + strikes_.back().time, [this] { referee(); });
 
-    Trial trial{
-        .fault = to_string(fault_), .fault_time = fault_time, .permanent = fault_.permanent()};
+    Trial trial{.fault = describe(strikes_), .fault_time = fault_time};
+    for (const Strike& strike : strikes_) trial.permanent |= strike.fault.permanent();
     bool crashed = false;
     try {
       machine_.run([this](Node& node) { converse(node); });
@@ -77,8 +88,22 @@ class TrialRun {
  private:
   enum class Phase { kTraffic, kAfterwards, kOver };
 
+  void schedule(const Strike& strike) {
+    const Cycles time = start_ + strike.time;
+    inject(machine_, strike.fault, time, random_.next(), [this](Node& node) { converse(node); });
+    const Component part = strike.fault.component();
+    if (const auto* node = std::get_if<NodeId>(&part)) {
+      machine_.cluster().at(time, [this, node = *node] { ledger_.forget(node); });
+    }
+  }
+
+  // Once the faults are over, a node that was reset must be able to send like any other.
   void plan(NodeId source, NodeId destination, int bytes, Cycles due) {
-    ledger_.plan({source, destination, 0, bytes, due, surviving_.connect(source, destination)});
+    const bool counts = phase_ == Phase::kTraffic
+                            ? surviving_.connect(source, destination)
+                            : surviving_.reach_each_other(source, destination) &&
+                                  !surviving_.was_reset(destination);
+    ledger_.plan({source, destination, 0, bytes, due, counts});
   }
 
   NodeId other_than(NodeId node) { return {(node.value + 1 + random_.below(nodes_ - 1)) % nodes_}; }
@@ -180,25 +205,55 @@ class TrialRun {
   void judge(Trial& trial) {
     const FaultManager& manager = machine_.fault_manager();
     const std::vector<Incident>& incidents = manager.incidents();
+    const std::set<Component>& out = manager.out_of_service();
+    trial.sound_parts_removed =
+        std::ranges::count_if(out, [&](const Component& part) { return surviving_.sound(part); });
     if (incidents.empty()) {
       const bool harmed = packets_harmed_ || trial.counts.harmed() || !trial.hang.empty();
       trial.verdict = harmed ? Verdict::kSilent : Verdict::kMasked;
       return;
     }
     trial.verdict = Verdict::kDetected;
-    const auto wrong = std::ranges::find_if(
-        incidents, [&](const Incident& incident) { return incident.blamed != fault_.component(); });
-    trial.located = wrong == incidents.end();
-    trial.removed = manager.out_of_service().contains(fault_.component());
-    const Incident& told = trial.located ? incidents.back() : *wrong;
-    trial.diagnosis = fmt::format("{}, {}: {}", to_string(settings_.topology, told.blamed),
-                                  told.permanent ? "permanent" : "transient", told.evidence);
+    const auto struck = [&](const Component& part) {
+      return std::ranges::count(strikes_, part,
+                                [](const Strike& one) { return one.fault.component(); }) > 0;
+    };
+    trial.located = std::ranges::all_of(incidents, struck, &Incident::blamed);
+    trial.removed = trial.permanent ? avoids_all_broken(out) : std::ranges::any_of(out, struck);
+
+    // Of each part that was blamed, the last word on it.
+    for (auto told = incidents.begin(); told != incidents.end(); ++told) {
+      if (std::ranges::count(told + 1, incidents.end(), told->blamed, &Incident::blamed) > 0)
+        continue;
+      trial.diagnosis += fmt::format("{}{}, {}: {}", trial.diagnosis.empty() ? "" : "; ",
+                                     to_string(settings_.topology, told->blamed),
+                                     told->permanent ? "permanent" : "transient", told->evidence);
+    }
+  }
+
+  // A broken link needs no verdict of its own if a part at one of its ends is out of service.
+  bool avoids_all_broken(const std::set<Component>& out) const {
+    std::set<Component> avoided = out;
+    for (const Component& part : out) {
+      for (const LinkId link : links_of(settings_.topology, part)) avoided.insert(link);
+    }
+    return std::ranges::all_of(strikes_, [&](const Strike& strike) {
+      return !strike.fault.permanent() || avoided.contains(strike.fault.component());
+    });
+  }
+
+  // When the manager had dealt with it, and every message started before then had arrived.
+  Cycles recovery_end(const Incident& incident) const {
+    Cycles end = incident.handled;
+    for (const Letter* letter : ledger_.letters()) {
+      if (letter->counts && letter->arrived && letter->started <= incident.handled) {
+        end = std::max(end, *letter->arrived);
+      }
+    }
+    return end - start_;
   }
 
   void measure(Trial& trial) {
-    const std::vector<Incident>& incidents = machine_.fault_manager().incidents();
-    const Cycles handled = incidents.empty() ? broken_ : incidents.back().handled;
-    Cycles recovered = handled;
     trial.cycles = machine_.now() - start_;
     trial.delivered.resize(trial.cycles.value / kThroughputInterval.value + 1);
     for (const Letter* letter : ledger_.letters()) {
@@ -206,21 +261,27 @@ class TrialRun {
       if (!letter->arrived) continue;
       trial.delivered[(*letter->arrived - start_).value / kThroughputInterval.value] +=
           letter->bytes;
-      if (letter->counts && letter->started <= handled)
-        recovered = std::max(recovered, *letter->arrived);
     }
-    if (!incidents.empty()) trial.recovery = recovered - broken_;
+    const std::vector<Incident>& incidents = machine_.fault_manager().incidents();
+    if (!incidents.empty()) trial.recovery = recovery_end(incidents.back()) - trial.fault_time;
+    for (std::size_t i = 1; i < strikes_.size(); ++i) {
+      const Strike& earlier = strikes_[i - 1];
+      const auto verdict = std::ranges::find_if(incidents, [&](const Incident& incident) {
+        return incident.blamed == earlier.fault.component() &&
+               incident.noticed > start_ + earlier.time;
+      });
+      trial.overlapped += verdict != incidents.end() && recovery_end(*verdict) > strikes_[i].time;
+    }
     trial.connected_pairs = surviving_.pairs();
   }
 
   const CampaignSettings& settings_;
-  const Fault& fault_;
+  const std::vector<Strike>& strikes_;
   const int nodes_;
   const Survivors surviving_;  // by the truth, which the manager does not know
   Random random_;
   Ledger ledger_;
   Cycles start_;
-  Cycles broken_;
   Phase phase_ = Phase::kTraffic;
   std::optional<Cycles> settled_;
   bool packets_harmed_ = false;
@@ -229,9 +290,9 @@ class TrialRun {
 
 }  // namespace
 
-Trial run_trial(const CampaignSettings& settings, const Fault& fault, Cycles fault_time,
+Trial run_trial(const CampaignSettings& settings, const std::vector<Strike>& strikes,
                 std::uint64_t seed) {
-  return TrialRun{settings, fault, seed}.run(fault_time);
+  return TrialRun{settings, strikes, seed}.run();
 }
 
 }  // namespace weft::faults

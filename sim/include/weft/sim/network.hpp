@@ -97,6 +97,7 @@ class Network {
 
   void break_link(LinkId link, const LinkFault& fault);  // until mend_link()
   void mend_link(LinkId link);
+  LinkFault link_fault(LinkId link) const;
   void flip(ElementId element, const StateBit& bit);
 
   // Spent since construction by the thread that made this network, and by its helper threads.

@@ -1,5 +1,5 @@
-// Trials that each break one thing under live messaging, and see what the fault manager and the
-// programs make of it. docs/faults.md is the manual.
+// Trials that each break one thing, or several, under live messaging, and see what the fault
+// manager and the programs make of it. docs/faults.md is the manual.
 #pragma once
 
 #include <cstdint>
@@ -20,6 +20,7 @@ std::string_view to_string(FaultKind kind);
 std::vector<FaultKind> fault_kinds_of(const Topology& topology);  // those that apply
 
 inline constexpr Cycles kEarliestFault{500};  // by when the traffic has filled the network
+inline constexpr int kMostOverlap = 8;
 
 struct CampaignSettings {
   Topology topology;
@@ -36,6 +37,10 @@ struct CampaignSettings {
   bool crcs = true;
   bool resends = true;
   SimOptions options{};
+
+  // Faults in a trial. The settings above choose the first; each later one is drawn from `kinds`,
+  // and timed to strike during the recovery from the one before.
+  int overlap = 1;
 };
 
 // Of the one kind in `settings`: how many trials `each_target` needs. Throws InputError.
@@ -64,15 +69,15 @@ inline constexpr Cycles kThroughputInterval{1000};
 
 struct Trial {
   int number = 0;
-  std::string fault;
+  std::string fault;    // later ones follow the first, each with its cycle
   Cycles fault_time{};  // this and the other times count from the start of traffic
 
   Verdict verdict = Verdict::kMasked;
   std::string diagnosis{};  // for people
-  bool located = false;     // the manager blamed that part, and no other
-  bool removed = false;     // and took it out of service
-  bool permanent = false;   // the fault was
-  std::string hang{};       // why the run did not finish, if it did not
+  bool located = false;     // the manager blamed no part that was not struck
+  bool removed = false;  // and took out of service what is broken for good, or else what was struck
+  bool permanent = false;  // some fault was
+  std::string hang{};      // why the run did not finish, if it did not
 
   MessageCounts counts{};
   int connected_pairs = 0;  // ordered, of different nodes
@@ -82,6 +87,10 @@ struct Trial {
   Cycles recovery{};
   Cycles cycles{};
   std::vector<std::int64_t> delivered{};  // payload bytes in each kThroughputInterval
+
+  // Out of service at the end, though nothing is wrong with them. Release 0.2.0 stored no count.
+  std::optional<int> sound_parts_removed{};
+  int overlapped = 0;  // faults that struck before the recovery from the one before had ended
 };
 
 class Campaign {
