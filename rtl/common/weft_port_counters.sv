@@ -1,7 +1,8 @@
 // Three 16-bit wrapping counters for each input, in one block RAM with one adder:
 // packets routed, packets refused, and link errors.
-// Packets come first, then errors, then reads. Errors on one input that come before the last is
-// counted count as one. No output depends combinationally on an input.
+// A packet cannot wait, so errors and reads use the cycles that have none. When one has waited for
+// PATIENCE cycles, pause_o asks the switch to route nothing until it is served. Errors on one input
+// that come before the last is counted count as one. No output depends combinationally on an input.
 module weft_port_counters #(
     parameter integer PORTS = 8
 ) (
@@ -9,10 +10,11 @@ module weft_port_counters #(
     input wire                     rst_i,
     input wire [$clog2(PORTS)+1:0] clear_address_i, // must take every value during rst_i
 
-    input wire                     packet_i,       // not for one input in consecutive cycles
-    input wire                     refused_i,
-    input wire [$clog2(PORTS)-1:0] packet_port_i,
-    input wire [        PORTS-1:0] errors_i,
+    input  wire                     packet_i,       // not for one input in consecutive cycles
+    input  wire                     refused_i,
+    input  wire [$clog2(PORTS)-1:0] packet_port_i,
+    input  wire [        PORTS-1:0] errors_i,
+    output wire                     pause_o,
 
     input  wire                     read_i,     // hold until ready_o
     input  wire [$clog2(PORTS)+1:0] address_i,  // {kind, input}
@@ -22,32 +24,43 @@ module weft_port_counters #(
     output wire idle_o
 );
   localparam integer BITS = $clog2(PORTS);
+  localparam integer PATIENCE = 8;
   localparam [1:0] ERRORS = 2'd2;
 
   // A word is never fetched for use while it is being written back.
   (* no_rw_check *) reg [15:0] counts_q[0:4*2**BITS-1];
   reg [2**BITS-1:0] pending_q;  // errors not yet counted
   reg [BITS-1:0] scan_q;
+  reg scanned_q;  // the scan has passed the input that is being read
+  reg [PATIENCE-1:0] waited_q;  // a bit for each cycle in a row that an error or a read has waited
   reg packet_q, adding_q;
   reg [BITS:0] packet_address_q;
   reg [BITS+1:0] address_q;
 
-  wire scanning = |pending_q && !packet_q;
-  wire error = scanning && pending_q[scan_q];
+  // A read waits for its own input's errors to be counted, and then goes ahead of all others.
+  wire read_due = read_i && !ready_o && (pending_q == 0 || scanned_q);
+  wire error_due = pending_q[scan_q] && !read_due;
+  wire reads = read_due && !packet_q && !adding_q;
+  wire counts_error = error_due && !packet_q;
+  wire waits = read_due && !reads || error_due && packet_q;
+  wire scans = pending_q != 0 && !read_due && !waits;
   wire [BITS+1:0]
-      address = packet_q ? {1'b0, packet_address_q} : scanning ? {ERRORS, scan_q} : address_i;
+      address = packet_q ? {1'b0, packet_address_q} : read_due ? address_i : {ERRORS, scan_q};
 
-  assign idle_o = !packet_q && !adding_q && pending_q == 0;
+  assign pause_o = waited_q[PATIENCE-1];
+  assign idle_o  = !packet_q && !adding_q && pending_q == 0;
 
   always @(posedge clk_i) begin
     packet_q <= packet_i;
     packet_address_q <= {refused_i, packet_port_i};
-    pending_q <= pending_q & ~((2 ** BITS)'(scanning) << scan_q) | (2 ** BITS)'(errors_i);
-    if (scanning) scan_q <= scan_q + 1'b1;
+    pending_q <= pending_q & ~((2 ** BITS)'(scans) << scan_q) | (2 ** BITS)'(errors_i);
+    if (scans) scan_q <= scan_q + 1'b1;
+    scanned_q <= read_i && (scanned_q || scans && scan_q == address_i[BITS-1:0]);
+    waited_q <= waits ? {waited_q[PATIENCE-2:0], 1'b1} : '0;
 
-    if (packet_q || scanning || read_i) count_o <= counts_q[address];
-    adding_q  <= packet_q || error;
-    ready_o   <= read_i && !ready_o && !packet_q && !scanning && !adding_q;
+    if (packet_q || error_due || read_due) count_o <= counts_q[address];
+    adding_q  <= packet_q || counts_error;
+    ready_o   <= reads;
     address_q <= rst_i ? clear_address_i : address;
     if (adding_q || rst_i) counts_q[address_q] <= rst_i ? '0 : count_o + 1'b1;
 

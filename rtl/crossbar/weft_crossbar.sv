@@ -31,7 +31,7 @@ module weft_crossbar #(
   localparam integer BITS = $clog2(PORTS);
   localparam integer GROUPS = (PORTS + 7) / 8;
 
-  wire rst, restart, new_timeout;
+  wire rst, restart, new_timeout, pause;
   wire [BITS+1:0] clear_address;
 
   weft_reset_sweep #(
@@ -152,6 +152,7 @@ module weft_crossbar #(
   ) calls (
       .clk_i           (clk_i),
       .rst_i           (rst),
+      .pause_i         (pause),
       .calling_i       (calling),
       .route_i         (route),
       .engaged_i       (connected | wanted),
@@ -244,6 +245,7 @@ module weft_crossbar #(
       .refused_i      (refused),
       .packet_port_i  (new_input),
       .errors_i       (crc_error | framing_error),
+      .pause_o        (pause),
       .read_i         (counter_read),
       .address_i      (counter_address),
       .ready_o        (counter_ready),

@@ -7,6 +7,7 @@ module weft_crossbar_calls #(
 ) (
     input wire clk_i,
     input wire rst_i,
+    input wire pause_i,  // take no call in this cycle
 
     input wire [  PORTS-1:0] calling_i,
     input wire [8*PORTS-1:0] route_i,
@@ -89,9 +90,9 @@ module weft_crossbar_calls #(
   wire follows = answering_q && !refused_o && port == port_q && route_q[6] == broadcast_q;
 
   // Answer.
-  wire [PORTS-1:0] answered = PORTS'(answering_q) << input_o;
+  wire [PORTS-1:0] answered = answering_q ? PORTS'(1) << input_o : '0;
   wire accepted = answering_q && !refused_o;
-  wire [PORTS:0] called = {broadcast_q, PORTS'(!broadcast_q) << port_q};
+  wire [PORTS:0] called = {broadcast_q, broadcast_q ? PORTS'(0) : PORTS'(1) << port_q};
 
   assign connect_input_o = !refused_o && !engaged_q ? answered : '0;
   assign defer_input_o = !refused_o && engaged_q ? answered : '0;
@@ -101,8 +102,8 @@ module weft_crossbar_calls #(
   assign counted_o = answering_q && !release_q;
 
   always @(posedge clk_i) begin
-    took_q <= found;
-    if (found) read_input_q <= caller;
+    took_q <= found && !pause_i;
+    if (found && !pause_i) read_input_q <= caller;
 
     checked_input_q <= read_input_q;
     checking_q <= reading;

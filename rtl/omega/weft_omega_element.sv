@@ -55,7 +55,7 @@ module weft_omega_element #(
   wire [15:0] timeout, counter;
   wire [4:0] counter_address;
   wire forbid, decided, routed, claims, diagnostic, counter_read, counter_ready;
-  wire new_timeout;
+  wire new_timeout, pause;
   wire rx_idle, tx_idle, queue_idle, timer_idle, counters_idle, registers_idle;
 
   // An output discards while it is down or disabled, and from a time-out until it has room again
@@ -137,6 +137,7 @@ module weft_omega_element #(
   ) router (
       .clk_i           (clk_i),
       .rst_i           (rst),
+      .pause_i         (pause),
       .unrouted_i      (unrouted),
       .arriving_i      (~rx_control_i & BUILT),
       .arriving_data_i (rx_data_i),
@@ -236,6 +237,7 @@ module weft_omega_element #(
       .refused_i      (!routed),
       .packet_port_i  (route_input),
       .errors_i       (crc_error | framing_error),
+      .pause_o        (pause),
       .read_i         (counter_read),
       .address_i      (counter_address),
       .ready_o        (counter_ready),

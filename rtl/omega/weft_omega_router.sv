@@ -6,6 +6,7 @@ module weft_omega_router #(
 ) (
     input wire clk_i,
     input wire rst_i,
+    input wire pause_i,  // choose no input in this cycle
 
     input wire [ 7:0] unrouted_i,  // inputs between packets
     input wire [ 7:0] arriving_i,  // inputs with a byte on the link
@@ -34,13 +35,14 @@ module weft_omega_router #(
 );
   reg [7:0] later_inputs_q;
   reg [8*PORTS-1:0] heads_q;  // of unrouted inputs: a copy that is ready sooner than the FIFOs' memory
-  // A packet that is routed in the very cycle that its mask is set may see any mask.
+  // No input is chosen in a cycle that sets a mask, so what is read then is not used.
   (* ram_style = "block", no_rw_check *) reg [7:0] forbidden_q[0:7];
   reg [7:0] forbidden_now_q;
   reg [9:0] luck_q;
   reg [2:0] fallback_q;
   reg waits_q;
 
+  wire pauses = pause_i || forbid_i;
   wire [7:0] candidates = unrouted_i & ~routing_o & (valid_i | arriving_i);
   wire [7:0] next_input, after_next_input;
   wire [ 2:0] next_index;
@@ -86,13 +88,13 @@ module weft_omega_router #(
   assign routed_o  = has_route && |options;
   assign claims_o  = has_route && |(options & free_i);
   assign output_o  = |(options & free_i) ? free_choice : fallback;
-  assign claimed_o = 8'(claims_o) << free_choice;
-  assign blocked_o = 8'(waits_q) << fallback_q;
+  assign claimed_o = claims_o ? 8'd1 << free_choice : '0;
+  assign blocked_o = waits_q ? 8'd1 << fallback_q : '0;
 
   always @(posedge clk_i) begin
-    routing_o <= next_input;
+    routing_o <= pauses || rst_i ? '0 : next_input;
     input_o   <= next_index;
-    if (|candidates) later_inputs_q <= after_next_input;
+    if (|candidates && !pauses) later_inputs_q <= after_next_input;
 
     heads_q <= (8 * PORTS)'(valid_mask & data_i | ~valid_mask & arriving_data_i);
     forbidden_now_q <= forbidden_q[next_index];
@@ -103,7 +105,6 @@ module weft_omega_router #(
     if (decided_o) luck_q <= weft_lfsr_pkg::step(luck_q, weft_lfsr_pkg::TAPS[89:80]);
 
     if (rst_i) begin
-      routing_o <= '0;
       later_inputs_q <= '0;
       luck_q <= weft_lfsr_pkg::FIRST;
     end

@@ -7,6 +7,6 @@ endforeach()
 
 weft_test(crossbar_test
   SOURCES broadcast_test.cpp builds.cpp circuit_test.cpp dead_port_test.cpp load_test.cpp
-          pitfall_test.cpp register_test.cpp
+          pitfall_test.cpp register_test.cpp busy_service_test.cpp
   LIBRARIES Crossbar2Model Crossbar3Model Crossbar5Model weft_tb)
 target_include_directories(crossbar_test PRIVATE ${PROJECT_SOURCE_DIR}/sim/src)

@@ -3,5 +3,5 @@ weft_verilate(BoardModel TOP weft_omega_board SOURCES board.vlt
               ARGS -fno-inline "-GOUTWARD_LINKS=1'b0" "-GPAIRED_BANKS=1'b1")
 weft_test(omega_test
   SOURCES board_test.cpp guard_test.cpp queue_test.cpp register_test.cpp shadow_test.cpp
-          timing_test.cpp
+          timing_test.cpp busy_service_test.cpp
   LIBRARIES BoardModel weft_tb)

@@ -133,12 +133,6 @@ TEST_F(Registers, ErrorsOnEveryInputAtOnceAreAllCounted) {
   for (int n = 0; n < 6; ++n) EXPECT_EQ(count(Register::kLinkErrorCount, n), 1);
 }
 
-TEST(Counter, ReadWaitsForTheRouterToPause) {
-  Rig rig{star()};
-  for (int n = 0; n < 800; ++n) rig.send(packet(n % 8, (n + 1) % 8, 8));
-  EXPECT_EQ(rig.read({0}, Register::kRoutedCount), 100);
-}
-
 TEST(Counter, WrapsAtSixteenBits) {
   Testbench bench{star(2), Routes{star(2), Routing::kFixed}, {.shadows = false}};
   for (int n = 0; n < 65'536 + 5; ++n) bench.send(packet(0, 1, 8));

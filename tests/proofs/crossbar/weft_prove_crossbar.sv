@@ -1,6 +1,7 @@
 // The matrix never joins two inputs to an output, and is nonblocking: a call to a free output that
 // no other input is calling is connected within a fixed time, whatever the other circuits do.
-// The links, credits, settings and time-outs may do anything.
+// The links, credits, settings and time-outs may do anything. A call is not timed if the counters
+// pause the controller meanwhile.
 module weft_prove_crossbar #(
     parameter integer PORTS = 3
 ) (
@@ -21,6 +22,7 @@ module weft_prove_crossbar #(
   (* probe = "switch.matrix_control" *) wire [PORTS-1:0] symbol;
   (* probe = "switch.route" *) wire [8*PORTS-1:0] routes;
   (* probe = "switch.calling" *) wire [PORTS-1:0] calling;
+  (* probe = "switch.pause" *) wire paused;
   (* probe = "switch.disabled" *) wire [PORTS-1:0] disabled;
   (* probe = "switch.discarding" *) wire [PORTS-1:0] down;
   (* probe = "switch.connected" *) wire [PORTS:0] connected;
@@ -83,7 +85,7 @@ module weft_prove_crossbar #(
 
   wire free = !connected[to] && !wanted[to];
   wire calls = calling[from] && !called_q && free && &was_free_q;
-  wire unopposed = callers == PORTS'(1) << from && !disabled[from] &&
+  wire unopposed = callers == PORTS'(1) << from && !disabled[from] && !paused &&
       (to == PORTS ? !routes[8*from+7] : !down[to]);
 
   always @(posedge clk_i) begin
