@@ -26,6 +26,7 @@ module weft_dma #(
     input wire entry_valid_i,
     input wire entry_channel_i,
     input wire [31:0] entry_address_i,
+    input wire entry_wraps_i,  // it lies past the last address
     output wire taking_channel_o,
     output wire entry_taken_o,
     output wire translate_o,
@@ -58,6 +59,7 @@ module weft_dma #(
     input  wire               message_fits_i,
     input  wire               datagram_fits_i,
     input  wire [       31:0] queue_address_i,
+    input  wire               queue_wraps_i,    // its entry would run past the last address
     output wire [        9:0] bytes_o,
     output wire               publish_o,
     output wire               enlist_o,

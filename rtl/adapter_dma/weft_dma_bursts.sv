@@ -38,6 +38,9 @@ module weft_dma_bursts (
       first_word_q <= '0;
       crosses_q <= 1'b0;
     end
-    if (rst_i) valid_o <= 1'b0;
+    if (rst_i) begin
+      valid_o <= 1'b0;
+      {block_q, first_word_q, first_lane_o, crosses_q, last_word_q, last_lane_o} <= '0;
+    end
   end
 endmodule

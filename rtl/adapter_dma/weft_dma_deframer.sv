@@ -82,6 +82,7 @@ module weft_dma_deframer (
 
   always @(posedge clk_i) begin
     if (takes) earlier_q <= {receive_data_i, earlier_q[23:8]};
+    if (rst_i) earlier_q <= '0;  // it fills out the word of a packet that is cut short
     if (takes || rst_i) length_q <= ends || rst_i ? '0 : length_q + 1'b1;
   end
 endmodule

@@ -7,9 +7,10 @@ module weft_dma_reader (
     input wire        start_i,
     input wire [31:0] address_i,
     input wire [ 9:0] bytes_i,
+    input wire        void_i,     // treat every word of this run as if it came with an error
 
     output wire        valid_o,
-    output wire [31:0] word_o,
+    output wire [31:0] word_o,        // zero if it came with an error
     output wire [ 1:0] first_lane_o,  // the word's bytes that are in the run
     output wire [ 1:0] last_lane_o,
     output wire        last_o,
@@ -24,16 +25,17 @@ module weft_dma_reader (
     input  wire        m_rerror_i,
     input  wire        m_rlast_i
 );
-  reg first_q, failed_q;
+  reg first_q, failed_q, void_q;
   wire last_burst;
   wire [1:0] first_lane, last_lane;
+  wire error = m_rerror_i || void_q;
 
   assign valid_o = m_rvalid_i;
-  assign word_o = m_rdata_i;
+  assign word_o = error ? '0 : m_rdata_i;
   assign last_o = m_rlast_i && last_burst;
   assign first_lane_o = first_q ? first_lane : 2'd0;
   assign last_lane_o = last_o ? last_lane : 2'd3;
-  assign failed_o = failed_q || m_rvalid_i && m_rerror_i;
+  assign failed_o = failed_q || m_rvalid_i && error;
 
   weft_dma_bursts bursts (
       .clk_i       (clk_i),
@@ -52,6 +54,7 @@ module weft_dma_reader (
   );
 
   always @(posedge clk_i) begin
+    if (start_i) void_q <= void_i;
     if (start_i || m_rvalid_i) begin
       first_q  <= start_i;
       failed_q <= !start_i && failed_o;

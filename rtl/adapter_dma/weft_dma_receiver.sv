@@ -41,6 +41,7 @@ module weft_dma_receiver #(
 
     input  wire message_fits_i,
     input  wire datagram_fits_i,
+    input  wire queue_wraps_i,
     output wire publish_o,
     output wire enlist_o,
     input  wire enlist_ready_i,
@@ -124,7 +125,9 @@ module weft_dma_receiver #(
   wire fits = message ? message_fits_i : datagram_fits_i;
   wire [3:0] outcome = !admitted_i ? weft_adapter_pkg::NOT_MEMBER :
       sequenced && !(open && epoch == epoch_o) ? weft_adapter_pkg::PEER_RESET : probe && enlisted ||
-      queued && fresh && !fits ? weft_dma_pkg::FULL : !fresh && !ahead[10] ? weft_dma_pkg::GAP : OK;
+      queued && fresh && !fits ? weft_dma_pkg::FULL :
+      queued && fresh && queue_wraps_i ? weft_adapter_pkg::REMOTE_FAULT :
+      !fresh && !ahead[10] ? weft_dma_pkg::GAP : OK;
   wire proceeds = state_q == DECIDE && outcome == OK;
   wire finishes = state_q == FINISH;
   wire arrival = finishes && !inviting_q;
@@ -249,6 +252,7 @@ module weft_dma_receiver #(
     if (rst_i) begin
       state_q  <= IDLE;
       prefix_q <= '0;
+      header_q[22] <= 1'b0;  // the channel, which shows on AWPROT
     end
   end
 endmodule

@@ -44,6 +44,7 @@ module weft_dma_requests #(
     input  wire        release_i
 );
   localparam [2:0] LENGTH = weft_adapter_pkg::REQUEST_LENGTH[4:2];
+  localparam [2:0] LOCAL = weft_adapter_pkg::REQUEST_LOCAL[4:2];
   localparam [2:0] LAST = weft_adapter_pkg::REQUEST_KEY[4:2];
 
   (* no_rw_check *)reg [31:0] words_q[0:511];
@@ -53,6 +54,8 @@ module weft_dma_requests #(
   reg taking_q, appending_q;
   reg [2:0] which_q;
   reg more_q, named_q, malformed_q, failed_q;
+  reg [23:0] length_q;
+  reg wraps_q;  // the local range runs past the last address
   reg [1:0] chained_q;  // for each channel: its latest entry had MORE
   reg [PEER_BITS-1:0] latest_user_q, latest_system_q;
 
@@ -65,7 +68,8 @@ module weft_dma_requests #(
   wire [PEER_BITS-1:0] peer = named_q && known_i && !chained ? real_i : latest;
   wire [3:0] verdict = failed_q ? weft_adapter_pkg::LOCAL_FAULT :
       malformed_q ? weft_adapter_pkg::BAD_REQUEST :
-      known_i || chained ? weft_adapter_pkg::OK : weft_adapter_pkg::BAD_NODE;
+      !known_i && !chained ? weft_adapter_pkg::BAD_NODE :
+      wraps_q ? weft_adapter_pkg::LOCAL_FAULT : weft_adapter_pkg::OK;
 
   assign idle_o = !taking_q && !appending_q;
   assign translate_o = arrives && which_q == 0;
@@ -91,6 +95,8 @@ module weft_dma_requests #(
         malformed_q <= operation == 0 || operation > weft_adapter_pkg::BROADCAST;
       end
       if (which_q == LENGTH && word_i[31:24] != 0) malformed_q <= 1'b1;
+      if (which_q == LENGTH) length_q <= word_i[23:0];
+      if (which_q == LOCAL) wraps_q <= 33'(word_i) + 33'(length_q) > 33'h1_0000_0000;
       if (which_q == LAST) taking_q <= 1'b0;
     end
 

@@ -21,6 +21,7 @@ module weft_dma_sender #(
     input  wire                 entry_valid_i,
     input  wire                 entry_channel_i,
     input  wire [         31:0] entry_address_i,
+    input  wire                 entry_wraps_i,
     output wire                 entry_taken_o,
     output wire                 taking_channel_o,
     output wire                 translate_o,
@@ -120,6 +121,7 @@ module weft_dma_sender #(
 
   always @(posedge clk_i) begin
     if (fetches || turns) m_archannel_o <= fetches ? entry_channel_i : turn_stream[PEER_BITS];
+    if (rst_i) m_archannel_o <= 1'b0;
   end
 
   weft_dma_turns #(
@@ -321,6 +323,7 @@ module weft_dma_sender #(
       .address_i(visitor_load ? place_address_o :
                  responder_idle ? entry_address_i : responder_address),
       .bytes_i(visitor_load ? visitor_bytes : responder_idle ? ENTRY_BYTES : responder_bytes),
+      .void_i(fetches && entry_wraps_i),
       .valid_o(read_valid),
       .word_o(read_word),
       .first_lane_o(read_first_lane),

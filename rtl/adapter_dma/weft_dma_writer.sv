@@ -38,7 +38,7 @@ module weft_dma_writer (
   wire [55:0] window = {word_i, previous_q};
 
   assign m_wvalid_o = sending_q && valid_i;
-  assign m_wdata_o = window[{1'b0, ~first_lane, 3'b000}+:32];
+  assign m_wdata_o = m_wvalid_o ? window[{1'b0, ~first_lane, 3'b000}+:32] : '0;
   assign m_wlast_o = beat_q == m_awlen_o;
   assign m_wstrb_o = (first_q ? 4'hf << first_lane : 4'hf) &
       (m_wlast_o && last_burst ? 4'hf >> ~last_lane : 4'hf);
@@ -82,6 +82,7 @@ module weft_dma_writer (
     if (rst_i) begin
       sending_q <= 1'b0;
       done_o <= 1'b0;
+      {previous_q, beat_q, first_q} <= '0;  // these show on the W channel
     end
   end
 endmodule

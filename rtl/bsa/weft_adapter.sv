@@ -2,7 +2,8 @@
 // fabric. docs/adapter.md is its contract. No output depends combinationally on an input.
 module weft_adapter #(
     parameter integer PEERS = 64,  // the most nodes: a power of two from 32 to 512
-    parameter integer ROUTE_BYTES = 16  // a route and its count: 16, 32 or 64
+    parameter integer ROUTE_BYTES = 16,  // a route and its count: 16, 32 or 64
+    parameter [0:0] NON_SECURE = 1'b0  // bit 1 of PROT, on every access to memory
 ) (
     input wire clk_i,
     input wire rst_i,
@@ -101,13 +102,13 @@ module weft_adapter #(
   wire [39:0] completions;
 
   wire [ 1:0] new_ring;
-  wire entry_valid, entry_channel, entry_taken, taking_channel, translate, known;
+  wire entry_valid, entry_channel, entry_wraps, entry_taken, taking_channel, translate, known;
   wire finished, finished_channel, finished_more;
   wire [3:0] finished_outcome, permission;
   wire [15:0] finished_id;
   wire [31:0] entry_address, key, access_address, queue_address;
   wire [PEER_BITS-1:0] real_peer, source;
-  wire reading_channel, channel, identify, admitted, check, reads, checked;
+  wire reading_channel, channel, identify, admitted, check, reads, checked, queue_wraps;
   wire message_fits, datagram_fits, publish, enlist, enlist_ready, invite_valid, invite_ready;
   wire [PEER_BITS:0] invite;
   wire [23:0] remaining;
@@ -118,7 +119,7 @@ module weft_adapter #(
 
   wire rst = rst_i || sweeping;
   wire of_channel = address[15:CHANNEL_BIT+1] == weft_adapter_pkg::CHANNEL[15:CHANNEL_BIT+1];
-  wire [1:0] channel_write = 2'(write && of_channel) << address[CHANNEL_BIT];
+  wire [1:0] channel_write = write && of_channel ? 2'd1 << address[CHANNEL_BIT] : '0;
   wire [15:0] offset = 16'(address[CHANNEL_BIT-1:0]);
   wire started = node_count != 0;
 
@@ -131,8 +132,8 @@ module weft_adapter #(
 
   assign {m_awsize_o, m_awburst_o, m_bready_o} = {3'd2, 2'b01, 1'b1};
   assign {m_arsize_o, m_arburst_o, m_rready_o} = {3'd2, 2'b01, 1'b1};
-  assign m_awprot_o = 3'(channel);
-  assign m_arprot_o = 3'(reading_channel);
+  assign m_awprot_o = {1'b0, NON_SECURE, channel};
+  assign m_arprot_o = {1'b0, NON_SECURE, reading_channel};
   assign link_up_o = input_up && output_up;
   assign idle_o = port_idle && dma_idle && inbound_idle && service_idle;
 
@@ -207,6 +208,7 @@ module weft_adapter #(
       .entry_valid_o     (entry_valid),
       .entry_channel_o   (entry_channel),
       .entry_address_o   (entry_address),
+      .entry_wraps_o     (entry_wraps),
       .entry_taken_i     (entry_taken),
       .taking_channel_i  (taking_channel),
       .finished_i        (finished),
@@ -237,6 +239,7 @@ module weft_adapter #(
       .message_fits_o (message_fits),
       .datagram_fits_o(datagram_fits),
       .address_o      (queue_address),
+      .wraps_o        (queue_wraps),
       .publish_i      (publish),
       .enlist_i       (enlist),
       .enlist_ready_o (enlist_ready),
@@ -327,6 +330,7 @@ module weft_adapter #(
       .entry_valid_i     (entry_valid),
       .entry_channel_i   (entry_channel),
       .entry_address_i   (entry_address),
+      .entry_wraps_i     (entry_wraps),
       .taking_channel_o  (taking_channel),
       .entry_taken_o     (entry_taken),
       .translate_o       (translate),
@@ -353,6 +357,7 @@ module weft_adapter #(
       .message_fits_i    (message_fits),
       .datagram_fits_i   (datagram_fits),
       .queue_address_i   (queue_address),
+      .queue_wraps_i     (queue_wraps),
       .bytes_o           (bytes),
       .publish_o         (publish),
       .enlist_o          (enlist),

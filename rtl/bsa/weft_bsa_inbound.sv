@@ -15,13 +15,14 @@ module weft_bsa_inbound #(
     input wire [31:0] data_i,
     /* verilator lint_on UNUSEDSIGNAL */
 
-    // The arriving packet. These outputs depend combinationally on its channel and source.
+    // The arriving packet. These outputs depend combinationally on its channel, source and bytes.
     input  wire                 channel_i,
     input  wire [PEER_BITS-1:0] source_i,
     input  wire [          9:0] bytes_i,
     output wire                 message_fits_o,
     output wire                 datagram_fits_o,
     output wire [         31:0] address_o,
+    output wire                 wraps_o,          // its entry would run past the last address
     input  wire                 publish_i,
     input  wire                 enlist_i,
     output wire                 enlist_ready_o,
@@ -40,12 +41,15 @@ module weft_bsa_inbound #(
   wire [12:0] masks[0:1];
   wire [PEER_BITS-1:0] firsts[0:1], guests[0:1];
   wire [13:0] head = heads_o[14*channel_i+:14];
-  wire [13:0] next_head = head + 14'(6'((11'(bytes_i) + 11'd31) >> 4));
+  wire [5:0] units = 6'((11'(bytes_i) + 11'd31) >> 4);
+  wire [13:0] next_head = head + 14'(units);
+  wire [28:0] place = 29'(bases[channel_i]) + 29'(13'(head[12:0] & masks[channel_i]));
 
   assign datagram_fits_o = room[channel_i] && nobody[channel_i] && !invited[channel_i];
   assign message_fits_o = datagram_fits_o ||
       room[channel_i] && invited[channel_i] && guests[channel_i] == source_i;
-  assign address_o = {bases[channel_i] + 28'(13'(head[12:0] & masks[channel_i])), 4'd0};
+  assign address_o = {place[27:0], 4'd0};
+  assign wraps_o = place + 29'(units) > 29'h1000_0000;
   assign enlist_ready_o = line_ready[channel_i];
   assign invite_valid_o = invites != 0;
   assign invite_o = {invites[1], firsts[invites[1]]};

@@ -15,6 +15,7 @@ module weft_bsa_mailbox (
     output wire        entry_valid_o,
     output wire        entry_channel_o,
     output wire [31:0] entry_address_o,
+    output wire        entry_wraps_o,     // the ring has run past the last address
     input  wire        entry_taken_i,
     input  wire        taking_channel_i,
 
@@ -34,9 +35,14 @@ module weft_bsa_mailbox (
   wire [26:0] bases[0:1];
   wire [6:0] positions[0:1];
 
+  wire [26:0] base = bases[entry_channel_o];
+  wire [27:0] place = 28'(base) + 28'(positions[entry_channel_o]);
+
   assign entry_valid_o   = offers != 0;
   assign entry_channel_o = offers[1];
-  assign entry_address_o = {bases[entry_channel_o] + 27'(positions[entry_channel_o]), 5'd0};
+  assign entry_wraps_o   = place[27];
+  // What is read for an entry that wraps is thrown away, but must still come from inside the ring.
+  assign entry_address_o = {entry_wraps_o ? base : place[26:0], 5'd0};
 
   for (genvar c = 0; c < 2; c = c + 1) begin : g_channel
     reg [26:0] base_q;

@@ -112,6 +112,7 @@ module weft_bsa_port #(
     if (rst_i) begin
       {has_address_q, has_data_q, s_rvalid_o, s_bvalid_o} <= '0;
       {s_awready_o, s_wready_o, s_arready_o} <= '0;
+      {write_refused_q, read_refused_q} <= '0;
     end
   end
 endmodule

@@ -133,6 +133,7 @@ module weft_bsa_registers #(
       end
       read_data_o <= permitted_i ? value : '0;
     end
+    if (rst_i) read_data_o <= '0;
   end
 
   always @(posedge clk_i) begin

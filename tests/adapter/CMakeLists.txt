@@ -5,5 +5,6 @@ weft_test(adapter_test
   SOURCES host.cpp rig.cpp broadcast_test.cpp dma_test.cpp mailbox_test.cpp property_test.cpp
           protection_test.cpp queue_test.cpp recovery_test.cpp register_test.cpp scale_test.cpp
           service_test.cpp wire_test.cpp
+          busy_service_test.cpp wrap_test.cpp
   LIBRARIES DefaultAdapterModel LinkModel weft_cluster weft_firmware)
 target_include_directories(adapter_test PRIVATE ${PROJECT_SOURCE_DIR}/sim/src)
