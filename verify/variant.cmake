@@ -1,5 +1,5 @@
-# Read only by the nested builds of verify/CMakeLists.txt. WEFT_VARIANT is address, thread or
-# instrumented. WEFT_OUTER is the build folder that holds this one.
+# Read only by the nested builds of verify/CMakeLists.txt. WEFT_VARIANT is address, thread,
+# instrumented or collisions. WEFT_OUTER is the build folder that holds this one.
 
 include(${WEFT_OUTER}/verify/models.cmake)
 
@@ -14,6 +14,11 @@ endfunction()
 
 if(WEFT_VARIANT STREQUAL instrumented)
   include(${CMAKE_CURRENT_LIST_DIR}/instrumented.cmake)
+  return()
+endif()
+
+if(WEFT_VARIANT STREQUAL collisions)
+  include(${CMAKE_CURRENT_LIST_DIR}/collisions.cmake)
   return()
 endif()
 

@@ -57,7 +57,8 @@ module weft_board_control #(
     writes = write_i && 19'(address_i) == address;
   endfunction
 
-  wire start = writes(weft_board_pkg::TRAFFIC_RUN);
+  // Not writes(): a wire follows a function's arguments, but not the other signals that it reads.
+  wire start = write_i && 19'(address_i) == weft_board_pkg::TRAFFIC_RUN;
   wire single = single_q || flip_test;
   wire [3:0] pattern = data_i[weft_board_pkg::TRAFFIC_MODE_PATTERN_LSB+:4];
   wire other_fault = wrong_q || link_error_q || mismatch_i;
@@ -94,7 +95,7 @@ module weft_board_control #(
     offer_o <= aiming || !listed_q || writes(weft_board_pkg::TRAFFIC_DESTINATION);
     destination_o <= listed_q && !aiming ? data_i[NODE_BITS-1:0] : dice_destination;
 
-    overflowed_q <= !clear && (overflowed_q || full_i);
+    overflowed_q <= !clear && !power_up_i && (overflowed_q || full_i);
     marked_q <= !clear && !rst_o && (marked_q || marked_i);
     wrong_q <= !clear && !rst_o && (wrong_q || wrong_i);
     link_error_q <= !clear && !rst_o && (link_error_q || link_error_i);
@@ -164,7 +165,7 @@ module weft_board_control #(
       .NODE_BITS(NODE_BITS)
   ) counters (
       .clk_i(clk_i),
-      .clear_i(clear),
+      .clear_i(clear || power_up_i),
       .in_time_i(creating),
       .created_i(created_q[2]),
       .sent_i(sent_i),

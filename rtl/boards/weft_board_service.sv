@@ -24,7 +24,7 @@ module weft_board_service #(
   assign result_o = bits_q[16:0];
 
   always @(posedge clk_i) begin
-    service_o <= ELEMENTS'(sending && bits_q[27]) << element_q;
+    service_o <= sending && bits_q[27] ? ELEMENTS'(1) << element_q : '0;
     heard_q   <= |service_i;
     if (sending || !bits_q[16]) bits_q <= {bits_q[26:0], heard_q && !sending};
     if (sending) to_send_q <= to_send_q - 5'd1;
@@ -33,6 +33,6 @@ module weft_board_service #(
       to_send_q <= 5'd28;
       element_q <= element_i;
     end
-    if (rst_i) to_send_q <= '0;
+    if (rst_i) {bits_q, to_send_q} <= '0;
   end
 endmodule

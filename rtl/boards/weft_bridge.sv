@@ -57,6 +57,7 @@ module weft_bridge #(
     end
     valid_o <= valid_o ? !ready_i : sound && is_next;
     if (rst_i) {receiving_q, received_q, valid_o} <= '0;
+    if (rst_i) request_q <= '0;  // its data seeds the first self-test
   end
 
   always @(posedge clk_i) begin

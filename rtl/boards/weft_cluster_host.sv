@@ -44,7 +44,7 @@ module weft_cluster_host #(
     arvalid_q <= begins ? to_adapter && !write_i : arvalid_q && !arready;
     ready_o <= ram_answers_q || bvalid || rvalid;
     refused_o <= to_adapter ? (write_i ? bresp : rresp) != 0 : !to_ram;
-    data_o <= to_adapter ? register_data : ram_data;
+    data_o <= to_adapter ? register_data : to_ram && !write_i ? ram_data : '0;
     if (rst_i) {begun_q, awvalid_q, wvalid_q, arvalid_q} <= '0;
   end
 

@@ -60,6 +60,7 @@ module weft_cluster_monitor #(
         value_q <= output_value_i[32*n+:32];
       end
       if (rst_i) {unlogged_q[n], event_q} <= '0;
+      if (power_up_i) value_q <= '0;
     end
   end
 

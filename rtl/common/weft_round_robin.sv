@@ -7,7 +7,7 @@ module weft_round_robin #(
     input  wire [        COUNT-1:0] request_i,
     input  wire [        COUNT-1:0] later_i,    // the positions above the last one served
     output wire [        COUNT-1:0] grant_o,    // one-hot, or zero without a request
-    output reg  [$clog2(COUNT)-1:0] index_o,    // of the grant
+    output wire [$clog2(COUNT)-1:0] index_o,    // of the grant
     output wire [        COUNT-1:0] later_o     // the positions above the grant
 );
   if (COUNT < 2) begin : g_bad_count
@@ -39,6 +39,6 @@ module weft_round_robin #(
 
   for (genvar b = 0; b < $clog2(COUNT); b = b + 1) begin : g_index
     localparam [COUNT-1:0] POSITIONS = with_bit(b);
-    always @* index_o[b] = |(grant_o & POSITIONS);
+    assign index_o[b] = |(grant_o & POSITIONS);
   end
 endmodule

@@ -7,7 +7,8 @@ module weft_spread #(
     input  wire [      LANES-1:0] bits_i,
     output reg  [LANES*WIDTH-1:0] mask_o
 );
-  always @* begin
+  // Unlike `always @*`, this runs at time 0, so an input that never changes has a known mask.
+  always_comb begin
     mask_o = '0;
     for (integer l = 0; l < LANES; l = l + 1) begin
       if (bits_i[l]) mask_o = mask_o | (LANES * WIDTH)'({WIDTH{1'b1}}) << WIDTH * l;

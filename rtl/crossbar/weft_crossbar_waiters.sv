@@ -84,10 +84,10 @@ module weft_crossbar_waiters #(
   reg [OUTPUT_BITS-1:0] finishing_for_q;
   reg [PORTS-1:0] polled_waiters_q;
   reg finishing_q, connects_q;
-  wire [PORTS:0] finishing = (PORTS + 1)'(finishing_q) << finishing_for_q;
+  wire [PORTS:0] finishing = finishing_q ? (PORTS + 1)'(1) << finishing_for_q : '0;
   wire more = |(polled_waiters_q & ~connect_input_o);
 
-  assign connect_input_o = PORTS'(connects_q) << input_o;
+  assign connect_input_o = connects_q ? PORTS'(1) << input_o : '0;
   assign connect_output_o = connects_q ? finishing : '0;
   assign wanted_o = waited_q | serving_q;
 

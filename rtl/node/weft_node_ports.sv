@@ -68,5 +68,6 @@ module weft_node_ports #(
       output_kind_o  <= address_i[7:2];
       output_value_o <= data_i;
     end
+    if (rst_i) {output_kind_o, output_value_o} <= '0;
   end
 endmodule

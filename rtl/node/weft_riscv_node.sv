@@ -1,5 +1,5 @@
 // A whole node: a RISC-V core, its RAM and the adapter. docs/firmware.md has the memory map. Only
-// idle_o and alarm_set_o depend combinationally on an input, which is time_i.
+// idle_o and the alarm's outputs depend combinationally on an input, which is time_i.
 module weft_riscv_node #(
     parameter integer RAM_BYTES = 65536,  // the firmware keeps the first 48 KB
     parameter RAM_FILE = "",  // 32-bit words for $readmemh
@@ -52,7 +52,7 @@ module weft_riscv_node #(
   wire [31:0] s_rdata;
 
   assign idle_o  = asleep && adapter_idle;
-  assign alarm_o = cpu_data;
+  assign alarm_o = alarm_set_o ? cpu_data : '0;
 
   weft_node_processor #(
       .RAM_BYTES(RAM_BYTES),

@@ -148,7 +148,7 @@ module weft_omega_queue #(
       .waiting_i       (waiting_i),
       .target_i        (target_i),
       .writing_i       ({banks_writing[6:0], banks_writing[7]}),
-      .wanted_i        (blocked_i | 8'(write_q) << write_lists_q[5:3]),
+      .wanted_i        (blocked_i | (write_q ? 8'd1 << write_lists_q[5:3] : '0)),
       .joined_i        (joined_i),
       .roomy_i         (roomy_i),
       .filled_now_i    (filled_now),

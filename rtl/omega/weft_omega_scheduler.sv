@@ -86,7 +86,7 @@ module weft_omega_scheduler (
   assign joins_own_port_o = joinable[0];
   assign read_o = run_i && may_read_q && |(offset_o & was_filled_q);
   assign join_source_o = act_output_i + offset_index_q;
-  assign join_input_o = 8'(joins) << join_source_o;
+  assign join_input_o = joins ? 8'd1 << join_source_o : '0;
   assign join_output_o = joins ? acting_i : '0;
 
   always @(posedge clk_i) begin
