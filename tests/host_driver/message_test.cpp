@@ -3,6 +3,24 @@
 namespace weft::driver_test {
 namespace {
 
+TEST(BytesOf, OnlyALiteralLosesItsFinalZero) {
+  EXPECT_EQ(bytes_of("abc").size(), 3U);
+  EXPECT_EQ(bytes_of("a\0b").size(), 3U);
+  EXPECT_EQ(bytes_of("").size(), 0U);
+  for (const char last : {'\0', '\4'}) {
+    const char data[4] = {1, 2, 3, last};
+    EXPECT_EQ(bytes_of(data).size(), 4U);
+  }
+  const char fixed[4] = {1, 2, 3, 0};
+  EXPECT_EQ(bytes_of(fixed).size(), 4U);
+  struct Record {
+    char name[8];
+  };
+  static Record record{"ab"};
+  EXPECT_EQ(bytes_of(record.name).size(), 8U);
+  EXPECT_EQ(bytes_of(std::as_const(record).name).size(), 8U);
+}
+
 TEST_P(Driver, CrossingSendsBothArrive) {
   make().run({0, 7}, [](Node& node) {
     const NodeId peer{7 - node.id().value};

@@ -153,6 +153,22 @@ TEST_P(Driver, AllocationPassesOverBusyNodesAndRefusesNonsense) {
       [](Node& node) { node.receive(); });
 }
 
+TEST_P(Driver, AllocationPassesOverAStoppedProgram) {
+  bool finished = false;
+  make().run({0, 1}, [&](Node& node) {
+    if (node.id() != kFirst) {
+      node.compute(Cycles{2000});
+      finished = true;
+      return;
+    }
+    node.signal(NodeId{1}, Signal::kStop);
+    EXPECT_EQ(node.allocate(1).real_id(NodeId{0}), NodeId{2});
+    EXPECT_EQ(status_of([&] { (void)node.allocate({NodeId{1}}); }), OrderStatus::kBusy);
+    node.signal(NodeId{1}, Signal::kStart);
+  });
+  EXPECT_TRUE(finished);
+}
+
 TEST_P(Driver, ResumingRunsNoProgramAgainThatHadEnded) {
   Machine machine = make();
   std::vector<int> runs(2);

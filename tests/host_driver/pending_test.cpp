@@ -75,6 +75,22 @@ TEST_P(Driver, AReceiveThatTimesOutLosesNothing) {
       });
 }
 
+TEST_P(Driver, ASynchronousSendOutlastsAReceiveThatTimesOutHalfway) {
+  bool receiving_again = false;
+  run_pair(
+      [&](Node& node) {
+        node.start_send(kLast, {}, pattern(kLarge), SendMode::kSynchronous).wait();
+        EXPECT_TRUE(receiving_again);
+      },
+      [&](Node& node) {
+        EXPECT_THAT(complaint<TimeoutError>([&] { node.receive(kFirst, {}, Cycles{1000}); }),
+                    HasSubstr("the bytes of a message"));
+        node.compute(Cycles{2 * kLarge});
+        receiving_again = true;
+        EXPECT_EQ(node.receive().bytes, pattern(kLarge));
+      });
+}
+
 TEST_P(Driver, ADroppedReceiveLeavesItsMessageInItsPlace) {
   run_pair(
       [](Node& node) {

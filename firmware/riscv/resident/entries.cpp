@@ -41,7 +41,7 @@ StartUp load_routes(const Configuration& configuration) {
 
 }  // namespace
 
-extern "C" ProcessorState* weft_resident_reset() {
+extern "C" [[gnu::cold]] ProcessorState* weft_resident_reset() {
   const Time started = now();
   const auto& configuration = *reinterpret_cast<const Configuration*>(kConfigurationAddress);
   if (const StartUp fault = load_routes(configuration); fault != StartUp::kOk) {

@@ -20,6 +20,9 @@ constexpr uint32_t kReturnAddress = kProgramAddress - 8;
 
 constexpr uint32_t kUserRegisters = firmware::registers_of(Channel::kUser);
 
+// The user channel cannot read the firmware's memory, so its one request is kept above the stack.
+uint32_t stack_top() { return ram_bytes() - firmware::Rings::kEntryBytes; }
+
 void enable_user_interrupts(bool enable) {
   using Interrupts = reg::Channel::Interrupts;
   constexpr uint32_t kBoth = Interrupts::kCompletion.mask() | Interrupts::kInbound.mask();
@@ -114,7 +117,8 @@ void Resident::prepare(Thread& thread, uint32_t entry, uint32_t stack, uint32_t 
 
 void Resident::start(uint32_t parameter) {
   if (!begun_) {
-    prepare(program_, entry_, ram_bytes(), parameter);
+    finish_gets();
+    prepare(program_, entry_, stack_top(), parameter);
     output(Output::kBegun, parameter);
   }
   begun_ = true;
@@ -123,10 +127,11 @@ void Resident::start(uint32_t parameter) {
 
 void Resident::reset() {
   if (in_call_) end(function_, true, 0);
-  prepare(program_, entry_, ram_bytes(), 0);
+  prepare(program_, entry_, stack_top(), 0);
   program_state_ = ProgramState::kStopped;
   begun_ = has_external_call_ = false;
   close_user_channel();
+  finish_gets();
 }
 
 // `value` is the result, or the address of the instruction that trapped.
@@ -148,6 +153,7 @@ void Resident::close_user_channel() {
   using Regs = reg::Channel;
   if (!user_channel_used_) return;
   user_channel_used_ = false;
+  gets_may_remain_ = true;
   ResidentBus::write_register(kUserRegisters + Regs::Control::kOffset, 0);
   for (uint32_t region = 0; region < Regs::Region::kEntries; ++region) {
     ResidentBus::write_register(
@@ -160,6 +166,34 @@ void Resident::close_user_channel() {
   }
   ResidentBus::write_register(kUserRegisters + Regs::Queue::kOffset,
                               kProgramAddress);  // empties it
+}
+
+// The adapter still answers the gets that it admitted before their regions closed, and the next
+// program's bytes must not go out as the last one's. It answers them in order, so this waits for an
+// empty get from the node to itself.
+[[gnu::cold]] void Resident::finish_gets() {
+  using Regs = reg::Channel;
+  if (!gets_may_remain_ || user_channel_used_) return;
+  gets_may_remain_ = false;
+  const firmware::Region nothing{.writable = false};
+  open_region(ResidentBus{}, Channel::kUser, nothing);
+  const uint32_t entry = stack_top();
+  firmware::Mailbox<ResidentBus, Channel::kUser> mailbox{{}, {entry, 0, 0}};
+  ResidentBus::write_register(kUserRegisters + Regs::Mailbox::kOffset, entry);
+  // A tail this far ahead of the head makes the queue look full, so messages go on waiting.
+  ResidentBus::write_register(kUserRegisters + Regs::QueueTail::kOffset,
+                              Regs::QueueTail::kBytes.max() / 2 + 1);
+  ResidentBus::write_register(kUserRegisters + Regs::Control::kOffset,
+                              Regs::Control::kEnable.mask());
+  mailbox.post({.operation = firmware::Operation::kGet,
+                .peer = system_.partition().number(),
+                .key = nothing.key()});
+  mailbox.ring();
+  while (!mailbox.reap()) {
+  }
+  mailbox.close();
+  close_region(ResidentBus{}, Channel::kUser, nothing.number);
+  ResidentBus::write_register(kUserRegisters + Regs::Queue::kOffset, kProgramAddress);
 }
 
 Answer Resident::on_signal(uint32_t source, Signal signal, uint32_t parameter) {
@@ -196,7 +230,7 @@ Answer Resident::on_call(const firmware::Call& call) {
   if (in_call_) return {Status::kBusy};
   const auto below = [](uint32_t top) { return (top - sizeof(firmware::Call)) & ~15U; };
   uint32_t stack = below(program_.state.x[kSp]);
-  if (!in_program_memory(stack, sizeof(call))) stack = below(ram_bytes());
+  if (!in_program_memory(stack, sizeof(call))) stack = below(stack_top());
   *reinterpret_cast<firmware::Call*>(stack) = call;
   prepare(function_, call.entry, stack, stack);
   in_call_ = true;

@@ -53,6 +53,7 @@ class Resident {
   void reset();
   void end(Thread& thread, bool trapped, uint32_t value);
   void close_user_channel();
+  void finish_gets();
 
   // services.cpp
   bool provide_service(Thread& thread);
@@ -69,6 +70,7 @@ class Resident {
   ProgramState program_state_ = ProgramState::kStopped;
   bool begun_ = false;  // a start goes on from program_.state
   bool user_channel_used_ = false;
+  bool gets_may_remain_ = false;  // of an earlier program's regions
 
   bool in_call_ = false;
   firmware::Caller caller_;

@@ -196,7 +196,7 @@ class System {
 
   // A binomial tree: in each round, every node that has the bytes is read by one that has not.
   // Leaves in `missing` the nodes that tried and failed.
-  void spread(NodeSet& missing, Tally& tally, const Request& copy, Time deadline) {
+  [[gnu::cold]] void spread(NodeSet& missing, Tally& tally, const Request& copy, Time deadline) {
     Pending pending;
     Request fetch{.key = code(Order::kFetch)};
     if (!channel_.begin(pending, fetch, {3, {copy.local, copy.remote, copy.bytes}})) return;
