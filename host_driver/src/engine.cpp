@@ -84,7 +84,7 @@ Engine::Engine(Device& its_device, NodeId id, const Topology& topology, const Ro
                                  topology.nodes() - 1, id.value)};
   }
   const Cycles began = inbox.incarnation_began();
-  control.life = static_cast<std::uint32_t>(began.value);
+  control.life = firmware::life_at(began.value, firmware::Restart::kNode);
   write_routes(routes, seed);
   // Last of all, the system channel lets packets in.
   system.partition().join_whole_machine();
@@ -159,6 +159,7 @@ void Engine::wait(const Condition& done, Timeout timeout, const Description& awa
   const Raised raised{waiting_};
   outbox.post();
   while (!done()) {
+    if (check_collective) check_collective();
     inbox.fetch_early();
     if (deadline && device.now() >= *deadline) {
       if (serve_arrived(done)) return;
@@ -335,6 +336,7 @@ void Engine::run(const std::function<void()>& program, bool satellite) {
     remote_memory.on_new_program();
     program();
     flush();
+    group_members = {};
   } catch (const ProgramReset&) {
     // The host asked for this end.
   }

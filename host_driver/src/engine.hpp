@@ -83,6 +83,10 @@ class Engine : public std::enable_shared_from_this<Engine> {
   firmware::System<DeviceBus, ProgramControl> system;
   Membership membership{device, system, control};
 
+  // Throws if the collective that the program is in can no longer end.
+  std::function<void()> check_collective;
+  std::set<NodeId> group_members;    // of the program's groups, which would miss it after a reset
+  Cycles last_reset_order;           // when the last that this node gave ended
   std::string_view collective;       // that the program is in, if any
   std::string order_awaited;         // while the firmware blocks
   std::vector<Block> order_buffers;  // that the system channel may still be using

@@ -10,6 +10,7 @@ void Incarnations::on_notice(const firmware::Notice& notice) {
   Cycles& latest = latest_[{NodeId{static_cast<int>(notice.node)}, notice.restart}];
   latest = std::max(latest, Cycles{static_cast<std::int64_t>(notice.time)});
   news_.push_back(notice);
+  if (notice.expelled) expelled_.insert(NodeId{static_cast<int>(notice.node)});
 }
 
 void Incarnations::on_member(std::uint32_t number, std::uint32_t real) {
@@ -20,6 +21,7 @@ void Incarnations::on_member(std::uint32_t number, std::uint32_t real) {
 void Incarnations::change_partition(std::uint32_t size) {
   members_ = std::exchange(joining_, {});
   members_.resize(size);
+  expelled_.clear();
 }
 
 void Incarnations::add_real_numbers(const std::vector<NodeId>& peers,
@@ -29,25 +31,34 @@ void Incarnations::add_real_numbers(const std::vector<NodeId>& peers,
   }
 }
 
-std::vector<PeerRestart> Incarnations::take_news() {
+std::vector<PeerRestart> Incarnations::take_news(Cycles now) {
   std::vector<PeerRestart> restarts;
   for (const firmware::Notice& notice : std::exchange(news_, {})) {
     const auto member = std::ranges::find(members_, NodeId{static_cast<int>(notice.node)});
     if (member == members_.end()) continue;
-    restarts.push_back({NodeId{static_cast<int>(member - members_.begin())},
-                        Cycles{static_cast<std::int64_t>(notice.time)},
-                        notice.restart == Restart::kNode});
+    const NodeId peer{static_cast<int>(member - members_.begin())};
+    if (has_left(peer)) {
+      restarts.push_back({peer, now});  // not even its new incarnation can answer
+    } else {
+      restarts.push_back(
+          {peer, Cycles{static_cast<std::int64_t>(notice.time)}, notice.restart == Restart::kNode});
+    }
   }
   return restarts;
+}
+
+bool Incarnations::has_left(NodeId peer) const {
+  const auto real = real_number(peer);
+  return real && expelled_.contains(*real);
 }
 
 bool Incarnations::node_reset_since(NodeId real, Cycles time) const {
   return heard_since(real, Restart::kNode, time);
 }
 
-bool Incarnations::peer_was_reset(NodeId peer) const {
+bool Incarnations::peer_reset_since(NodeId peer, Cycles time) const {
   const auto real = real_number(peer);
-  return real && node_reset_since(*real, Cycles{-1});
+  return real && node_reset_since(*real, time);
 }
 
 bool Incarnations::peer_restarted_since(NodeId peer, Cycles time) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -33,10 +34,12 @@ class Incarnations {
   void add_real_numbers(const std::vector<NodeId>& peers, firmware::NodeSet& nodes) const;
 
   bool has_news() const { return !news_.empty(); }
-  std::vector<PeerRestart> take_news();
+  std::vector<PeerRestart> take_news(Cycles now);
 
+  bool heard_any() const { return !latest_.empty(); }
+  bool has_left(NodeId peer) const;  // this partition, by being reset
   bool node_reset_since(NodeId real, Cycles time) const;
-  bool peer_was_reset(NodeId peer) const;                     // as a whole, at any time
+  bool peer_reset_since(NodeId peer, Cycles time) const;      // as a whole
   bool peer_restarted_since(NodeId peer, Cycles time) const;  // in either way
 
  private:
@@ -45,6 +48,7 @@ class Incarnations {
 
   std::vector<NodeId> members_;  // real numbers
   std::vector<NodeId> joining_;
+  std::set<NodeId> expelled_;
   std::map<std::pair<NodeId, firmware::Restart>, Cycles> latest_;
   std::vector<firmware::Notice> news_;
 };

@@ -94,7 +94,14 @@ void Membership::send_beat(NodeId id, Peer& peer) {
 // A peer that has restarted between two beats is lost and found, since it has forgotten its waits.
 void Membership::hear(NodeId id, Peer& peer, firmware::Answer answer) {
   if (answer.status == OrderStatus::kUndelivered) return set_alive(id, peer, false);
-  if (peer.life && *peer.life != answer.value) set_alive(id, peer, false);
+  if (peer.life && *peer.life != answer.value && peer.alive) {
+    set_alive(id, peer, false);
+    // A host may reset a program, start another and wait for that, all between two beats.
+    if ((answer.value & firmware::kProgramWasReset) != 0) {
+      const firmware::Time reset = firmware::time_of_stamp(answer.value, device_.now().value);
+      peer.lost = Cycles{static_cast<std::int64_t>(reset)};
+    }
+  }
   peer.life = answer.value;
   set_alive(id, peer, true);
 }

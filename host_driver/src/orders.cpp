@@ -94,12 +94,16 @@ void Orders::end(const firmware::Tally& tally) const {
 
 std::uint32_t Orders::signal(NodeId node, Signal signal, std::uint32_t parameter) {
   begin(name_of(signal), {node});
-  return end(node, engine_.system.signal(node.value, signal, parameter, deadline_));
+  const firmware::Answer answer = engine_.system.signal(node.value, signal, parameter, deadline_);
+  if (signal == Signal::kReset) engine_.last_reset_order = engine_.device.now();
+  return end(node, answer);
 }
 
 void Orders::signal(const std::vector<NodeId>& nodes, Signal signal, std::uint32_t parameter) {
   begin(name_of(signal), nodes);
-  end(engine_.system.signal(set_of(nodes), signal, parameter, deadline_));
+  const firmware::Tally tally = engine_.system.signal(set_of(nodes), signal, parameter, deadline_);
+  if (signal == Signal::kReset) engine_.last_reset_order = engine_.device.now();
+  end(tally);
 }
 
 std::uint32_t Orders::call(NodeId node, std::uint32_t entry,

@@ -62,7 +62,14 @@ void order_members(Engine& engine, const std::vector<NodeId>& nodes, Cycles form
   check();
 }
 
-void dissolve(Engine& engine, const std::vector<NodeId>& members, Cycles formed, Timeout timeout) {
+// A program that ran on while another was reset would see its messages to that one fail.
+void end_programs(Orders& orders, const std::vector<NodeId>& satellites, bool may_be_running) {
+  if (may_be_running && satellites.size() > 1) orders.signal(satellites, Signal::kStop);
+  orders.signal(satellites, Signal::kReset);
+}
+
+void dissolve(Engine& engine, const std::vector<NodeId>& members, Cycles formed,
+              bool may_be_running, Timeout timeout) {
   Orders orders{engine, timeout};
   for (const NodeId member : members) engine.allocated.erase(member);
   in_spite_of_resets([&] {
@@ -72,7 +79,7 @@ void dissolve(Engine& engine, const std::vector<NodeId>& members, Cycles formed,
       const bool left = engine.incarnations.node_reset_since(member, formed);
       if (!left || !orders.has_program(member)) remaining.push_back(member);
     }
-    orders.signal(satellites_of(engine, remaining), Signal::kReset);
+    end_programs(orders, satellites_of(engine, remaining), may_be_running);
     orders.join(remaining, driver::first_nodes(engine.machine_size()));
   });
 }
@@ -128,7 +135,8 @@ Partition::Partition(Partition&& other) noexcept
       members_{std::exchange(other.members_, {})},
       formed_{other.formed_},
       has_run_{other.has_run_},
-      halted_{other.halted_} {}
+      halted_{other.halted_},
+      may_be_running_{other.may_be_running_} {}
 
 Partition& Partition::operator=(Partition&& other) noexcept {
   if (this == &other) return *this;
@@ -138,6 +146,7 @@ Partition& Partition::operator=(Partition&& other) noexcept {
   formed_ = other.formed_;
   has_run_ = other.has_run_;
   halted_ = other.halted_;
+  may_be_running_ = other.may_be_running_;
   return *this;
 }
 
@@ -146,8 +155,8 @@ Partition::~Partition() { release_later(); }
 void Partition::release_later() {
   const auto engine = engine_.lock();
   if (!engine || members_.empty()) return;
-  engine->defer([&host = *engine, members = members_, formed = formed_] {
-    dissolve(host, members, formed, {});
+  engine->defer([&host = *engine, members = members_, formed = formed_, running = may_be_running_] {
+    dissolve(host, members, formed, running, {});
   });
 }
 
@@ -168,7 +177,8 @@ void Partition::load(ByteView image, Timeout timeout) {
   engine->memory.check_in_program(kProgramAddress, image.size());
   const std::vector<NodeId> satellites = satellites_of(*engine, members_);
   order_members(*engine, satellites, formed_, timeout, [&](Orders& orders) {
-    orders.signal(satellites, Signal::kReset);
+    end_programs(orders, satellites, may_be_running_);
+    may_be_running_ = false;
     // A satellite that was reset late may have sent to one that was reset early.
     if (has_run_) orders.signal(satellites, Signal::kReset);
     orders.poke(satellites, kProgramAddress, image);
@@ -184,7 +194,7 @@ void Partition::run(std::uint32_t parameter, Timeout timeout) {
       std::erase_if(satellites,
                     [&](NodeId node) { return orders.sense(node) != ProgramState::kStopped; });
     }
-    has_run_ = true;
+    has_run_ = may_be_running_ = true;
     orders.signal(satellites, Signal::kStart, parameter);
     halted_ = false;
   });
@@ -207,6 +217,7 @@ void Partition::wait(Timeout timeout) {
       if (!broken()) orders.await_end(satellite, broken);
     }
   });
+  may_be_running_ = false;
 }
 
 ProgramState Partition::state(NodeId member, Timeout timeout) {
@@ -244,7 +255,7 @@ void Partition::poke_all(Address address, ByteView bytes, Timeout timeout) {
 void Partition::release(Timeout timeout) {
   const auto engine = enter();
   engine->check_may_wait();
-  dissolve(*engine, std::exchange(members_, {}), formed_, timeout);
+  dissolve(*engine, std::exchange(members_, {}), formed_, may_be_running_, timeout);
 }
 
 }  // namespace weft

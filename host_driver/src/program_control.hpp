@@ -16,8 +16,7 @@ namespace weft::driver {
 // A call to this entry is answered when the program is no longer running. Unlike polling, that
 // lets a deadlock be seen. It is no function's address, so a RISC-V node refuses it.
 inline constexpr std::uint32_t kAwaitEndEntry = 0xffffffff;
-// This one is answered at once, with a number that differs each time that the node starts.
-inline constexpr std::uint32_t kHeartbeatEntry = 0xfffffffe;
+using firmware::kHeartbeatEntry;
 
 class ProgramControl {
  public:

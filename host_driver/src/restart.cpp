@@ -17,6 +17,10 @@ void Engine::restart_channel(std::optional<std::uint32_t> new_partition_size) {
   incarnations.add_real_numbers(unread, concerned);
   incarnations.add_real_numbers(inbox.restart(), concerned);
   incarnations.add_real_numbers(obligations.restart(), concerned);
+  if (control.resetting()) {
+    incarnations.add_real_numbers({group_members.begin(), group_members.end()}, concerned);
+    group_members.clear();
+  }
   if (new_partition_size) {
     incarnations.change_partition(*new_partition_size);
     incarnations.add_real_numbers(unread, concerned);
@@ -25,6 +29,9 @@ void Engine::restart_channel(std::optional<std::uint32_t> new_partition_size) {
 
   // What a peer begins from this time on can only reach the new incarnation.
   const Cycles time = inbox.incarnation_began();
+  if (control.resetting()) {
+    control.life = firmware::life_at(time.value, firmware::Restart::kUserChannel);
+  }
   owes_release_ = false;
   sender.cancel_all();
   open_channel();
@@ -38,7 +45,7 @@ void Engine::renew_offers() {
 }
 
 void Engine::heed_restarts() {
-  for (const PeerRestart& restart : incarnations.take_news()) {
+  for (const PeerRestart& restart : incarnations.take_news(device.now())) {
     // Whatever the old incarnation had answered came before its notice, and still counts.
     outbox.reap();
     take_known_entries();

@@ -33,8 +33,10 @@ std::shared_ptr<SendTask> Sender::start(const Outgoing& message) {
   task->length = message.bytes.size();
   task->meant_for = message.meant_for;
   const bool is_reply = message.role == Role::kReply;
-  if ((is_reply && obligations_.is_stale({message.peer, message.answers})) ||
-      (message.meant_for && incarnations_.peer_restarted_since(message.peer, *message.meant_for))) {
+  if (is_stale(message)) {
+    if (is_reply && incarnations_.has_left(message.peer)) {  // it may have asked since its reset
+      send_taken({message.peer, message.answers}, Outcome::kPeerReset, Role::kReply);
+    }
     task->outcome = Outcome::kPeerReset;
     return task;
   }
@@ -69,6 +71,13 @@ std::shared_ptr<SendTask> Sender::start(const Outgoing& message) {
   return task;
 }
 
+bool Sender::is_stale(const Outgoing& message) const {
+  const NodeId peer = message.peer;
+  return incarnations_.has_left(peer) ||
+         (message.role == Role::kReply && obligations_.is_stale({peer, message.answers})) ||
+         (message.meant_for && incarnations_.peer_restarted_since(peer, *message.meant_for));
+}
+
 Cycles Sender::issue_ticket() {
   last_issued_ = std::max(last_issued_, device_.now() - Cycles{1});
   std::uint32_t ticket = 0;
@@ -82,7 +91,7 @@ Cycles Sender::issue_ticket() {
 // its new one. Unless a notice has settled which, the request fails at both ends.
 void Sender::tend_reply(Job& job, Obligations::Ticket request) {
   job.repeats_after_reset = [this, request] {
-    return incarnations_.peer_was_reset(request.first) && !obligations_.is_stale(request);
+    return incarnations_.peer_reset_since(request.first, {}) && !obligations_.is_stale(request);
   };
   job.on_end = [this, request, on_end = std::move(job.on_end)](Outcome outcome) {
     if (outcome == Outcome::kOk) obligations_.reply_arrived(request);

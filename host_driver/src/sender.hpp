@@ -75,6 +75,7 @@ class Sender {
   };
 
   void fail(std::uint32_t ticket, Outcome outcome);
+  bool is_stale(const Outgoing& message) const;
   Cycles issue_ticket();
   void tend_reply(Job& job, Obligations::Ticket request);
   Block stage(const Header& header, std::uint32_t ticket, const Block& offer, ByteView bytes);

@@ -1,4 +1,4 @@
-weft_test(firmware_test SOURCES native_rig.cpp operations_test.cpp scale_test.cpp
+weft_test(firmware_test SOURCES endpoint_test.cpp native_rig.cpp operations_test.cpp scale_test.cpp
           LIBRARIES weft_cluster weft_firmware)
 
 if(WEFT_RISCV)

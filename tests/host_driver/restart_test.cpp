@@ -198,6 +198,26 @@ TEST_P(Restart, ACounterThatItNeverLeftDoesNotAnswerForALaterOne) {
       [&](Node& node) { expect_first(node, 100); }, [&](Node& node) { expect_first(node, 200); });
 }
 
+TEST_P(Restart, ItsGroupsFailWhetherOrNotACallIsUnderWay) {
+  const auto member = [](Cycles delay) -> Program {
+    return [delay](Node& node) {
+      Group group{node, {kFirst, kVictim, kOther}, Context{1}};
+      node.compute(delay);
+      EXPECT_EQ(outcome_of([&] { group.barrier(); }), Outcome::kPeerReset);
+    };
+  };
+  play(member({}), member(kAfter), {}, member(kAfter));
+}
+
+TEST_P(Restart, AReceiveGoesOnToItsNextIncarnationUnlessItIsWatched) {
+  play([](Node& node) { EXPECT_EQ(node.receive(kVictim).text(), "new"); }, idle,
+       [](Node& node) { node.send(kFirst, {}, bytes_of("new")); },
+       [](Node& node) {
+         node.watch({kVictim}, {}, {.period = Cycles{2000}});
+         EXPECT_EQ(outcome_of([&] { node.receive(kVictim); }), Outcome::kUnreachable);
+       });
+}
+
 TEST_P(Restart, ADeadlockAfterItIsStillReported) {
   const std::string report = complaint<DeadlockError>([&] {
     play(
@@ -261,6 +281,69 @@ TEST_P(Driver, AMembersResetEndsItsPartitionsWaitAndReleaseSparesItsNewProgram) 
     partition.release();
     node.send(NodeId{1}, {}, {});
     node.request(NodeId{2}, {}, {});
+  });
+}
+
+TEST_P(Driver, AMemberThatWasResetIsAnOutsider) {
+  Machine machine = make();
+  bool checked = false;
+  reset_node_at(machine, Cycles{3000}, NodeId{2}, [](Node& node) {
+    node.compute(Cycles{1000});
+    EXPECT_EQ(outcome_of([&] { node.send(NodeId{1}, {}, {}); }), Outcome::kNotMember);
+  });
+  machine.on_start([&](Node& node, std::uint32_t) {
+    node.compute(Cycles{10'000});
+    EXPECT_EQ(outcome_of([&] { node.send(NodeId{1}, {}, {}); }), Outcome::kPeerReset);
+    checked = true;
+  });
+  machine.run({0}, [&](Node& node) {
+    Partition partition = node.allocate(2);
+    partition.run();
+    node.compute(Cycles{12'000});
+  });
+  EXPECT_TRUE(checked);
+}
+
+// With so many members, the first one's notices are out before the last one's reset.
+TEST(RestartOfMany, ProgramsThatTheirHostEndsSeeNoFailureOfEachOthers) {
+  Machine machine{Topology::parse("crossbar:24"), {.cluster = {.time_limit = Cycles{100'000}}}};
+  int begun = 0;
+  machine.on_start([&](Node& node, std::uint32_t) {
+    ++begun;
+    if (node.id() == NodeId{node.size() - 1}) node.request(NodeId{0}, {}, {});
+    node.receive(node.id());
+  });
+  machine.run({0}, [](Node& node) {
+    Partition partition = node.allocate(23);
+    for (int round = 0; round < 2; ++round) {
+      partition.load(pattern(4));
+      partition.run();
+      node.compute(Cycles{1000});
+    }
+    partition.release();
+  });
+  EXPECT_EQ(begun, 46);
+}
+
+TEST_P(Driver, AHostMayRestartAProgramThatItWatchesAndSharesAGroupWith) {
+  Machine machine = make();
+  machine.on_start([](Node& node, std::uint32_t) {
+    Group group{node, {kFirst, kLast}, Context{1}};
+    node.compute(Cycles{2000});
+    group.barrier();
+    node.receive();
+  });
+  machine.run({0}, [](Node& node) {
+    std::vector<bool> changes;
+    node.watch({kLast}, [&](NodeId, bool alive) { changes.push_back(alive); },
+               {.period = Cycles{1000}});
+    Group group{node, {kFirst, kLast}, Context{1}};
+    for (int round = 0; round < 2; ++round) {
+      node.signal(kLast, Signal::kReset);
+      node.signal(kLast, Signal::kStart);
+      group.barrier();
+    }
+    EXPECT_THAT(changes, testing::ElementsAre(false, true));
   });
 }
 

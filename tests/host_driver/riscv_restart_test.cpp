@@ -82,6 +82,19 @@ TEST_P(Driver, TheTailOfAMessageWhoseStartWasDiscardedIsNoMessage) {
   });
 }
 
+TEST_P(Driver, AWatchedRiscvProgramsResetEndsAReceive) {
+  Machine machine = make(with_one_riscv_node());
+  machine.run({0}, [](Node& node) {
+    install_witness(node);
+    start_witness(node, 1);
+    node.watch({kLast}, {}, {.period = Cycles{3000}});
+    auto receive = node.start_receive(kLast);
+    node.compute(Cycles{3000});
+    node.signal(kLast, Signal::kReset);
+    EXPECT_EQ(outcome_of([&] { receive.wait(); }), Outcome::kUnreachable);
+  });
+}
+
 TEST_P(Driver, AllocationPassesOverARiscvNodeWhoseProgramIsStopped) {
   make({.cpu = Cpu::kRiscv}).run([](Node& node) {
     install_witness(node);

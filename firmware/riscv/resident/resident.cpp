@@ -126,6 +126,7 @@ void Resident::start(uint32_t parameter) {
 }
 
 void Resident::reset() {
+  if (begun_) life_ = firmware::life_at(now(), firmware::Restart::kUserChannel);
   if (in_call_) end(function_, true, 0);
   prepare(program_, entry_, stack_top(), 0);
   program_state_ = ProgramState::kStopped;
@@ -226,6 +227,7 @@ Answer Resident::on_signal(uint32_t source, Signal signal, uint32_t parameter) {
 
 // The function runs without privilege, on the program's stack, with the call at the top of that.
 Answer Resident::on_call(const firmware::Call& call) {
+  if (call.entry == firmware::kHeartbeatEntry) return {Status::kOk, life_};
   if (!in_program_memory(call.entry, 4)) return {Status::kNoHandler};
   if (in_call_) return {Status::kBusy};
   const auto below = [](uint32_t top) { return (top - sizeof(firmware::Call)) & ~15U; };

@@ -66,6 +66,7 @@ class Resident {
   Thread function_;
   Thread* on_core_ = nullptr;
 
+  uint32_t life_ = firmware::life_at(now(), firmware::Restart::kNode);
   uint32_t entry_ = 0;  // of the installed program, if there is one
   ProgramState program_state_ = ProgramState::kStopped;
   bool begun_ = false;  // a start goes on from program_.state

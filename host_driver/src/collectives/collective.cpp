@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 namespace weft::driver {
@@ -28,10 +29,29 @@ Collective::Collective(Group& group, Kind kind, Timeout timeout, int its_root)
   }
   deadline_ = engine.deadline_after(timeout);
   group.in_step_ = false;
+  check_members();
   engine.collective = kCollectiveNames[kind];
+  engine.check_collective = [this] { check_members(); };
 }
 
-Collective::~Collective() { engine.collective = {}; }
+Collective::~Collective() {
+  engine.collective = {};
+  engine.check_collective = nullptr;
+}
+
+// A reset that this node ordered does not count: the member's next program may make the group
+// again.
+void Collective::check_members() const {
+  if (!engine.incarnations.heard_any()) return;
+  const Cycles unordered = std::max(group_.made_, engine.last_reset_order);
+  for (const NodeId member : group_.members_) {
+    if (engine.incarnations.peer_reset_since(member, group_.made_) ||
+        engine.incarnations.peer_restarted_since(member, unordered)) {
+      throw TransferError{fmt::format("{} with node {}", kCollectiveNames[kind_], member.value),
+                          member, Outcome::kPeerReset};
+    }
+  }
+}
 
 void Collective::check_rank(const Group& group, int rank) {
   if (rank >= 0 && rank < group.size()) return;

@@ -65,6 +65,8 @@ class Collective {
   const int root;
 
  private:
+  void check_members() const;  // throws if one has restarted
+
   Tag tag(Lane lane) const;
   template <typename Wait>
   auto in_time(int awaited, Wait wait) const;

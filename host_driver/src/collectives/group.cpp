@@ -25,6 +25,8 @@ Group::Group(Node& node, std::vector<NodeId> members, Context context)
     throw UsageError{fmt::format("node {} makes a group that it is not in", node.id().value)};
   }
   rank_ = static_cast<int>(std::ranges::find(members_, node.id()) - members_.begin());
+  made_ = node.now();
+  driver::Collective::engine_of(*this)->group_members.insert(members_.begin(), members_.end());
 }
 
 Group::Group(Node& node, Context context)

@@ -16,8 +16,19 @@ enum class Restart : uint8_t {
 struct Notice {
   uint32_t node = 0;  // real
   Restart restart = Restart::kNode;
-  Time time = 0;  // at which the new incarnation began
+  Time time = 0;          // at which the new incarnation began
+  bool expelled = false;  // its reset took it out of the partition of the node that hears this
 };
+
+// A call to this entry is answered at once with the node's life: the low word of the time at which
+// it started or, with kProgramWasReset, at which a reset last ended its program.
+inline constexpr uint32_t kHeartbeatEntry = 0xfffffffe;
+inline constexpr uint32_t kProgramWasReset = 1;
+
+constexpr uint32_t life_at(Time time, Restart restart) {
+  return (static_cast<uint32_t>(time) & ~kProgramWasReset) |
+         (restart == Restart::kNode ? 0 : kProgramWasReset);
+}
 
 // The time within 2^31 cycles of `now` whose low word is `stamp`.
 constexpr Time time_of_stamp(uint32_t stamp, Time now) {

@@ -51,8 +51,10 @@ class OrderServer {
     if (fetch_.active() && fetch_.finished()) channel_.answer(fetch_caller_, fetch_.end().answer);
   }
 
-  void hear(const Arrival& arrival) {
-    [[maybe_unused]] const Notice notice = channel_.take_notice(arrival);
+  [[gnu::cold]] void hear(const Arrival& arrival) {
+    Notice notice = channel_.take_notice(arrival);
+    notice.expelled =
+        notice.restart == Restart::kNode && notice.time > joined_ && partition_.expel(notice.node);
     answer_fetch();
     if constexpr (requires { hooks_.on_notice(notice); }) hooks_.on_notice(notice);
   }
@@ -145,6 +147,7 @@ class OrderServer {
     if (!current) return channel_.answer(order.caller, {Status::kBusy});
     const bool joined = list_is_good_ && partition_.commit();
     if (!joined) partition_.clear();
+    joined_ = bus_.now();
     hooks_.on_partition(partition_.number(), partition_.size());
     channel_.answer(order.caller, {joined ? Status::kOk : Status::kBadOrder, partition_.number()});
   }
@@ -155,6 +158,7 @@ class OrderServer {
   SystemChannel<Bus>& channel_;
   PartitionTable<Bus> partition_;
   Caller joining_;
+  Time joined_ = 0;
   bool list_is_good_ = false;
   Caller fetch_caller_;
   Pending fetch_;

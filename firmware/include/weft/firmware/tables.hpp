@@ -115,6 +115,7 @@ class PartitionTable {
     members_.for_each([&](uint32_t node) { bus_.write_register(reg::Member::at(node), 0); });
     members_ = {};
     added_ = size_ = number_ = 0;
+    renumbered_ = false;
   }
 
   // False if there is no such node, or it has been added already.
@@ -122,6 +123,7 @@ class PartitionTable {
     if (node >= nodes_ || members_.contains(node)) return false;
     members_.insert(node);
     if (node == self_) number_ = added_;
+    if (node != added_) renumbered_ = true;
     bus_.write_register(reg::Partition::at(added_), reg::Partition::kReal.put(node));
     bus_.write_register(reg::Member::at(node),
                         reg::Member::kVirtual.put(added_) | reg::Member::kAdmitted.put(1));
@@ -134,6 +136,14 @@ class PartitionTable {
     if (!members_.contains(self_)) return false;
     size_ = added_;
     bus_.write_register(reg::PartitionSize::kOffset, size_);
+    return true;
+  }
+
+  // For a member that was reset, and so is in the partition of the whole machine again. Unless
+  // that is this one, it is refused from now on, and this returns true.
+  bool expel(uint32_t node) {
+    if (!members_.contains(node) || (size_ == nodes_ && !renumbered_)) return false;
+    bus_.write_register(reg::Member::at(node), 0);
     return true;
   }
 
@@ -152,6 +162,7 @@ class PartitionTable {
   uint32_t added_ = 0;
   uint32_t size_ = 0;
   uint32_t number_ = 0;
+  bool renumbered_ = false;
 };
 
 }  // namespace weft::firmware

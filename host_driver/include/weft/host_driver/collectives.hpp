@@ -78,6 +78,7 @@ class Group {
   Node* node_;
   std::vector<NodeId> members_;
   Context context_;
+  Cycles made_;
   int rank_ = 0;
   int counters_ = 0;
   bool in_step_ = true;  // false once a call has failed halfway

@@ -63,6 +63,7 @@ class [[nodiscard]] Partition {
   Cycles formed_;
   bool has_run_ = false;
   bool halted_ = false;
+  bool may_be_running_ = false;
 };
 
 }  // namespace weft
