@@ -40,7 +40,7 @@ void ResidentBus::sleep(Time deadline) {
   }
 }
 
-Resident::Resident(const Configuration& configuration)
+[[gnu::cold]] Resident::Resident(const Configuration& configuration)
     : system_({}, *this,
               {configuration.number, configuration.nodes,
                (configuration.flags & Configuration::kCrossbar) != 0, ram_bytes(),

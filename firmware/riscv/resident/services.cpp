@@ -61,7 +61,8 @@ bool Resident::provide_service(Thread& thread) {
   return false;
 }
 
-bool Resident::give_order(Thread& thread, OrderBlock& order) {
+// What runs once for each order or start is marked cold, which compiles it for size.
+[[gnu::cold]] bool Resident::give_order(Thread& thread, OrderBlock& order) {
   using enum OrderBlock::Kind;
   if (!may_order_) {
     order.result = {{}, {Status::kDenied}};
