@@ -51,6 +51,7 @@ module weft_crossbar #(
   wire [PORTS-1:0] broadcasting, reserved, borrowed, in_packet, has_room, discarding, finishing,
       dropped;
   wire [PORTS-1:0] disabled, force_release, rx_up, tx_up, lost, crc_error, framing_error;
+  wire [PORTS-1:0] dropping, endless;
   wire [BITS-1:0] new_input, waiter_input;
   wire [BITS+1:0] counter_address;
   wire [15:0] timeout, counter;
@@ -75,7 +76,7 @@ module weft_crossbar #(
 
   // A time-out takes three cycles to act, and the timer is already idle in the first.
   assign idle_o = &(inputs_idle & outputs_idle) && wanted == 0 && broadcaster_idle && timer_idle &&
-      expired == 0 && counters_idle && registers_idle && !rst;
+      expired == 0 && endless == 0 && counters_idle && registers_idle && !rst;
 
   // Eight ports at a time keep every vector within a machine word for Verilator.
   for (genvar g = 0; g < GROUPS; g = g + 1) begin : g_group
@@ -104,6 +105,8 @@ module weft_crossbar #(
         .polled_i        (polled),
         .waiting_o       (waiting[FIRST+:LANES]),
         .polling_i       (polling),
+        .dropping_o      (dropping[FIRST+:LANES]),
+        .endless_i       (endless[FIRST+:LANES]),
         .force_release_i (force_release[FIRST+:LANES] | disabled[FIRST+:LANES]),
         .may_hold_i      (tx_up[FIRST+:LANES]),
         .up_o            (rx_up[FIRST+:LANES]),
@@ -224,14 +227,15 @@ module weft_crossbar #(
       .idle_o     (broadcaster_idle)
   );
 
+  // A refused packet reaches no receiver, so only a time-out can show that it never ends.
   weft_stall_timer #(
-      .COUNT(PORTS + 1)
+      .COUNT(2 * PORTS + 1)
   ) timer (
       .clk_i    (clk_i),
       .rst_i    (new_timeout),
       .period_i (timeout),
-      .waiting_i(overdue_q),
-      .expired_o(expired),
+      .waiting_i({dropping, overdue_q}),
+      .expired_o({endless, expired}),
       .idle_o   (timer_idle)
   );
 

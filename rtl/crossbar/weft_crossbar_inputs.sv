@@ -28,6 +28,9 @@ module weft_crossbar_inputs #(
     output wire [  LANES-1:0] waiting_o,   // for that output
     input  wire               polling_i,   // an input that is connected to it is evicted
 
+    output wire [LANES-1:0] dropping_o,  // a refused packet
+    input  wire [LANES-1:0] endless_i,   // it has timed out
+
     input  wire [LANES-1:0] force_release_i,
     input  wire [LANES-1:0] may_hold_i,
     output wire [LANES-1:0] up_o,
@@ -55,7 +58,7 @@ module weft_crossbar_inputs #(
   wire [8*LANES-1:0] data, byte_mask, end_mask, release_mask;
   wire rx_idle;
 
-  /* verilator lint_off PINCONNECTEMPTY */  // the outputs time out instead
+  /* verilator lint_off PINCONNECTEMPTY */  // the switch's timer watches for more than starvation
   weft_link_rx #(
       .LANES(LANES),
       .DEPTH_BITS(4),
@@ -138,6 +141,7 @@ module weft_crossbar_inputs #(
 
   assign matrix_control_o = ~sends_byte;
   assign matrix_data_o = byte_mask & data | end_mask & END | release_mask & RELEASING;
+  assign dropping_o = dropping_q;
   assign waiting_o = deferred_q & polled;
   assign idle_o = rx_idle && &(unrouted_q & (hold_q | ~connected_q) & ~leaving_q & ~abort_q);
 
@@ -157,7 +161,8 @@ module weft_crossbar_inputs #(
     connected_q <= connected_q & ~leaves & ~(sends_end & ~hold_q) | connect_i;
     leaving_q <= leaves;
     hold_q <= (has_route & asks_hold | ~has_route & hold_q) & may_hold_i & ~stale_q & ~abort_q;
-    abort_q <= connected_q & (force_release_i | polled & {LANES{polling_i}});
+    abort_q <= connected_q & (force_release_i | polled & {LANES{polling_i}}) |
+        dropping_q & endless_i;
     stale_q <= ~up_o | stale_q & link_credit_n_o;
 
     if (rst_i) begin

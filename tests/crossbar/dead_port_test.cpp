@@ -33,6 +33,17 @@ TEST_F(DeadPort, AResetSenderLosesItsCircuitAtAnyMoment) {
   EXPECT_GT(rig.bad_packets(), 70);
 }
 
+TEST_F(DeadPort, ARefusedPacketThatNeverEndsTakesItsLinkDown) {
+  rig.set_timeout(500);
+  rig.write_bit(Reg::kDisabled, 0);
+  // With its control wire low, an idle link carries an endless packet for port 0.
+  rig.network().break_link(rig.link_from(NodeId{2}), {.stuck_low = {.control = true}});
+  rig.run(490);
+  EXPECT_TRUE(rig.network().pins(NodeId{2}).link_up);
+  rig.run(530);
+  EXPECT_EQ(rig.flagged(Reg::kInputUp), (Ports{0, 1, 3, 4}));
+}
+
 TEST_F(DeadPort, AResetReceiverComesBackAtAnyMoment) {
   for (int moment = 0; moment < 2 * 70; ++moment) {
     SCOPED_TRACE(moment);

@@ -52,6 +52,20 @@ TEST(Overlap, ALinkThatDiesWhileItsNodeIsResetIsStillFound) {
   EXPECT_THAT(rig.blamed(), ElementsAre(transient(NodeId{3}), permanent(link)));
 }
 
+// With its control wire low, an idle link carries an endless packet for node 0.
+TEST(Overlap, AnEndlessPacketIsBlamedOnItsSourceWhetherOrNotItsDestinationIsDead) {
+  for (const bool dead : {false, true}) {
+    Managed rig{"crossbar:8"};
+    const LinkId link = *rig.machine.topology().link_from(NodeId{2});
+    if (dead) rig.break_soon({FaultType::kDeadNode, 0});
+    rig.break_soon({FaultType::kStuckLow, link.value, Wire::kControl}, Cycles{10'000});
+    rig.idle(Cycles{35'000});
+    auto blamed = rig.blamed();
+    std::erase(blamed, permanent(NodeId{0}));
+    EXPECT_THAT(blamed, ElementsAre(permanent(link))) << dead;
+  }
+}
+
 TEST(Overlap, ABurstDoesNotMendAStuckWire) {
   Managed rig{"crossbar:8"};
   rig.break_soon(burst_on({0}, Cycles{200}));

@@ -86,17 +86,22 @@ void Diagnosis::judge_nodes(const Survey& survey, std::vector<Incident>& verdict
 }
 
 // A crossbar passes on a packet of any length, and its destination refuses one that is too long. So
-// trouble on any link into the switch explains a framing error on any link out of it.
+// trouble on any link into the switch explains a framing error on any link out of it. That trouble
+// may show only when the packet times out, so the verdict waits while the circuit stands.
 void Diagnosis::excuse_overlong_packets(const Survey& survey) {
   const auto enters_switch = [&](const auto& entry) {
     return std::holds_alternative<NodeId>(topology_.links()[entry.first.value].from);
   };
-  if (std::ranges::none_of(troubled_links_, enters_switch)) return;
-  for (const auto& entry : troubled_links_) {
-    const auto& [link, trouble] = entry;
-    const LinkEvidence& latest = survey.links[link.value];
-    if (!enters_switch(entry) && latest.framing_error && !latest.down && !trouble.shown.crc_error) {
+  const bool has_cause = std::ranges::any_of(troubled_links_, enters_switch);
+  for (auto& entry : troubled_links_) {
+    auto& [link, trouble] = entry;
+    const LinkEvidence& now = survey.links[link.value];
+    const bool only_framing = trouble.shown.framing_error && !trouble.shown.crc_error && !now.down;
+    if (enters_switch(entry) || !only_framing) continue;
+    if (has_cause) {
       excuse(link, survey.ended);
+    } else if (now.in_circuit && now.clean()) {
+      trouble.since = trouble.latest = survey.ended;
     }
   }
 }

@@ -27,7 +27,9 @@ constexpr Reading kElementReadings[] = {
     {ElementRegister::kLinks, 0, false, &LinkEvidence::down},
     {ElementRegister::kLinks, 8, true, &LinkEvidence::down}};
 
+// Circuits come first, so that whatever has ended one is seen in the same survey.
 constexpr Reading kCrossbarReadings[] = {
+    {CrossbarRegister::kOutputBusy, 0, true, &LinkEvidence::in_circuit},
     {CrossbarRegister::kCrcErrors, 0, false, &LinkEvidence::crc_error},
     {CrossbarRegister::kFramingErrors, 0, false, &LinkEvidence::framing_error},
     {CrossbarRegister::kLinkLost, 0, true, &LinkEvidence::lost},
@@ -48,7 +50,8 @@ class Surveyor {
       for (int port = 0; port < topology.ports(); port += kWordBits) {
         const ServiceAddress address = address_of(reading, port);
         if (place_of(address) < switch_requests_.size()) continue;
-        const bool sticky = reading.says != &LinkEvidence::down;
+        const bool sticky =
+            reading.says != &LinkEvidence::down && reading.says != &LinkEvidence::in_circuit;
         switch_requests_.push_back({address, sticky ? std::optional{kClearAll} : std::nullopt});
       }
     }

@@ -11,9 +11,10 @@ namespace weft::faults {
 struct LinkEvidence {
   bool crc_error = false;
   bool framing_error = false;
-  bool lost = false;     // its sender saw it go down
-  bool starved = false;  // its receiver timed out in mid-packet
-  bool down = false;     // at the moment of reading
+  bool lost = false;        // its sender saw it go down
+  bool starved = false;     // its receiver timed out in mid-packet
+  bool down = false;        // at the moment of reading
+  bool in_circuit = false;  // likewise, of a crossbar's output
 
   bool erred() const { return crc_error || framing_error || lost; }
   bool clean() const { return !erred() && !starved && !down; }

@@ -48,7 +48,7 @@ module weft_prove_crossbar_idle #(
   (* probe = "part.calls.answering_q" *) wire answering;
   (* probe = "part.broadcaster.fifo.empty_o" *) wire no_broadcast;
   (* probe = "part.tx_up" *) wire [PORTS-1:0] up;
-  (* probe = "part.timer.suspect_q" *) wire [PORTS:0] suspect;
+  (* probe = "part.timer.suspect_q" *) wire [2*PORTS:0] suspect;
   (* probe = "part.timer_idle" *) wire timer_idle;
 
   (* lemma *) wire untimed = resetting || timeout != 0 || timer_idle && suspect == 0;
