@@ -48,19 +48,31 @@ class Endpoint {
       }
       const Piece piece{entry.source(),  mailbox_.tag(entry), mailbox_.parameter(entry),
                         entry.payload(), entry.bytes(),       !entry.more()};
-      const bool wanted = (piece.offset == 0 && piece.last) || has_its_start(piece);
-      if (wanted) take(piece);
-      mailbox_.pop(entry);
-      mailbox_.release();
-      if (wanted) return true;
+      if (piece.offset != 0 || !piece.last) [[unlikely]] {
+        if (!has_its_start(piece)) {
+          discard(entry);
+          continue;
+        }
+      }
+      take(piece);
+      discard(entry);
+      return true;
     }
   }
 
  private:
+  void discard(const Inbound& entry) {
+    mailbox_.pop(entry);
+    mailbox_.release();
+  }
+
   // If a message's first pieces went to an earlier program, the rest must not pass for all of it.
   bool has_its_start(const Piece& piece) {
-    if (!is_later_offset(piece.offset)) started_.insert(piece.source);
-    return started_.contains(piece.source);
+    NodeSet started = started_;  // indexing a member would keep all the others out of registers
+    if (is_later_offset(piece.offset)) return started.contains(piece.source);
+    started.insert(piece.source);
+    started_ = started;
+    return true;
   }
 
   Outcome perform(const Request& request) {
