@@ -31,18 +31,14 @@ void Incarnations::add_real_numbers(const std::vector<NodeId>& peers,
   }
 }
 
-std::vector<PeerRestart> Incarnations::take_news(Cycles now) {
+std::vector<PeerRestart> Incarnations::take_news() {
   std::vector<PeerRestart> restarts;
   for (const firmware::Notice& notice : std::exchange(news_, {})) {
     const auto member = std::ranges::find(members_, NodeId{static_cast<int>(notice.node)});
     if (member == members_.end()) continue;
     const NodeId peer{static_cast<int>(member - members_.begin())};
-    if (has_left(peer)) {
-      restarts.push_back({peer, now});  // not even its new incarnation can answer
-    } else {
-      restarts.push_back(
-          {peer, Cycles{static_cast<std::int64_t>(notice.time)}, notice.restart == Restart::kNode});
-    }
+    restarts.push_back({peer, Cycles{static_cast<std::int64_t>(notice.time)},
+                        notice.restart == Restart::kNode, has_left(peer)});
   }
   return restarts;
 }

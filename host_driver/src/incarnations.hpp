@@ -18,6 +18,7 @@ struct PeerRestart {
   NodeId peer;
   Cycles time;
   bool whole_node = false;  // so its adapter was reset too
+  bool has_left = false;    // the partition, so not even its new incarnation can answer
 };
 
 class Incarnations {
@@ -34,7 +35,7 @@ class Incarnations {
   void add_real_numbers(const std::vector<NodeId>& peers, firmware::NodeSet& nodes) const;
 
   bool has_news() const { return !news_.empty(); }
-  std::vector<PeerRestart> take_news(Cycles now);
+  std::vector<PeerRestart> take_news();
 
   bool heard_any() const { return !latest_.empty(); }
   bool has_left(NodeId peer) const;  // this partition, by being reset

@@ -45,7 +45,7 @@ void Engine::renew_offers() {
 }
 
 void Engine::heed_restarts() {
-  for (const PeerRestart& restart : incarnations.take_news(device.now())) {
+  for (const PeerRestart& restart : incarnations.take_news()) {
     // Whatever the old incarnation had answered came before its notice, and still counts.
     outbox.reap();
     take_known_entries();

@@ -22,6 +22,7 @@ Message SendTask::collect() {
 
 bool SendTask::is_lost_in(const PeerRestart& restart) const {
   if (peer != restart.peer) return false;
+  if (restart.has_left) return true;
   if (meant_for) return *meant_for < restart.time;
   return issued < restart.time && (delivered || !restart.whole_node);
 }
