@@ -1,11 +1,112 @@
 #include "link_loads.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <functional>
 #include <map>
 #include <utility>
 
 namespace weft::topo {
+namespace {
+
+// Numbers of links or of elements, in rising order.
+using IdSet = std::vector<int>;
+
+IdSet id_set(std::vector<int> ids) {
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  return ids;
+}
+
+// Follows traffic along its routes. Where elements choose among outputs, a packet's link at some
+// hop is not known, but the set of links that it must take one of is.
+class LinkDemands {
+ public:
+  LinkDemands(const Graph& graph, const RouteTable& table, int packet_bytes)
+      : graph_{graph}, table_{table}, packet_bytes_{packet_bytes} {}
+
+  void add_traffic_to(NodeId destination, const TrafficMatrix& traffic) {
+    for (NodeId source; source.value < graph_.nodes(); ++source.value) {
+      const double share = traffic(source, destination);
+      const TailId start = table_.start(source, destination);
+      if (share == 0 || start == kEmptyTail) continue;
+      send({graph_.link_from(source)->value}, start, {share / packet_bytes_, share});
+    }
+    while (!waiting_.empty()) {
+      const auto next = waiting_.extract(waiting_.begin());
+      cross(next.key().second, next.key().first, next.mapped());
+    }
+  }
+
+  // A set of links must carry all the traffic that is confined to it or to any subset of it.
+  double busiest() const {
+    double most = 0;
+    for (const auto& entry : demands_) {
+      const IdSet& links = entry.first;
+      double bytes = 0;
+      for (const int first : links) {
+        for (auto other = demands_.lower_bound({first});
+             other != demands_.end() && other->first.front() == first; ++other) {
+          if (std::ranges::includes(links, other->first)) bytes += other->second;
+        }
+      }
+      most = std::max(most, bytes / static_cast<double>(links.size()));
+    }
+    return most;
+  }
+
+ private:
+  struct Flow {  // in each cycle
+    double packets = 0;
+    double bytes = 0;
+  };
+
+  void send(const IdSet& links, TailId tail, Flow flow) {
+    demands_[links] += flow.bytes;
+    if (tail == kEmptyTail) return;
+    std::vector<int> elements;
+    for (const int link : links) {
+      elements.push_back(std::get<ElementPort>(graph_.link(LinkId{link}).to).element.value);
+    }
+    Flow& merged = waiting_[{tail, id_set(std::move(elements))}];
+    merged.packets += flow.packets;
+    merged.bytes += flow.bytes;
+  }
+
+  void cross(const IdSet& elements, TailId tail, Flow flow) {
+    const auto choices = static_cast<double>(table_.choices(tail).size());
+    const Flow each{flow.packets / choices, (flow.bytes - flow.packets) / choices};
+    for (const auto& [byte, rest] : table_.choices(tail)) {
+      const PortSet outputs = graph_.outputs_of(byte);
+      std::vector<int> links;
+      for (int port = 0; port < graph_.ports(); ++port) {
+        if (!has_port(outputs, port)) continue;
+        for (const int element : elements) {
+          links.push_back(graph_.link_from(port_of(element, port))->value);
+        }
+      }
+      send(id_set(std::move(links)), rest, each);
+    }
+  }
+
+  const Graph& graph_;
+  const RouteTable& table_;
+  int packet_bytes_;
+  std::map<IdSet, double> demands_;  // bytes a cycle that must take one of these links
+  // By the rest of the route and the elements where it may be; the highest tail first, as below.
+  std::map<std::pair<TailId, IdSet>, Flow, std::greater<>> waiting_;
+};
+
+}  // namespace
+
+double busiest_link_load(const Graph& graph, const RouteTable& table, const TrafficMatrix& traffic,
+                         int packet_bytes) {
+  LinkDemands demands{graph, table, packet_bytes};
+  for (NodeId destination; destination.value < graph.nodes(); ++destination.value) {
+    demands.add_traffic_to(destination, traffic);
+  }
+  return demands.busiest();
+}
 
 std::vector<double> uniform_link_loads(const Graph& graph, const RouteTable& table) {
   std::vector<double> loads(graph.links().size());

@@ -1,6 +1,7 @@
 #include "route_table.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace weft::topo {
@@ -43,6 +44,10 @@ class Digits {
 
 bool RouteTable::offers_a_choice() const {
   return std::ranges::any_of(tails_, [](const Tail& tail) { return tail.choice_count > 1; });
+}
+
+bool RouteTable::joins_outputs() const {
+  return std::ranges::any_of(choices_, [](Choice each) { return std::popcount(each.byte) > 1; });
 }
 
 Route RouteTable::draw_route(TailId tail, std::uint64_t draw) const {

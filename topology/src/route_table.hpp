@@ -33,6 +33,7 @@ class RouteTable {
   int length(TailId tail) const { return tails_[tail].length; }  // of its longest string
 
   bool offers_a_choice() const;
+  bool joins_outputs() const;  // whether some byte has several bits, which in a mask are outputs
   Route draw_route(TailId tail, std::uint64_t draw) const;
   std::vector<Route> list_routes(TailId tail) const;  // up to kMaxListed
 

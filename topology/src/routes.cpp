@@ -17,6 +17,7 @@ namespace {
 struct Plan {
   topo::RouteTable table;
   topo::Turns turns;
+  bool is_up_down = false;
 };
 
 Plan traced_plan(const topo::Graph& graph, const topo::Legs& legs, Routing routing,
@@ -48,6 +49,7 @@ Plan safe_plan(const topo::Graph& graph, Routing routing) {
   if (graph.shape() == topo::Shape::kIrregular &&
       !topo::find_dependency_cycle(graph, plan.turns).empty()) {
     plan = up_down_plan(graph, routing);
+    plan.is_up_down = true;
   }
   topo::require_no_deadlock(graph, plan.turns);
   return plan;
@@ -81,6 +83,7 @@ Plan detour_plan(const topo::Graph& graph, Routing routing, const std::vector<Li
   if (has_detours && pairs < graph.nodes() * graph.nodes()) {
     const int root = topo::candidate_roots(graph).front();
     Plan up_down = traced_plan(graph, topo::up_down_legs(graph, root, avoided), routing, avoided);
+    up_down.is_up_down = true;
     if (connected_pairs(graph, up_down) > pairs) plan = std::move(up_down);
   }
   topo::require_no_deadlock(graph, plan.turns);
@@ -106,6 +109,22 @@ std::string_view to_string(Routing routing) {
       return "adaptive";
   }
   throw std::logic_error{"not a Routing"};
+}
+
+std::string_view to_string(RoutingAlgorithm algorithm) {
+  switch (algorithm) {
+    case RoutingAlgorithm::kDirect:
+      return "direct";
+    case RoutingAlgorithm::kDestinationTag:
+      return "destination-tag";
+    case RoutingAlgorithm::kDimensionOrder:
+      return "dor";
+    case RoutingAlgorithm::kShortestPath:
+      return "shortest-path";
+    case RoutingAlgorithm::kUpDown:
+      return "up-down";
+  }
+  throw std::logic_error{"not a RoutingAlgorithm"};
 }
 
 Routing best_routing(const Topology& topology) {
@@ -161,12 +180,38 @@ std::vector<Route> Routes::alternatives(NodeId source, NodeId destination) const
   return checked_->plan.table.list_routes(checked_->start(source, destination));
 }
 
+RoutingAlgorithm Routes::algorithm() const {
+  if (checked_->plan.is_up_down) return RoutingAlgorithm::kUpDown;
+  switch (checked_->graph().shape()) {
+    case topo::Shape::kMatrix:
+      return RoutingAlgorithm::kDirect;
+    case topo::Shape::kOneWay:
+      return RoutingAlgorithm::kDestinationTag;
+    case topo::Shape::kGrid:
+      return RoutingAlgorithm::kDimensionOrder;
+    case topo::Shape::kFolded:
+    case topo::Shape::kIrregular:
+      return RoutingAlgorithm::kShortestPath;
+  }
+  throw std::logic_error{"not a Shape"};
+}
+
+Routing Routes::effective_routing() const {
+  const topo::RouteTable& table = checked_->plan.table;
+  if (!table.offers_a_choice()) return Routing::kFixed;
+  return table.joins_outputs() ? Routing::kAdaptive : Routing::kRandom;
+}
+
 int Routes::longest() const { return checked_->longest; }
 
 double Routes::mean_hops() const { return checked_->mean_hops; }
 
 std::vector<double> Routes::uniform_link_loads() const {
   return topo::uniform_link_loads(checked_->graph(), checked_->plan.table);
+}
+
+double Routes::busiest_link_load(const TrafficMatrix& traffic, int packet_bytes) const {
+  return topo::busiest_link_load(checked_->graph(), checked_->plan.table, traffic, packet_bytes);
 }
 
 std::uint8_t Routes::permitted_turns(ElementPort input) const {

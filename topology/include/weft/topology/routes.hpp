@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,20 @@ enum class Routing {
 Routing parse_routing(std::string_view name);  // throws InputError
 std::string_view to_string(Routing routing);
 Routing best_routing(const Topology& topology);
+
+// What decides which paths a pair of nodes may take. Routing only chooses among those.
+enum class RoutingAlgorithm {
+  kDirect,          // a crossbar's one hop
+  kDestinationTag,  // the one path through a one-way Omega network
+  kDimensionOrder,  // along x, and then along y
+  kShortestPath,
+  kUpDown,  // towards a root and then away, where the others could deadlock or do not connect
+};
+
+std::string_view to_string(RoutingAlgorithm algorithm);
+
+// The share of a source's packets that go to a destination.
+using TrafficMatrix = std::function<double(NodeId source, NodeId destination)>;
 
 // A byte for each element crossed: the mask of outputs that the packet may take there, or on a
 // crossbar the number of the one output.
@@ -45,12 +60,22 @@ class Routes {
   // The distinct routes that route() can return, up to kMaxListed.
   std::vector<Route> alternatives(NodeId source, NodeId destination) const;
 
+  RoutingAlgorithm algorithm() const;
+  // The least that gives these same routes: kFixed if no pair has a choice, and kRandom if only
+  // sources do.
+  Routing effective_routing() const;
+
   int longest() const;       // the most elements that any route crosses
   double mean_hops() const;  // elements crossed under uniform traffic, self traffic included
 
   // Each link's load, by LinkId, when every node offers uniform traffic at load 1 and the outputs
   // of a mask share it equally. No network accepts more than the reciprocal of the largest.
   std::vector<double> uniform_link_loads() const;
+
+  // The bytes a cycle that the busiest link is offered when every node offers load 1, allowing for
+  // the route byte that a packet loses at each element. Where elements choose among outputs, this
+  // is a lower bound, which holds however well they choose.
+  double busiest_link_load(const TrafficMatrix& traffic, int packet_bytes) const;
 
   // The mask of outputs that some route takes from this input. A crossbar forbids no turn, and has
   // too many outputs for a mask: there it throws std::logic_error.
