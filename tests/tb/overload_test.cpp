@@ -44,5 +44,18 @@ TEST(AllToOneNode, DrainsAtTheRateOfItsLink) {
   rig.check_health();
 }
 
+// Each element divides its output equally among its inputs, however many nodes are behind them.
+TEST(AllToOneNode, ASendersShareHalvesAtEachMerge) {
+  Rig rig{Topology::parse("mesh:6x1"), {.shadows = false}};
+  constexpr int kPackets = 640;
+  for (int n = 0; n < 5 * kPackets; ++n) rig.send(packet(1 + n % 5, 0, 32));
+  rig.run(1000);  // until every queue has a packet
+  rig.deliveries.clear();
+  while (std::ssize(rig.deliveries) < kPackets) rig.step();
+  std::vector<int> arrived(6);
+  for (const Delivery& delivery : rig.deliveries) ++arrived[delivery.packet.source.value];
+  EXPECT_THAT(arrived, testing::ElementsAre(0, 320, 160, 80, 40, 40));
+}
+
 }  // namespace
 }  // namespace weft::hardware_test
