@@ -30,8 +30,10 @@ row() {
 # point JQ_EXPRESSION SWEEP_ARGUMENT...
 point() { "$weft" sweep "${@:2}" --json | jq ".points[0] | $1"; }
 
+overload=(--loads 1 --warmup 20000 --cycles 60000)
+
 # saturation SWEEP_ARGUMENT...
-saturation() { point .accepted --loads 1 --warmup 20000 --cycles 60000 "$@"; }
+saturation() { point .accepted "${overload[@]}" "$@"; }
 
 # synthesized DESIGN FIELD
 synthesized() {
