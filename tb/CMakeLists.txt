@@ -9,7 +9,8 @@ weft_library(
   src/scoreboard.cpp
   src/sweep.cpp
   src/testbench.cpp
-  src/traffic.cpp)
+  src/traffic.cpp
+  src/window.cpp)
 target_link_libraries(weft_tb PUBLIC weft_sim)
 
 # Fault injection, which needs whole machines.

@@ -9,6 +9,7 @@ const STYLES = {
   measured: {showLine: true, borderWidth: 2, pointRadius: 3},
   secondary: {showLine: true, borderWidth: 1.5, borderDash: [5, 4], pointStyle: 'triangle'},
   saturated: {borderWidth: 2, pointStyle: 'crossRot', pointRadius: 8, pointHoverRadius: 9},
+  undecided: {borderWidth: 2, backgroundColor: 'transparent', pointRadius: 8, pointHoverRadius: 9},
   reference: {
     showLine: true,
     borderWidth: 1,

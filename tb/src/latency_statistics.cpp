@@ -8,7 +8,7 @@ void LatencyStatistics::add(const Delivery& delivery) {
   const Cycles offset = delivery.packet.created - start_;
   if (offset.value < 0 || offset >= length_) return;
   const std::int64_t latency = delivery.latency().value;
-  Batch& batch = batches_[offset.value * kBatches / length_.value];
+  Batch& batch = slices_[offset.value * kSlices / length_.value];
   ++batch.packets;
   batch.latency += latency;
   ++packets_;
@@ -37,18 +37,43 @@ std::optional<double> LatencyStatistics::p99() const {
   return std::nullopt;
 }
 
+std::vector<LatencyStatistics::Batch> LatencyStatistics::batches(int count) const {
+  std::vector<Batch> joined(count);
+  for (int slice = 0; slice < kSlices; ++slice) {
+    Batch& batch = joined[slice * count / kSlices];
+    batch.packets += slices_[slice].packets;
+    batch.latency += slices_[slice].latency;
+  }
+  return joined;
+}
+
+// The mean is a ratio of sums, since batches differ in size.
+double LatencyStatistics::excess(const Batch& batch) const {
+  return static_cast<double>(batch.latency) -
+         mean().value_or(0) * static_cast<double>(batch.packets);
+}
+
+double LatencyStatistics::correlation(int slices) const {
+  double squares = 0;
+  double products = 0;
+  double previous = 0;
+  for (const Batch& batch : batches(slices)) {
+    const double current = excess(batch);
+    squares += current * current;
+    products += current * previous;
+    previous = current;
+  }
+  return squares > 0 ? products / squares : 0;
+}
+
 std::optional<double> LatencyStatistics::ci95() const {
-  static_assert(kBatches == 10);
+  constexpr int kBatches = 10;
   constexpr double kStudentT = 2.262;  // two-sided 95%, nine degrees of freedom
 
-  // The mean is a ratio of sums, since batches differ in size.
-  const double overall = mean().value_or(0);
   double squares = 0;
   int filled = 0;
-  for (const Batch& batch : batches_) {
-    const double excess =
-        static_cast<double>(batch.latency) - overall * static_cast<double>(batch.packets);
-    squares += excess * excess;
+  for (const Batch& batch : batches(kBatches)) {
+    squares += excess(batch) * excess(batch);
     filled += batch.packets > 0 ? 1 : 0;
   }
   if (2 * filled < kBatches) return std::nullopt;

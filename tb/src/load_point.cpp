@@ -4,82 +4,53 @@
 #include <cmath>
 
 #include "arrivals.hpp"
-#include "weft/tb/latency_statistics.hpp"
 #include "weft/tb/testbench.hpp"
+#include "window.hpp"
 
 namespace weft {
 namespace {
 
-// Running totals at one moment.
-struct Totals {
-  std::int64_t created = 0;
-  std::int64_t delivered = 0;
-  std::int64_t payload_bytes = 0;
-  std::int64_t hops = 0;
-
-  double backlog() const { return static_cast<double>(created - delivered); }
-};
-
-// A stable network's backlog only wanders. A saturated one's grows through both halves of the
-// window.
-bool backlog_grows(const Totals& start, const Totals& middle, const Totals& end) {
-  const double margin = backlog_margin(static_cast<double>(end.created - start.created));
-  const double first_half = middle.backlog() - start.backlog();
-  const double second_half = end.backlog() - middle.backlog();
-  return first_half + second_half > margin && std::min(first_half, second_half) > margin / 4;
+PointLengths lengths_for(const SweepSettings& settings, double load) {
+  const auto found = settings.lengths.find(load);
+  return found == settings.lengths.end() ? PointLengths{} : found->second;
 }
 
 class LoadPoint {
  public:
   LoadPoint(const Topology& topology, const Routes& routes, const SweepSettings& settings,
-            double load, const SimOptions& options, const Progress& progress)
+            OfferedLoad load, const SimOptions& options, const Progress& progress)
       : settings_{settings},
         load_{load},
+        lengths_{lengths_for(settings, load.each_node)},
         progress_{progress},
-        end_{settings.warmup + settings.measured},
-        destinations_{settings.traffic, topology.nodes(), settings.seed},
+        nodes_{topology.nodes()},
+        destinations_{destinations_of(topology, settings)},
         bench_{topology, routes, options, settings.seed},
-        statistics_{Cycles{}, Cycles{}},
         shortest_delivered_{settings.packet_bytes - routes.longest()} {
-    for (int n = 0; n < topology.nodes(); ++n) {
-      unsent_.emplace_back(NodeId{n}, destinations_, settings.packet_bytes, load, settings.seed);
+    for (NodeId node; node.value < nodes_; ++node.value) {
+      sources_.emplace_back(node, destinations_, settings.packet_bytes, load.each_node,
+                            settings.seed);
     }
-    uncounted_ = unsent_;
+    unsent_ = sources_;
     bench_.on_delivery([this](const Delivery& delivery) {
-      ++totals_.delivered;
-      totals_.payload_bytes += delivery.payload_bytes();
-      totals_.hops += delivery.hops;
-      statistics_.add(delivery);
+      for (Window& window : windows_) window.add(delivery);
     });
   }
 
   SweepPoint run() {
-    SweepPoint point;
-    point.warmup = warm_up();
-    end_ = point.warmup + settings_.measured;
-    statistics_ = LatencyStatistics{point.warmup, settings_.measured};
-    const Totals start = run_to(point.warmup);
-    const Totals middle = run_to(point.warmup + Cycles{settings_.measured.value / 2});
-    const Totals end = run_to(end_);
-    point.saturated = fills_a_node_link() || backlog_grows(start, middle, end) ||
-                      !finish_measured(end.created - start.created);
+    warm_up();
+    plan_windows();
+    const Stability verdict = measure();
     drain();
 
-    const auto capacity =
-        static_cast<double>(unsent_.size()) * static_cast<double>(settings_.measured.value);
-    const auto delivered = static_cast<double>(end.delivered - start.delivered);
-    point.offered = load_;
-    point.accepted = delivered * settings_.packet_bytes / capacity;
-    point.payload_accepted =
-        static_cast<double>(end.payload_bytes - start.payload_bytes) / capacity;
-    point.packets = statistics_.packets();
-    if (delivered > 0) point.hops_mean = static_cast<double>(end.hops - start.hops) / delivered;
-    if (!point.saturated) {
-      point.latency_mean = statistics_.mean();
-      point.latency_ci95 = statistics_.ci95();
-      point.latency_p99 = statistics_.p99();
-      point.network_latency_mean = statistics_.network_mean();
-    }
+    const bool saturated = verdict == Stability::kSaturated;
+    SweepPoint point =
+        windows_[tried_.size() - 1].figures(nodes_, settings_.packet_bytes, !saturated);
+    point.offered = load_.each_node;
+    point.link_load = load_.busiest_link;
+    point.verdict = verdict;
+    point.saturated = saturated;
+    point.windows = tried_;
     point.cycles = bench_.now();
     bench_.check_health();
     point.cpu_seconds = bench_.network().cpu_seconds();
@@ -90,30 +61,76 @@ class LoadPoint {
   static constexpr double kShareBeforeDrain = 0.9;
   static constexpr Cycles kReportEvery{256};
 
+  Cycles first_length() const { return lengths_.measured.value_or(settings_.measured); }
+  bool may_lengthen() const { return settings_.extend_measured && !lengths_.measured; }
+
+  // The sum of shares that gives the link's load can fall a rounding error short of 1.
+  bool overloads_a_link() const { return load_.busiest_link > 1 - 1e-9; }
+  double relaxation() const {
+    return relaxation_cycles(load_.busiest_link, settings_.packet_bytes);
+  }
+
   // Queues that are still filling would pass for saturation, and inflate the accepted load.
-  Cycles warm_up() {
-    if (!settings_.extend_warmup) {
-      run_to(settings_.warmup);
-      return settings_.warmup;
-    }
-    const Cycles stride{settings_.warmup.value / 2};
-    run_to(settings_.warmup - stride);
+  void warm_up() {
+    const Cycles warmup = lengths_.warmup.value_or(settings_.warmup);
+    first_end_ = warmup + first_length();
+    if (!settings_.extend_warmup || lengths_.warmup) return run_to(warmup);
+    const Cycles stride{warmup.value / 2};
+    run_to(warmup - stride);
     const auto in_flight = [&] { return static_cast<double>(bench_.scoreboard().in_flight()); };
     constexpr int kMostStrides = 15;
     for (int strides = 0; strides < kMostStrides; ++strides) {
       const double before = in_flight();
-      end_ = bench_.now() + stride + settings_.measured;
+      first_end_ = bench_.now() + stride + first_length();
       run_to(bench_.now() + stride);
       if (in_flight() <= before + std::max(0.03 * before, 2 * std::sqrt(before + 1))) break;
     }
-    return bench_.now();
   }
 
-  // Random arrivals at a link's full rate have no steady state, however good the network. One
-  // overloaded destination among many is too little of the backlog to be seen in a window.
+  // They all start now, and each is twice as long as the one before.
+  void plan_windows() {
+    const Cycles longest = longest_measured(settings_.packet_bytes, nodes_);
+    Cycles length = first_length();
+    do {
+      windows_.emplace_back(bench_.now(), length, length > settings_.measured);
+      length = length + length;
+    } while (may_lengthen() && !overloads_a_link() && length <= longest);
+
+    // If not even the longest could prove the point stable, a few may still show it saturated.
+    constexpr int kWindowsWithoutHope = 3;
+    if (std::ssize(windows_) > kWindowsWithoutHope && !windows_.back().outlasts(relaxation())) {
+      windows_.erase(windows_.begin() + kWindowsWithoutHope, windows_.end());
+    }
+  }
+
+  // Tries each window in turn, until one leaves no doubt.
+  Stability measure() {
+    constexpr double kBeyondDoubt = 3;  // margins of the backlog's growth
+    bool grew_before = false;
+    for (Window& window : windows_) {
+      run_to(window.end());
+      window.count_created(sources_);
+      const bool grows = window.backlog_grows();
+      const bool fell_behind = fills_a_node_link() || grows || !finish(window);
+      const SweepPoint seen = window.figures(nodes_, settings_.packet_bytes, !fell_behind);
+      tried_.push_back(
+          {seen.measured, seen.accepted, seen.payload_accepted, fell_behind, seen.latency_mean});
+
+      // Near saturation, a stable network's backlog can wander that far once.
+      const bool may_be_chance = grows && !grew_before && !window.backlog_grows(kBeyondDoubt);
+      grew_before = grows;
+      if (may_be_chance && &window != &windows_.back()) continue;
+      if (fell_behind || overloads_a_link()) return Stability::kSaturated;
+      if (window.is_steady(relaxation())) return Stability::kStable;
+    }
+    return Stability::kUndecided;
+  }
+
+  // Then packets wait far too long for it to be worth waiting for them.
   bool fills_a_node_link() const {
-    return load_ >= 1 ||
-           load_ * destinations_.busiest_share() * shortest_delivered_ >= settings_.packet_bytes;
+    const double load = load_.each_node;
+    return load >= 1 ||
+           load * destinations_.busiest_share() * shortest_delivered_ >= settings_.packet_bytes;
   }
 
   // Hands each free source its next packet, and clocks on to the next that is due, or to `limit`.
@@ -130,31 +147,38 @@ class LoadPoint {
     bench_.run_until(std::max(next, now + Cycles{1}));
   }
 
-  Totals run_to(Cycles time) {
+  void run_to(Cycles time) {
     while (bench_.now() < time) {
       advance(time);
-      report(kShareBeforeDrain * static_cast<double>(bench_.now().value) /
-             static_cast<double>(end_.value));
+      report(share_done());
     }
-    for (Arrivals& arrivals : uncounted_) {
-      for (; arrivals.front().created < time; arrivals.pop()) ++totals_.created;
-    }
-    return totals_;
   }
 
   // Keeps the load on until the window's packets have arrived. False if that takes too long: then
   // some source is falling behind, though the network as a whole is not.
-  bool finish_measured(std::int64_t packets) {
+  bool finish(const Window& window) {
     constexpr int kManyNodes = 64;  // from which the default window is at its shortest
     const Cycles cables{2 * kMaxRouteElements * bench_.network().longest_delay().value};
     const Cycles limit =
-        end_ + std::max(settings_.measured, default_measured(settings_.packet_bytes, kManyNodes)) +
-        cables;
-    while (statistics_.packets() < packets && bench_.now() < limit) {
+        window.end() +
+        std::max(window.length(), default_measured(settings_.packet_bytes, kManyNodes)) + cables;
+    while (!window.all_arrived() && bench_.now() < limit) {
       advance(bench_.now() + Cycles{1});
-      report(kShareBeforeDrain);
+      report(share_done());
     }
-    return statistics_.packets() == packets;
+    return window.all_arrived();
+  }
+
+  // A point that may be lengthened keeps half of its progress for that.
+  double share_done() const {
+    const auto share_of = [&](Cycles end) {
+      return std::min(1.0,
+                      static_cast<double>(bench_.now().value) / static_cast<double>(end.value));
+    };
+    const double first = share_of(first_end_);
+    if (!may_lengthen()) return kShareBeforeDrain * first;
+    return kShareBeforeDrain * (first + (windows_.empty() ? 0 : share_of(windows_.back().end()))) /
+           2;
   }
 
   // Everything that entered the network must leave it.
@@ -174,24 +198,29 @@ class LoadPoint {
   }
 
   const SweepSettings& settings_;
-  double load_;
+  OfferedLoad load_;
+  PointLengths lengths_;
   const Progress& progress_;
-  Cycles end_;
+  int nodes_;
   Destinations destinations_;
   Testbench bench_;
-  LatencyStatistics statistics_;
-  int shortest_delivered_;  // bytes, on a destination's link
-  // Two walks over the same packets: one as they are sent, one as they are created.
+  int shortest_delivered_;         // bytes, on a destination's link
+  std::vector<Arrivals> sources_;  // at cycle 0, from which each window counts its packets
   std::vector<Arrivals> unsent_;
-  std::vector<Arrivals> uncounted_;
-  Totals totals_;
+  std::vector<Window> windows_;
+  std::vector<WindowFigures> tried_;
+  Cycles first_end_;
   Cycles next_report_;
 };
 
 }  // namespace
 
+Destinations destinations_of(const Topology& topology, const SweepSettings& settings) {
+  return {settings.traffic, topology.nodes(), settings.permutation_seed.value_or(settings.seed)};
+}
+
 SweepPoint measure_load(const Topology& topology, const Routes& routes,
-                        const SweepSettings& settings, double load, const SimOptions& options,
+                        const SweepSettings& settings, OfferedLoad load, const SimOptions& options,
                         const Progress& progress) {
   return LoadPoint{topology, routes, settings, load, options, progress}.run();
 }

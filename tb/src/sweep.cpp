@@ -13,6 +13,11 @@
 namespace weft {
 namespace {
 
+void check_lengths(Cycles warmup, Cycles measured) {
+  if (warmup.value >= 0 && measured.value >= 1) return;
+  throw InputError{"a sweep needs at least one measured cycle, and no negative warm-up"};
+}
+
 void check(const Topology& topology, const Routes& routes, const SweepSettings& settings,
            const SimOptions& options) {
   check_traffic(settings.traffic, topology.nodes());
@@ -22,8 +27,10 @@ void check(const Topology& topology, const Routes& routes, const SweepSettings& 
       throw InputError{fmt::format("a load must be above 0 and at most 1, not {}", load)};
     }
   }
-  if (settings.warmup.value < 0 || settings.measured.value < 1) {
-    throw InputError{"a sweep needs at least one measured cycle, and no negative warm-up"};
+  check_lengths(settings.warmup, settings.measured);
+  for (const auto& [load, lengths] : settings.lengths) {
+    check_lengths(lengths.warmup.value_or(settings.warmup),
+                  lengths.measured.value_or(settings.measured));
   }
   if ((!options.wave.empty() || options.recorder) && settings.loads.size() != 1) {
     throw InputError{
@@ -38,6 +45,39 @@ Cycles default_warmup(int packet_bytes) { return {std::max(8'000, 125 * packet_b
 Cycles default_measured(int packet_bytes, int nodes) {
   // A small network is quick to simulate, and needs longer to make as many packets.
   return {std::max(16'000, 250 * packet_bytes) * std::clamp(64 / nodes, 1, 4)};
+}
+
+Cycles longest_measured(int packet_bytes, int nodes) {
+  // A cycle costs in proportion to the network's size, so a large one gets fewer.
+  const int times = std::min(64, 64 * 64 / nodes);
+  return std::min(kMaxPhaseCycles, Cycles{times * default_measured(packet_bytes, kMaxNodes).value});
+}
+
+double busiest_link_load(const Topology& topology, const Routes& routes,
+                         const SweepSettings& settings) {
+  const Destinations destinations = destinations_of(topology, settings);
+  return routes.busiest_link_load(
+      [&](NodeId source, NodeId destination) { return destinations.share(source, destination); },
+      settings.packet_bytes);
+}
+
+// In heavy traffic a queue's length is a random walk, which forgets its start after its variance
+// over the square of its drift. With equal packets and random arrivals, those are the load and the
+// spare capacity, in each packet time.
+double relaxation_cycles(double link_load, int packet_bytes) {
+  return packet_bytes * link_load / ((1 - link_load) * (1 - link_load));
+}
+
+std::string_view to_string(Stability stability) {
+  switch (stability) {
+    case Stability::kStable:
+      return "stable";
+    case Stability::kSaturated:
+      return "saturated";
+    case Stability::kUndecided:
+      return "undecided";
+  }
+  throw std::logic_error{"not a Stability"};
 }
 
 double backlog_margin(double created) {
@@ -56,6 +96,7 @@ std::vector<SweepPoint> sweep(const Topology& topology, const Routes& routes,
   SimOptions each = options;
   each.threads = std::max(1, options.threads / runners);
 
+  const double busiest = busiest_link_load(topology, routes, settings);
   std::vector<SweepPoint> points(count);
   std::vector<double> done(count);
   std::mutex reporting;
@@ -69,7 +110,8 @@ std::vector<SweepPoint> sweep(const Topology& topology, const Routes& routes,
   // The last loads are usually the highest and slowest, so they start first.
   for_each_in_parallel(count, runners, [&](int order) {
     const int index = count - 1 - order;
-    points[index] = measure_load(topology, routes, settings, settings.loads[index], each,
+    const double load = settings.loads[index];
+    points[index] = measure_load(topology, routes, settings, {load, load * busiest}, each,
                                  [&](double fraction) { report(index, fraction); });
     report(index, 1);
   });

@@ -81,6 +81,12 @@ Destinations::Destinations(Traffic traffic, int nodes, std::uint64_t seed)
   }
 }
 
+double Destinations::share(NodeId source, NodeId destination) const {
+  if (!permutation_.empty()) return permutation_[source.value] == destination.value ? 1 : 0;
+  const double hot = traffic_ == Traffic::kHotspot ? kHotspotShare : 0;
+  return (destination.value == 0 ? hot : 0) + (1 - hot) / nodes_;
+}
+
 double Destinations::busiest_share() const {
   return traffic_ == Traffic::kHotspot ? kHotspotShare * nodes_ + 1 - kHotspotShare : 1;
 }

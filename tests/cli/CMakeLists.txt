@@ -6,7 +6,7 @@ find_package(nlohmann_json REQUIRED)
 weft_test(cli_command_test
   SOURCES bench_command_test.cpp crossbar_command_test.cpp faults_command_test.cpp
           gate_command_test.cpp overlay_command_test.cpp shard_command_test.cpp
-          replay_topology_command_test.cpp sweep_command_test.cpp
+          replay_topology_command_test.cpp sweep_command_test.cpp verdict_command_test.cpp
           failed_write_test.cpp journal_command_test.cpp released_files_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_command_test PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>")

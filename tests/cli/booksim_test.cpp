@@ -9,6 +9,7 @@ namespace {
 
 using testing::AllOf;
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
@@ -99,9 +100,42 @@ TEST_F(BookSim, ASmallPacketIsRaisedAndKeepsItsLoadInBytes) {
   EXPECT_THAT(notices, ElementsAre(HasSubstr("packet_size 2 is raised to 12")));
 }
 
-TEST_F(BookSim, RouterKeysAreListedOnce) {
-  read("num_vcs = 2; k = 4; vc_buf_size = 8; num_vcs = 4; watch_out = -;");
-  EXPECT_THAT(notices, ElementsAre(testing::EndsWith(": num_vcs, vc_buf_size, watch_out")));
+TEST_F(BookSim, IgnoredKeysAreListedOnceWithWhatRunsInstead) {
+  read("num_vcs = 2; k = 4; vc_buf_size = 8; num_vcs = 4; watch_out = -; sim_count = 3; xr = 2;");
+  EXPECT_THAT(notices,
+              ElementsAre(AllOf(HasSubstr("own switch"), EndsWith(": num_vcs, vc_buf_size")),
+                          EndsWith(": xr"), AllOf(HasSubstr("--cycles"), EndsWith(": sim_count")),
+                          AllOf(HasSubstr("logs"), EndsWith(": watch_out"))));
+}
+
+TEST_F(BookSim, LatencyWithoutQueuingIsPointedToItsField) {
+  read("include_queuing = 1;");
+  EXPECT_THAT(notices, IsEmpty());
+  read("include_queuing = 0;");
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("read network_latency_mean")));
+}
+
+TEST_F(BookSim, ThePermutationsSeedIsReadOnlyForAPermutation) {
+  EXPECT_EQ(read("seed = 3;").permutation_seed(Traffic::kRandomPermutation), std::nullopt);
+  EXPECT_EQ(read("perm_seed = 2;").permutation_seed(Traffic::kRandomPermutation), 2U);
+  EXPECT_THAT(notices, IsEmpty());
+  EXPECT_EQ(read("perm_seed = 2;").permutation_seed(Traffic::kUniform), std::nullopt);
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("perm_seed is ignored")));
+  EXPECT_THAT(
+      refusal([&] { read("perm_seed = time;").permutation_seed(Traffic::kRandomPermutation); }),
+      HasSubstr("perm_seed = 'time' is not supported"));
+}
+
+TEST_F(BookSim, ARoutingFunctionIsReplacedUnlessItIsTheOneThatRuns) {
+  const auto replaced = [&](const char* text, RoutingAlgorithm algorithm, Routing routing) {
+    return read(text).replaced_routing_function(algorithm, routing).value_or("none");
+  };
+  using enum RoutingAlgorithm;
+  EXPECT_EQ(replaced("k = 4;", kDimensionOrder, Routing::kFixed), "none");
+  EXPECT_EQ(replaced("routing_function = dor;", kDimensionOrder, Routing::kFixed), "none");
+  EXPECT_EQ(replaced("routing_function = romm;", kDimensionOrder, Routing::kFixed), "romm");
+  EXPECT_EQ(replaced("routing_function = nca;", kShortestPath, Routing::kAdaptive), "nca");
+  EXPECT_EQ(replaced("routing_function = min;", kUpDown, Routing::kFixed), "min");
 }
 
 TEST_F(BookSim, AnUnknownKeyGetsASuggestion) {

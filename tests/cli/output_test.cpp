@@ -122,6 +122,7 @@ TEST(Charts, ASweepIsOrderedByLoadAndMarksSaturation) {
   points[0].accepted = 0.9;
   points[0].saturated = true;
   points[1].offered = 0.5;
+  points[1].verdict = Stability::kStable;
   points[1].latency_mean = 80;
   points[1].latency_ci95 = 2;
   points[1].latency_p99 = 200;

@@ -38,22 +38,26 @@ TEST_F(Overlay, EachTopologyGivesThePointsThatItGivesAlone) {
 TEST_F(Overlay, JsonSeparatesSharedSettingsFromEachTopologys) {
   auto result = json(short_sweep("--topology SP2:8 --topology=mesh:2x2 --queue-bytes 64"));
   result.erase("points");
+  result.erase("notices");
   EXPECT_EQ(result, nlohmann::json::parse(R"({
     "format": 1, "command": "sweep",
     "settings": {"traffic": "uniform", "packet_bytes": 16, "loads": [0.2, 0.5], "warmup": 200,
                  "seed": 1},
     "topologies": [
       {"topology": "sp2:8", "routing": "adaptive", "cycles": 1000, "queue_bytes": 64,
+       "algorithm": "shortest-path",
        "nodes": 8, "elements": 8},
       {"topology": "mesh:2x2", "routing": "fixed", "cycles": 1000, "queue_bytes": 64,
+       "algorithm": "dor",
        "nodes": 4, "elements": 4}]})"));
 }
 
 TEST_F(Overlay, TableCsvAndChartsNameEachTopology) {
   const Outcome outcome =
       weft(short_sweep("--topology omega:4 --topology mesh:2x2 --csv o.csv --report o.html"));
-  EXPECT_THAT(outcome.out, AllOf(ContainsRegex("\nomega:4 +fixed +1000 +2048 +4 +1\n"),
-                                 ContainsRegex("\nmesh:2x2 +0.500 ")));
+  EXPECT_THAT(outcome.out,
+              AllOf(ContainsRegex("\nomega:4 +fixed +destination-tag +1000 +2048 +4 +1\n"),
+                    ContainsRegex("\nmesh:2x2 +0.500 ")));
   EXPECT_THAT(folder.read("o.csv"),
               AllOf(StartsWith("topology,offered,"), HasSubstr("\nomega:4,0.5,"),
                     HasSubstr("\nmesh:2x2,0.2,")));

@@ -26,7 +26,8 @@ TEST_F(SweepCommand, DefaultsAreTenExactLoadsOnSixteenNodes) {
   EXPECT_EQ(result.at("nodes"), 16);
   EXPECT_EQ(result.at("elements"), 8);
   EXPECT_EQ(result.at("settings"), nlohmann::json::parse(R"({
-    "topology": "sp2:16", "routing": "adaptive", "traffic": "uniform", "packet_bytes": 64,
+    "topology": "sp2:16", "routing": "adaptive", "algorithm": "shortest-path",
+    "traffic": "uniform", "packet_bytes": 64,
     "loads": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0],
     "warmup": 0, "cycles": 100, "queue_bytes": 2048, "seed": 1})"));
   ASSERT_EQ(result.at("points").size(), 10U);

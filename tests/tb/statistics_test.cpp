@@ -39,6 +39,19 @@ TEST(LatencyStatistics, TakesItsIntervalFromTheSpreadOfTenSlices) {
   EXPECT_EQ(level.ci95(), 0);
 }
 
+TEST(LatencyStatistics, CorrelationTellsADriftFromNoise) {
+  LatencyStatistics drifting{{0}, {160}};
+  LatencyStatistics alternating{{0}, {160}};
+  for (int n = 0; n < 160; ++n) {
+    drifting.add(delivery(n, n < 80 ? 10 : 30));
+    alternating.add(delivery(n, n % 2 == 0 ? 10 : 30));
+  }
+  EXPECT_DOUBLE_EQ(drifting.correlation(160), 157.0 / 160);
+  EXPECT_DOUBLE_EQ(drifting.correlation(40), 37.0 / 40);
+  EXPECT_DOUBLE_EQ(alternating.correlation(160), -159.0 / 160);
+  EXPECT_EQ(alternating.correlation(40), 0);
+}
+
 TEST(LatencyStatistics, GivesNothingThatTheDataCannotSupport) {
   LatencyStatistics statistics{{0}, {100}};
   EXPECT_FALSE(statistics.mean() || statistics.network_mean() || statistics.p99());

@@ -37,8 +37,21 @@ TrafficCounts sound_run(Board& board, const TrafficPlan& plan) {
       fmt::format("at load {}: {}; `weft board errors` says where", plan.load, counts.faults())};
 }
 
+// The counters keep only sums, so the queues' memory is judged from the busiest link's load, or
+// from the load at which one queue would give the mean wait, whichever is higher.
+bool is_steady_on_board(const SweepPoint& point, int packet_bytes) {
+  constexpr double kRelaxations = 100;
+  const double idle_latency = packet_bytes + 2 * point.hops_mean.value() + 1;
+  const double wait = std::max(point.latency_mean.value() - idle_latency, 0.0) / packet_bytes;
+  const double load = std::max(point.link_load.value(), 2 * wait / (1 + 2 * wait));
+  return point.packets >= kFewestPackets &&
+         static_cast<double>(point.measured.value) >=
+             kRelaxations * relaxation_cycles(load, packet_bytes);
+}
+
 // The same seed creates the same packets, so the window is a whole run less one of the warm-up.
-SweepPoint measure_on_board(Board& board, const SweepSettings& settings, double load) {
+SweepPoint measure_on_board(Board& board, const SweepSettings& settings, double load,
+                            double link_load) {
   const int nodes = board.identity().nodes;
   TrafficPlan plan = plan_of(settings, nodes, load);
   const TrafficCounts whole = sound_run(board, plan);
@@ -54,7 +67,11 @@ SweepPoint measure_on_board(Board& board, const SweepSettings& settings, double 
   point.offered = load;
   point.accepted = std::max(delivered, 0.0) * settings.packet_bytes / nodes /
                    static_cast<double>(settings.measured.value);
-  point.saturated = load >= 1 || whole.overflowed || created - delivered > backlog_margin(created);
+  point.link_load = link_load;
+  point.saturated = load >= 1 || link_load >= 1 || whole.overflowed ||
+                    created - delivered > backlog_margin(created);
+  point.verdict = point.saturated ? Stability::kSaturated : Stability::kUndecided;
+  point.measured = settings.measured;
   point.packets = whole.arrived;
   point.warmup = settings.warmup;
   point.cycles = settings.warmup + settings.warmup + settings.measured;
@@ -66,6 +83,7 @@ SweepPoint measure_on_board(Board& board, const SweepSettings& settings, double 
   if (!point.saturated) {
     point.latency_mean = each(whole.latency);
     point.network_latency_mean = each(whole.network_latency);
+    if (is_steady_on_board(point, settings.packet_bytes)) point.verdict = Stability::kStable;
   }
   return point;
 }
@@ -97,11 +115,12 @@ void sweep_board(const BoardSession& session) {
 
   board.await_self_test();
   prepare_switches(board, run.network.topology, options.queue_bytes);
+  const double busiest = busiest_link_load(run.network.topology, run.network.routes, run.settings);
   {
     ProgressBar bar;
     for (const double load : loads) {
       bar.show(static_cast<double>(run.points.size()) / loads.size());
-      run.points.push_back(measure_on_board(board, run.settings, load));
+      run.points.push_back(measure_on_board(board, run.settings, load, load * busiest));
     }
   }
   notice_weak_points(run.network.topology.name(), run.points);

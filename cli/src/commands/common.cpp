@@ -36,7 +36,40 @@ void notice_long_links(const Topology& topology) {
                   topology.name(), kFullRateDelay.value + 1));
 }
 
+void notice_routing(const RoutedTopology& network) {
+  const std::string& name = network.topology.name();
+  if (network.routes.algorithm() == RoutingAlgorithm::kUpDown) {
+    notice(name +
+           " is routed up*/down*, because its shortest routes could deadlock; some routes may be "
+           "longer than the shortest");
+  }
+  const Routing effective = network.routes.effective_routing();
+  if (effective == network.routing) return;
+  const std::string cause =
+      effective == Routing::kFixed
+          ? fmt::format("{} gives each pair one route", describe(network.routes.algorithm()))
+          : "no element has a choice of outputs, so each source draws among its routes";
+  notice(fmt::format("{} routing on {} runs as {}: {}", to_string(network.routing), name,
+                     to_string(effective), cause));
+}
+
 }  // namespace
+
+std::string_view describe(RoutingAlgorithm algorithm) {
+  switch (algorithm) {
+    case RoutingAlgorithm::kDirect:
+      return "direct connection";
+    case RoutingAlgorithm::kDestinationTag:
+      return "destination-tag routing";
+    case RoutingAlgorithm::kDimensionOrder:
+      return "dimension order (XY)";
+    case RoutingAlgorithm::kShortestPath:
+      return "shortest-path routing";
+    case RoutingAlgorithm::kUpDown:
+      return "up*/down* routing";
+  }
+  throw std::logic_error{"not a RoutingAlgorithm"};
+}
 
 std::vector<Flag> with_common_flags(std::vector<Flag> own) {
   const std::vector<Flag> common = {
@@ -91,7 +124,11 @@ RoutedTopology chosen_topology(const Arguments& arguments, const std::string& sp
   const Topology topology = blaming(source, [&] { return Topology::parse(spec); });
   notice_long_links(topology);
   const Routing routing = chosen_routing(arguments, topology);
-  return {topology, routing, blaming(source, [&] { return Routes{topology, routing}; })};
+  RoutedTopology network{topology, routing, blaming(source, [&] {
+                           return Routes{topology, routing};
+                         })};
+  notice_routing(network);
+  return network;
 }
 
 RoutedTopology chosen_network_in_order(Arguments arguments) {
@@ -104,7 +141,8 @@ RoutedTopology chosen_network_in_order(Arguments arguments) {
 }
 
 std::vector<Field> RoutedTopology::settings() const {
-  return network_settings(topology.name(), std::string{to_string(routing)});
+  return network_settings(topology.name(), std::string{to_string(routing)},
+                          std::string{to_string(routes.algorithm())});
 }
 
 std::vector<Field> RoutedTopology::summary() const {

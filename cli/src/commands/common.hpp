@@ -44,6 +44,9 @@ struct RoutedTopology {
   std::vector<Field> summary() const;
 };
 
+// In words, such as "dimension order (XY)".
+std::string_view describe(RoutingAlgorithm algorithm);
+
 // From --topology, or from a `spec` that was given at `source`.
 RoutedTopology chosen_topology(const Arguments& arguments);
 RoutedTopology chosen_topology(const Arguments& arguments, const std::string& spec,

@@ -70,7 +70,8 @@ void compare_settings(const SweepRecord& baseline, const SweepRecord& planned) {
   require_same("--traffic", baseline.traffic, planned.traffic);
   require_same("--packet-bytes", baseline.packet_bytes, planned.packet_bytes);
   if (planned.traffic == to_string(Traffic::kRandomPermutation)) {
-    require_same("--seed, which draws the permutation,", baseline.seed, planned.seed);
+    require_same("the seed that draws the permutation", baseline.perm_seed.value_or(baseline.seed),
+                 planned.perm_seed.value_or(planned.seed));
   }
   notice_change("--seed", baseline.seed, planned.seed);
   notice_change("--warmup", baseline.warmup.value, planned.warmup.value);
@@ -80,6 +81,9 @@ void compare_settings(const SweepRecord& baseline, const SweepRecord& planned) {
     const std::string on = " on " + now.topology;
     require_same("the number of nodes" + on, old->nodes, now.nodes);
     notice_change("--routing" + on, old->routing, now.routing);
+    if (old->algorithm && now.algorithm) {
+      notice_change("the routing algorithm" + on, *old->algorithm, *now.algorithm);
+    }
     notice_change("--queue-bytes" + on, old->queue_bytes.value_or(0), now.queue_bytes.value_or(0));
     notice_change("--cycles" + on, old->measured.value, now.measured.value);
   }
@@ -121,6 +125,39 @@ void compare_coverage(const SweepRecord& baseline, const SweepRecord& planned) {
   for (const std::string& points : dropped) notice("not compared, not in this sweep: " + points);
 }
 
+// Releases that gave no verdicts stored no link's load either.
+bool predates_verdicts(const SweepPoint& point) { return !point.link_load; }
+
+// The point as it stood at the stored one's length. Shards do not know the baseline, and may have
+// gone on for longer. And a release without verdicts gave a latency where the load on an inner link
+// now rules one out, which is no change in the network.
+SweepPoint like_for_like(const SweepPoint& old, SweepPoint now) {
+  const auto window = std::ranges::find(now.windows, old.measured, &WindowFigures::measured);
+  if (window == now.windows.end()) return now;
+  if (now.measured == old.measured && !predates_verdicts(old)) return now;
+  now.measured = window->measured;
+  now.accepted = window->accepted;
+  now.payload_accepted = window->payload_accepted;
+  now.latency_mean = window->latency_mean;
+  now.saturated =
+      window->fell_behind || (now.saturated && now.link_load >= 1.0 && !predates_verdicts(old));
+  return now;
+}
+
+// Only a merge has its points before it is judged, and it cannot choose their lengths.
+void compare_lengths(const SweepRecord& baseline, const SweepRecord& sweep) {
+  for (const NetworkRecord& network : sweep.networks) {
+    const NetworkRecord* stored = find_network(baseline, network.topology);
+    if (stored == nullptr || stored->measured != network.measured) continue;
+    for (const SweepPoint& now : network.points) {
+      const SweepPoint* old = find_point(baseline, network.topology, now.offered);
+      if (old == nullptr) continue;
+      notice_change("the window of " + name_points(network.topology, {now.offered}),
+                    old->measured.value, like_for_like(*old, now).measured.value);
+    }
+  }
+}
+
 std::vector<std::string> worsenings(const SweepPoint& old, const SweepPoint& now,
                                     double tolerance) {
   std::vector<std::string> found;
@@ -151,15 +188,44 @@ std::vector<Flag> with_gate_flags(std::vector<Flag> own) {
   return own;
 }
 
-Gate::Gate(const Arguments& arguments, const SweepRecord& planned)
+Gate::Gate(const Arguments& arguments)
     : path_{arguments.value("--baseline").value_or("")}, tolerance_{chosen_tolerance(arguments)} {
-  if (path_.empty()) return;
-  const SweepRecord baseline = blaming("--baseline", [&] { return read_baseline(path_); });
+  if (!path_.empty()) baseline_ = blaming("--baseline", [&] { return read_baseline(path_); });
+}
+
+Gate::Gate(const Arguments& arguments, const SweepRecord& measured) : Gate{arguments} {
+  check_comparable(measured);
+}
+
+void Gate::repeat_baseline(const Arguments& arguments, std::vector<SweepRun>& runs) const {
+  if (!baseline_) return;
+  const bool ignored_perm_seed = !baseline_->networks.front().algorithm;
+  if (ignored_perm_seed && runs.front().settings.permutation_seed) {
+    notice("perm_seed is ignored, as it was by the release that wrote the baseline");
+  }
+  for (SweepRun& run : runs) {
+    SweepSettings& settings = run.settings;
+    if (ignored_perm_seed) settings.permutation_seed.reset();
+    if (!arguments.has("--warmup")) settings.warmup = baseline_->warmup;
+    const NetworkRecord* network = find_network(*baseline_, run.network.topology.name());
+    if (network == nullptr) continue;
+    if (!arguments.has("--cycles")) settings.measured = network->measured;
+    for (const double load : settings.loads) {
+      const SweepPoint* old = find_point(*baseline_, network->topology, load);
+      if (old == nullptr) continue;
+      if (!arguments.has("--warmup")) settings.lengths[load].warmup = old->warmup;
+      if (!arguments.has("--cycles")) settings.lengths[load].measured = old->measured;
+    }
+  }
+}
+
+void Gate::check_comparable(const SweepRecord& planned) const {
+  if (!baseline_) return;
   blaming("--baseline: " + path_, [&] {
-    compare_settings(baseline, planned);
-    compare_coverage(baseline, planned);
+    compare_settings(*baseline_, planned);
+    compare_coverage(*baseline_, planned);
   });
-  baseline_ = baseline;
+  compare_lengths(*baseline_, planned);
 }
 
 void Gate::judge(const SweepRecord& measured) const {
@@ -171,7 +237,7 @@ void Gate::judge(const SweepRecord& measured) const {
       const SweepPoint* old = find_point(*baseline_, network.topology, now.offered);
       if (old == nullptr) continue;
       ++compared;
-      const std::vector<std::string> found = worsenings(*old, now, tolerance_);
+      const std::vector<std::string> found = worsenings(*old, like_for_like(*old, now), tolerance_);
       if (found.empty()) continue;
       worse.push_back(fmt::format("\n  {}: {}", name_points(network.topology, {now.offered}),
                                   fmt::join(found, "; ")));

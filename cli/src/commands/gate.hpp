@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "command_line.hpp"
+#include "commands/sweep_results.hpp"
 #include "output/records.hpp"
 
 namespace weft::cli {
@@ -21,9 +22,16 @@ std::vector<Flag> with_gate_flags(std::vector<Flag> own);
 // Without --baseline, it lets everything through.
 class Gate {
  public:
+  explicit Gate(const Arguments& arguments);  // throws InputError if the baseline cannot be read
+  Gate(const Arguments& arguments, const SweepRecord& measured);  // also calls check_comparable()
+
+  // Gives the runs the baseline's lengths, where no flag gives others, so that chance moves
+  // nothing.
+  void repeat_baseline(const Arguments& arguments, std::vector<SweepRun>& runs) const;
+
   // Needs only the sweep's settings, so it can precede the simulation. Throws InputError if the
-  // baseline cannot be read, or cannot be compared with such a sweep.
-  Gate(const Arguments& arguments, const SweepRecord& planned);
+  // baseline cannot be compared with such a sweep.
+  void check_comparable(const SweepRecord& planned) const;
 
   const std::string& baseline_path() const { return path_; }  // or empty
 

@@ -205,6 +205,7 @@ void run_merge(const Arguments& arguments) {
     return merge_journals(arguments, *journal);
   }
   const std::map<int, StoredShard> shards = read_shards(paths);
+  for (const auto& [number, stored] : shards) repeat_notices(stored);
   const bool is_sweep = std::holds_alternative<SweepRecord>(shards.at(1).record);
   (is_sweep ? merge_sweep : merge_campaign)(arguments, shards);
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/crc.hpp>
 
 #include "input/text.hpp"
@@ -77,8 +78,13 @@ ShardMark keep_share(Shard shard, std::vector<SweepRun>& runs) {
   for (const int item : share_of(shard, total)) {
     runs[item / loads.size()].settings.loads.push_back(loads[item % loads.size()]);
   }
-  const bool extends = runs.front().settings.extend_warmup;
-  return {shard, total, origin_of(wirings) + (extends ? ", no --warmup" : ", --warmup given")};
+  const SweepSettings& settings = runs.front().settings;
+  std::string origin = origin_of(wirings);
+  origin += settings.extend_warmup ? ", no --warmup" : ", --warmup given";
+  origin += settings.extend_measured ? ", no --cycles" : ", --cycles given";
+  if (settings.permutation_seed)
+    origin += fmt::format(", perm_seed {}", *settings.permutation_seed);
+  return {shard, total, origin};
 }
 
 ShardMark keep_share(Shard shard, std::vector<int>& trials, const Topology& topology) {
@@ -97,6 +103,39 @@ void add_mark(Results& results, const ShardMark& mark) {
                            {{"shard_count", "Shards"}, mark.shard.count},
                            {{"shard_total", ""}, mark.total},
                            {{"shard_origin", ""}, mark.origin}});
+}
+
+Table windows_table(const SweepRecord& sweep) {
+  std::vector<std::vector<Field>> rows;
+  int index = 0;
+  for (const NetworkRecord& network : sweep.networks) {
+    for (const SweepPoint& point : network.points) {
+      for (const WindowFigures& window : point.windows) {
+        rows.push_back({{{"point", ""}, index},
+                        {{"measured", ""}, window.measured.value},
+                        {{"accepted", ""}, window.accepted},
+                        {{"payload_accepted", ""}, window.payload_accepted},
+                        {{"fell_behind", ""}, window.fell_behind},
+                        {{"latency_mean", ""}, or_none(window.latency_mean)}});
+      }
+      ++index;
+    }
+  }
+  return table_of("shard_windows", "", std::move(rows));
+}
+
+void repeat_notices(const StoredShard& shard) {
+  std::vector<std::string> spared = notices_so_far();
+  if (const auto* sweep = std::get_if<SweepRecord>(&shard.record)) {
+    for (const NetworkRecord& network : sweep->networks) {
+      for (const SweepPoint& point : network.points) {
+        if (const auto doubt = doubt_about(network.topology, point)) spared.push_back(*doubt);
+      }
+    }
+  }
+  for (const std::string& message : shard.notices) {
+    if (std::ranges::count(spared, message) == 0) notice(message);
+  }
 }
 
 Table campaign_arguments_table(const Arguments& arguments) {

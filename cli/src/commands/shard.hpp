@@ -7,6 +7,7 @@
 
 #include "command_line.hpp"
 #include "commands/sweep_results.hpp"
+#include "input/stored_result.hpp"
 #include "output/records.hpp"
 #include "output/results.hpp"
 
@@ -29,6 +30,12 @@ ShardMark keep_share(Shard shard, std::vector<SweepRun>& runs);
 ShardMark keep_share(Shard shard, std::vector<int>& trials, const Topology& topology);
 
 void add_mark(Results& results, const ShardMark& mark);
+
+// Each point's figures at every length that it had, so that a merge can compare like with like.
+Table windows_table(const SweepRecord& sweep);
+
+// Gives a shard's notices again, but for those already given and those that its points will draw.
+void repeat_notices(const StoredShard& shard);
 
 // What a merge needs to run a campaign's trial again, for the report's chart.
 Table campaign_arguments_table(const Arguments& arguments);

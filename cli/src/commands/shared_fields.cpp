@@ -2,8 +2,11 @@
 
 namespace weft::cli {
 
-std::vector<Field> network_settings(const std::string& topology, const std::string& routing) {
-  return {{{"topology", "Topology"}, topology}, {{"routing", "Routing"}, routing}};
+std::vector<Field> network_settings(const std::string& topology, const std::string& routing,
+                                    const std::optional<std::string>& algorithm) {
+  return {{{"topology", "Topology"}, topology},
+          {{"routing", "Routing"}, routing},
+          algorithm ? Field{{"algorithm", "Algorithm"}, *algorithm} : Field{{"algorithm", ""}, {}}};
 }
 
 std::vector<Field> network_summary(int nodes, int elements) {

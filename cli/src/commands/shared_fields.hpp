@@ -12,7 +12,8 @@
 
 namespace weft::cli {
 
-std::vector<Field> network_settings(const std::string& topology, const std::string& routing);
+std::vector<Field> network_settings(const std::string& topology, const std::string& routing,
+                                    const std::optional<std::string>& algorithm);
 std::vector<Field> network_summary(int nodes, int elements);
 
 std::optional<int> queue_bytes_of(const Topology& topology, const SimOptions& options);

@@ -20,8 +20,6 @@
 namespace weft::cli {
 namespace {
 
-constexpr std::int64_t kMaxPhaseCycles = 10'000'000;
-
 std::vector<RoutedTopology> chosen_topologies(const Arguments& arguments) {
   const std::vector<std::string> specs = arguments.values("--topology");
   if (specs.empty()) return {chosen_topology(arguments)};
@@ -62,9 +60,12 @@ class SettingSources {
                        : parse_loads(arguments_.value("--loads").value_or("0.1:1.0:0.1"));
     chosen.warmup = phase("--warmup", 0, default_warmup(chosen.packet_bytes));
     chosen.extend_warmup = !arguments_.has("--warmup");
+    chosen.extend_measured = !arguments_.has("--cycles");
     chosen.seed = config_decides("--seed") ? booksim_->seed() : chosen_seed(arguments_);
+    if (booksim_) chosen.permutation_seed = booksim_->permutation_seed(chosen.traffic);
     std::vector<SweepRun> planned;
     for (const RoutedTopology& network : all) {
+      if (booksim_) notice_routing_function(network);
       chosen.measured =
           phase("--cycles", 1, default_measured(chosen.packet_bytes, network.topology.nodes()));
       planned.push_back({network, chosen});
@@ -103,8 +104,18 @@ class SettingSources {
                        "--packet-bytes on " + strictest.topology.name());
   }
 
+  void notice_routing_function(const RoutedTopology& network) const {
+    const RoutingAlgorithm algorithm = network.routes.algorithm();
+    const Routing routing = network.routes.effective_routing();
+    const auto asked = booksim_->replaced_routing_function(algorithm, routing);
+    if (!asked) return;
+    notice(fmt::format("routing_function {} is replaced on {} by {}, with {} routes",
+                       in_quotes(*asked), network.topology.name(), describe(algorithm),
+                       to_string(routing)));
+  }
+
   Cycles phase(const std::string& flag, std::int64_t least, Cycles by_default) const {
-    return {whole_flag(arguments_, flag, least, kMaxPhaseCycles).value_or(by_default.value)};
+    return {whole_flag(arguments_, flag, least, kMaxPhaseCycles.value).value_or(by_default.value)};
   }
 
   const Arguments& arguments_;
@@ -151,8 +162,10 @@ void run_sweep(const Arguments& arguments) {
   if (const auto flag = watching_flag(arguments)) check_one_point(*flag, runs);
   SimOptions options = chosen_sim_options(arguments);
   const std::optional<Shard> shard = chosen_shard(arguments);
+  Gate gate{arguments};
+  gate.repeat_baseline(arguments, runs);
   SweepRecord record = sweep_record(runs, options);
-  const Gate gate{arguments, record};
+  gate.check_comparable(record);
   std::vector<std::string> inputs{sources.config_path(), gate.baseline_path()};
   for (const SweepRun& run : runs) {
     inputs.push_back(run.network.topology.name());
@@ -168,7 +181,10 @@ void run_sweep(const Arguments& arguments) {
     notice_weak_points(record.networks[n].topology, runs[n].points);
   }
   Results results = sweep_results(record);
-  if (mark) add_mark(results, *mark);
+  if (mark) {
+    add_mark(results, *mark);
+    results.more_tables.push_back(windows_table(record));
+  }
   outputs.publish(results);
   gate.judge(record);
 }
@@ -182,7 +198,7 @@ std::vector<Flag> sweep_flags() {
       {"--packet-bytes", "B", "Route, end symbol and CRC included; at most 1024 [64]"},
       {"--loads", "LIST", "Bytes per node per cycle: 0.1,0.4 or a range [0.1:1.0:0.1]"},
       {"--warmup", "W", "Cycles before measuring [until the network has filled]"},
-      {"--cycles", "C", "Cycles to measure [by packet size and node count]"},
+      {"--cycles", "C", "Cycles to measure [by packet size and node count, and more if in doubt]"},
   };
 }
 
@@ -191,20 +207,8 @@ std::vector<SweepRun> planned_sweep(const Arguments& arguments) {
 }
 
 void notice_weak_points(const std::string& topology, const std::vector<SweepPoint>& points) {
-  constexpr double kWideInterval = 0.2;  // of the mean
-  constexpr std::int64_t kFewPackets = 100;
   for (const SweepPoint& point : points) {
-    if (point.saturated) continue;
-    const char* weakness = nullptr;
-    if (!point.latency_mean) {
-      weakness = "gave too few packets for a latency";
-    } else if (point.packets < kFewPackets) {
-      weakness = "gave too few packets to trust its latency or its verdict";
-    } else if (point.latency_ci95.value_or(0) > kWideInterval * *point.latency_mean) {
-      weakness = "has an unsteady latency, and may be saturated";
-    }
-    if (weakness == nullptr) continue;
-    notice(fmt::format("load {} on {} {}; raise --cycles", point.offered, topology, weakness));
+    if (const auto doubt = doubt_about(topology, point)) notice(*doubt);
   }
 }
 

@@ -10,7 +10,7 @@
 
 namespace weft::cli {
 
-// One topology's part of a sweep. The runs of a sweep may differ in settings.measured alone.
+// One topology's part of a sweep. The runs of a sweep may differ in their lengths alone.
 struct SweepRun {
   RoutedTopology network;
   SweepSettings settings;
@@ -19,5 +19,8 @@ struct SweepRun {
 
 SweepRecord sweep_record(const std::vector<SweepRun>& runs, const SimOptions& options);
 Results sweep_results(const SweepRecord& sweep);
+
+// The notice that an undecided point draws.
+std::optional<std::string> doubt_about(const std::string& topology, const SweepPoint& point);
 
 }  // namespace weft::cli

@@ -29,6 +29,9 @@ constexpr auto kReadKeys = std::to_array<ReadKey>({
     {"injection_rate", "0.1"},
     {"injection_rate_uses_flits", "0"},
     {"seed", "0"},
+    {"perm_seed", ""},
+    {"routing_function", ""},
+    {"include_queuing", "1"},
     {"classes", "1"},
     {"injection_process", "bernoulli"},
     {"link_failures", "0"},
@@ -37,33 +40,38 @@ constexpr auto kReadKeys = std::to_array<ReadKey>({
     {"use_read_write", "0"},
 });
 
-constexpr std::string_view kIgnoredKeys =
-    // The router.
-    "alloc_iters arb_type buf_size buffer_policy credit_delay feedback_aging_scale "
-    "feedback_offset hold_switch_for_packet in_ports input_speedup internal_speedup "
-    "max_held_slots noq num_vcs out_ports output_buffer_size output_delay output_speedup priority "
-    "private_buf_end_vc private_buf_size private_buf_start_vc private_bufs router routing_delay "
-    "routing_function spec_check_cred spec_check_elig spec_mask_by_reqs spec_sw_allocator "
-    "speculative st_final_delay st_prepare_delay sw_alloc_delay sw_allocator vc_alloc_delay "
-    "vc_allocator vc_buf_size vc_busy_when_full vc_prioritize_empty vc_priority_donation "
-    "vc_shuffle_requests vct wait_for_tail_credit "
-    // Details of networks and traffic that only a refused setting would bring into play.
-    "batch_count batch_size burst_alpha burst_beta burst_r1 channel_file class_priority fail_seed "
-    "max_outstanding_requests packet_size_rate read_reply_begin_vc read_reply_end_vc "
-    "read_reply_size read_reply_subnet read_request_begin_vc read_request_end_vc "
-    "read_request_size read_request_subnet use_noc_latency write_fraction write_reply_begin_vc "
-    "write_reply_end_vc write_reply_size write_reply_subnet write_request_begin_vc "
-    "write_request_end_vc write_request_size write_request_subnet x xr y yr "
-    // How BookSim samples.
-    "acc_stopping_thres acc_warmup_thres deadlock_warn_timeout include_queuing latency_thres "
-    "max_samples measure_stats pair_stats perm_seed sample_period sim_count stopping_thres "
-    "warmup_periods warmup_thres "
-    // Its logs and its power model.
-    "active_packets_out channel_sweep channel_width ejected_flits_out free_credits_out "
-    "injected_flits_out max_credits_out outstanding_credits_out power_output_file print_activity "
-    "print_csv_results received_flits_out sent_flits_out sent_packets_out sim_power stats_out "
-    "stored_flits_out tech_file used_credits_out viewer_trace watch_file watch_flits watch_out "
-    "watch_packets watch_transactions";
+struct IgnoredKeys {
+  std::string_view reason;
+  std::string_view names;
+};
+
+constexpr auto kIgnoredKeys = std::to_array<IgnoredKeys>({
+    {"since Weft's own switch, with no virtual channels, runs in place of BookSim's router",
+     "alloc_iters arb_type buf_size buffer_policy credit_delay feedback_aging_scale "
+     "feedback_offset hold_switch_for_packet in_ports input_speedup internal_speedup "
+     "max_held_slots noq num_vcs out_ports output_buffer_size output_delay output_speedup priority "
+     "private_buf_end_vc private_buf_size private_buf_start_vc private_bufs router routing_delay "
+     "spec_check_cred spec_check_elig spec_mask_by_reqs spec_sw_allocator speculative "
+     "st_final_delay st_prepare_delay sw_alloc_delay sw_allocator vc_alloc_delay vc_allocator "
+     "vc_buf_size vc_busy_when_full vc_prioritize_empty vc_priority_donation "
+     "vc_shuffle_requests vct wait_for_tail_credit"},
+    {"since they belong to networks or traffic other than this run's",
+     "batch_count batch_size burst_alpha burst_beta burst_r1 channel_file class_priority fail_seed "
+     "max_outstanding_requests packet_size_rate read_reply_begin_vc read_reply_end_vc "
+     "read_reply_size read_reply_subnet read_request_begin_vc read_request_end_vc "
+     "read_request_size read_request_subnet use_noc_latency write_fraction write_reply_begin_vc "
+     "write_reply_end_vc write_reply_size write_reply_subnet write_request_begin_vc "
+     "write_request_end_vc write_request_size write_request_subnet x xr y yr"},
+    {"since Weft makes one run, of the length that its verdict needs or --warmup and --cycles give",
+     "acc_stopping_thres acc_warmup_thres deadlock_warn_timeout latency_thres max_samples "
+     "sample_period sim_count stopping_thres warmup_periods warmup_thres"},
+    {"since Weft writes none of BookSim's logs, and has no model of power",
+     "active_packets_out channel_sweep channel_width ejected_flits_out free_credits_out "
+     "injected_flits_out max_credits_out measure_stats outstanding_credits_out pair_stats "
+     "power_output_file print_activity print_csv_results received_flits_out sent_flits_out "
+     "sent_packets_out sim_power stats_out stored_flits_out tech_file used_credits_out "
+     "viewer_trace watch_file watch_flits watch_out watch_packets watch_transactions"},
+});
 
 const ReadKey* find_read_key(std::string_view name) {
   const auto* key = std::find_if(kReadKeys.begin(), kReadKeys.end(),
@@ -76,7 +84,9 @@ void check_key(const std::string& key, const std::string& origin) {
   known.reserve(kReadKeys.size());
   for (const ReadKey& each : kReadKeys) known.push_back(each.name);
   const std::string read_keys = join(known);
-  for (const std::string_view name : split(kIgnoredKeys, ' ')) known.push_back(name);
+  for (const IgnoredKeys& group : kIgnoredKeys) {
+    for (const std::string_view name : split(group.names, ' ')) known.push_back(name);
+  }
   if (std::find(known.begin(), known.end(), key) != known.end()) return;
 
   const auto suggestion = nearest(key, known);
@@ -188,12 +198,18 @@ BookSimSetting BookSimConfig::get(std::string_view key) const {
           fmt::format("{}{}BookSim's default", path_, path_.empty() ? "" : ", with ")};
 }
 
-std::vector<std::string_view> BookSimConfig::ignored_keys() const {
-  std::vector<std::string_view> keys;
-  for (const BookSimSetting& setting : settings_) {
-    if (find_read_key(setting.key) == nullptr) keys.emplace_back(setting.key);
+std::vector<std::string> BookSimConfig::notices_of_ignored_keys() const {
+  std::vector<std::string> notices;
+  for (const IgnoredKeys& group : kIgnoredKeys) {
+    const std::vector<std::string_view> names = split(group.names, ' ');
+    std::vector<std::string_view> given;
+    for (const BookSimSetting& setting : settings_) {
+      if (std::ranges::count(names, setting.key) > 0) given.emplace_back(setting.key);
+    }
+    if (given.empty()) continue;
+    notices.push_back(fmt::format("ignored BookSim keys, {}: {}", group.reason, join(given)));
   }
-  return keys;
+  return notices;
 }
 
 }  // namespace weft::cli

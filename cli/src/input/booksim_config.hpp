@@ -28,8 +28,8 @@ class BookSimConfig {
   // The last value given, or BookSim's default. The key must be one that Weft reads.
   BookSimSetting get(std::string_view key) const;
 
-  // Those given that mean nothing to Weft, each once, in order of appearance.
-  std::vector<std::string_view> ignored_keys() const;
+  // For each kind of key that Weft does not read: those that were given, and what it does instead.
+  std::vector<std::string> notices_of_ignored_keys() const;
 
   const std::string& path() const { return path_; }  // empty if there is no file
 

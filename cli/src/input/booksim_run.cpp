@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <limits>
 
@@ -40,6 +41,28 @@ std::string choose(const BookSimSetting& setting, const std::vector<std::string_
   return value;
 }
 
+std::uint64_t seed_of(const BookSimSetting& setting) {
+  if (lower_case(setting.value) == "time") refuse(setting, "runs are repeatable; give a number");
+  return parse_seed(setting.value, setting.origin + ": " + setting.key);
+}
+
+struct RoutingFunction {
+  std::string_view name;
+  RoutingAlgorithm algorithm;
+  Routing routing;
+};
+
+// Those of BookSim's that Weft has.
+constexpr auto kRoutingFunctions = std::to_array<RoutingFunction>({
+    {"dor", RoutingAlgorithm::kDimensionOrder, Routing::kFixed},
+    {"dim_order", RoutingAlgorithm::kDimensionOrder, Routing::kFixed},
+    {"dest_tag", RoutingAlgorithm::kDestinationTag, Routing::kFixed},
+    {"dest_tag", RoutingAlgorithm::kDirect, Routing::kFixed},
+    {"nca", RoutingAlgorithm::kShortestPath, Routing::kRandom},
+    {"anca", RoutingAlgorithm::kShortestPath, Routing::kAdaptive},
+    {"min", RoutingAlgorithm::kShortestPath, Routing::kFixed},
+});
+
 }  // namespace
 
 BookSimRun::BookSimRun(BookSimConfig config, Notify notify)
@@ -51,8 +74,12 @@ BookSimRun::BookSimRun(BookSimConfig config, Notify notify)
   choose(config_.get("injection_process"), {"bernoulli"});
   choose(config_.get("sim_type"), {"latency", "throughput"});
 
-  if (const auto ignored = config_.ignored_keys(); !ignored.empty()) {
-    notify_("ignored BookSim keys that have no meaning here: " + join(ignored));
+  for (const std::string& notice : config_.notices_of_ignored_keys()) notify_(notice);
+  // BookSim takes any value but 1 as "no".
+  if (whole("include_queuing", 0, kLargestInt) != 1) {
+    notify_(
+        "include_queuing leaves out the wait at the source: read network_latency_mean, the table's "
+        "Network, since latency_mean always includes it");
   }
 }
 
@@ -101,10 +128,23 @@ double BookSimRun::load() const {
   return 1;
 }
 
-std::uint64_t BookSimRun::seed() const {
-  const BookSimSetting setting = config_.get("seed");
-  if (lower_case(setting.value) == "time") refuse(setting, "runs are repeatable; give a number");
-  return parse_seed(setting.value, setting.origin + ": seed");
+std::uint64_t BookSimRun::seed() const { return seed_of(config_.get("seed")); }
+
+std::optional<std::uint64_t> BookSimRun::permutation_seed(Traffic traffic) const {
+  const BookSimSetting setting = config_.get("perm_seed");
+  if (setting.value.empty()) return std::nullopt;
+  if (traffic == Traffic::kRandomPermutation) return seed_of(setting);
+  notify_("perm_seed is ignored, since the traffic is not randperm");
+  return std::nullopt;
+}
+
+std::optional<std::string> BookSimRun::replaced_routing_function(RoutingAlgorithm algorithm,
+                                                                 Routing routing) const {
+  const std::string name = lower_case(config_.get("routing_function").value);
+  const bool runs = std::ranges::any_of(kRoutingFunctions, [&](const RoutingFunction& each) {
+    return each.name == name && each.algorithm == algorithm && each.routing == routing;
+  });
+  return runs || name.empty() ? std::nullopt : std::optional{name};
 }
 
 std::int64_t BookSimRun::whole(std::string_view key, std::int64_t least, std::int64_t most) const {

@@ -3,9 +3,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "input/booksim_config.hpp"
+#include "weft/tb/traffic.hpp"
+#include "weft/topology/routes.hpp"
 
 namespace weft::cli {
 
@@ -25,6 +28,11 @@ class BookSimRun {
   int packet_bytes(int smallest_bytes) const;
   double load() const;
   std::uint64_t seed() const;
+  std::optional<std::uint64_t> permutation_seed(Traffic traffic) const;  // if given, and of use
+
+  // The config's routing_function, if it has one and these routes are not what it names.
+  std::optional<std::string> replaced_routing_function(RoutingAlgorithm algorithm,
+                                                       Routing routing) const;
 
  private:
   std::int64_t whole(std::string_view key, std::int64_t least, std::int64_t most) const;

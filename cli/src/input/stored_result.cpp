@@ -18,8 +18,8 @@ std::int64_t long_count(const JsonPlace& place) {
   return static_cast<std::int64_t>(place.whole(0, std::numeric_limits<std::int64_t>::max()));
 }
 
-std::uint64_t stored_seed(const JsonPlace& settings) {
-  return settings["seed"].whole(0, std::numeric_limits<std::uint64_t>::max());
+std::uint64_t stored_seed(const JsonPlace& settings, const std::string& key = "seed") {
+  return settings[key].whole(0, std::numeric_limits<std::uint64_t>::max());
 }
 
 // People remove it to keep a stored result from changing with every run.
@@ -36,24 +36,40 @@ std::string stored_command(const JsonPlace& root) {
   return root["command"].text();
 }
 
-SweepPoint compared_figures(const JsonPlace& row) {
-  SweepPoint point;
+Cycles phase_length(const JsonPlace& place, std::uint64_t least) {
+  return {static_cast<std::int64_t>(place.whole(least, kMaxPhaseCycles.value))};
+}
+
+// A release without verdicts could not tell a stable point from one just past saturation.
+Stability stored_stability(const JsonPlace& row) {
+  if (row["saturated"].boolean()) return Stability::kSaturated;
+  const std::string name = row.has("verdict") ? row["verdict"].text() : "undecided";
+  if (name == "stable") return Stability::kStable;
+  if (name == "undecided") return Stability::kUndecided;
+  row["verdict"].refuse("must be stable or undecided, since the point is not saturated");
+}
+
+// `point` holds the sweep's own lengths, for a row that does not give any.
+SweepPoint compared_figures(const JsonPlace& row, SweepPoint point) {
   point.offered = row["offered"].real();
   point.accepted = row["accepted"].real();
   point.payload_accepted = row["payload_accepted"].real();
   point.saturated = row["saturated"].boolean();
   point.latency_mean = row["latency_mean"].real_or_null();
+  if (row.has("warmup")) point.warmup = phase_length(row["warmup"], 0);
+  if (row.has("measured")) point.measured = phase_length(row["measured"], 1);
+  if (row.has("link_load")) point.link_load = row["link_load"].real_or_null();
   return point;
 }
 
-SweepPoint all_figures(const JsonPlace& row) {
-  SweepPoint point = compared_figures(row);
+SweepPoint all_figures(const JsonPlace& row, SweepPoint lengths) {
+  SweepPoint point = compared_figures(row, std::move(lengths));
+  point.verdict = stored_stability(row);
   point.latency_ci95 = row["latency_ci95"].real_or_null();
   point.latency_p99 = row["latency_p99"].real_or_null();
   point.network_latency_mean = row["network_latency_mean"].real_or_null();
   point.hops_mean = row["hops_mean"].real_or_null();
   point.packets = long_count(row["packets"]);
-  point.warmup = {long_count(row["warmup"])};
   point.cycles = {long_count(row["cycles"])};
   point.cpu_seconds = stored_cpu_seconds(row);
   return point;
@@ -61,21 +77,26 @@ SweepPoint all_figures(const JsonPlace& row) {
 
 NetworkRecord stored_network(const JsonPlace& settings, const JsonPlace& summary) {
   const JsonPlace queue = settings["queue_bytes"];
+  const bool has_algorithm = settings.has("algorithm") && !settings["algorithm"].is_null();
   return {settings["topology"].text(),
           settings["routing"].text(),
-          {long_count(settings["cycles"])},
+          phase_length(settings["cycles"], 1),
           queue.is_null() ? std::nullopt : std::optional{queue.count()},
           summary["nodes"].count(),
-          summary["elements"].count()};
+          summary["elements"].count(),
+          {},
+          has_algorithm ? std::optional{settings["algorithm"].text()} : std::nullopt};
 }
 
-SweepRecord stored_sweep(const JsonPlace& root, SweepPoint (*point_of)(const JsonPlace&)) {
+SweepRecord stored_sweep(const JsonPlace& root,
+                         SweepPoint (*point_of)(const JsonPlace&, SweepPoint)) {
   const JsonPlace settings = root["settings"];
   SweepRecord sweep{settings["traffic"].text(),
                     settings["packet_bytes"].count(),
                     {},
-                    {long_count(settings["warmup"])},
+                    phase_length(settings["warmup"], 0),
                     stored_seed(settings)};
+  if (settings.has("perm_seed")) sweep.perm_seed = stored_seed(settings, "perm_seed");
   for (const JsonPlace& load : settings["loads"].list(1, kMaxLoads)) {
     sweep.loads.push_back(load.real());
   }
@@ -93,9 +114,39 @@ SweepRecord stored_sweep(const JsonPlace& root, SweepPoint (*point_of)(const Jso
       network = std::ranges::find(sweep.networks, row["topology"].text(), &NetworkRecord::topology);
       if (network == sweep.networks.end()) row["topology"].refuse("is not among the topologies");
     }
-    network->points.push_back(point_of(row));
+    SweepPoint lengths;
+    lengths.warmup = sweep.warmup;
+    lengths.measured = network->measured;
+    network->points.push_back(point_of(row, lengths));
   }
   return sweep;
+}
+
+SweepRecord stored_sweep_shard(const JsonPlace& root) {
+  SweepRecord sweep = stored_sweep(root, all_figures);
+  std::vector<SweepPoint*> points;
+  for (NetworkRecord& network : sweep.networks) {
+    for (SweepPoint& point : network.points) points.push_back(&point);
+  }
+  if (!root.has("shard_windows")) return sweep;
+  for (const JsonPlace& row : root["shard_windows"].list(0, kMaxJsonValues)) {
+    // The merge names a shard that has lost a point.
+    const auto index = static_cast<std::size_t>(row["point"].count());
+    if (index >= points.size()) continue;
+    points[index]->windows.push_back({phase_length(row["measured"], 1), row["accepted"].real(),
+                                      row["payload_accepted"].real(), row["fell_behind"].boolean(),
+                                      row["latency_mean"].real_or_null()});
+  }
+  return sweep;
+}
+
+std::vector<std::string> stored_notices(const JsonPlace& root) {
+  std::vector<std::string> notices;
+  if (!root.has("notices")) return notices;
+  for (const JsonPlace& notice : root["notices"].list(0, kMaxJsonValues)) {
+    notices.push_back(notice.text());
+  }
+  return notices;
 }
 
 Verdict stored_verdict(const JsonPlace& place) {
@@ -181,8 +232,9 @@ StoredShard read_shard(const std::string& path) {
   const ShardMark mark{{static_cast<int>(root["shard"].whole(1, count)), count},
                        static_cast<int>(root["shard_total"].whole(1, kMaxTrials)),
                        root["shard_origin"].text()};
-  if (command == "sweep") return {path, mark, stored_sweep(root, all_figures)};
-  return {path, mark, stored_campaign(root), stored_arguments(root["shard_arguments"])};
+  if (command == "sweep") return {path, mark, stored_sweep_shard(root), {}, stored_notices(root)};
+  return {path, mark, stored_campaign(root), stored_arguments(root["shard_arguments"]),
+          stored_notices(root)};
 }
 
 }  // namespace weft::cli

@@ -12,7 +12,7 @@ namespace weft::cli {
 inline constexpr std::size_t kMaxBaselineMebibytes = 16;
 inline constexpr std::size_t kMaxShardMebibytes = 128;
 
-// A whole sweep. Its points have only the figures that a gate compares.
+// A whole sweep. Its points have only their lengths, and the figures that a gate compares.
 SweepRecord read_baseline(const std::string& path);
 
 struct StoredShard {
@@ -20,6 +20,7 @@ struct StoredShard {
   ShardMark mark;
   std::variant<SweepRecord, CampaignRecord> record;
   Arguments campaign_arguments = {};  // with which to run one of its trials again
+  std::vector<std::string> notices = {};
 };
 
 StoredShard read_shard(const std::string& path);

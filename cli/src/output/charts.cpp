@@ -18,17 +18,27 @@ void add_sweep(Chart& latency, Chart& throughput, SweepCurve sweep, int colour) 
   Curve no_latency{sweep.name + " saturated", CurveStyle::kSaturated, colour};
   Curve accepted{sweep.name, CurveStyle::kMeasured, colour};
   Curve saturated = no_latency;
+  Curve doubtful_mean{sweep.name + " undecided", CurveStyle::kUndecided, colour};
+  Curve doubtful_accepted = doubtful_mean;
   for (const SweepPoint& point : sweep.points) {
     mean.points.push_back({point.offered, point.latency_mean, point.latency_ci95});
     p99.points.push_back({point.offered, point.latency_p99});
     accepted.points.push_back({point.offered, point.accepted});
-    if (!point.saturated) continue;
-    no_latency.points.push_back({point.offered, std::nullopt});
-    saturated.points.push_back({point.offered, point.accepted});
+    if (point.saturated) {
+      no_latency.points.push_back({point.offered, std::nullopt});
+      saturated.points.push_back({point.offered, point.accepted});
+    } else if (point.verdict == Stability::kUndecided) {
+      doubtful_mean.points.push_back({point.offered, point.latency_mean});
+      doubtful_accepted.points.push_back({point.offered, point.accepted});
+    }
   }
   latency.curves.push_back(mean);
   latency.curves.push_back(p99);
   throughput.curves.push_back(accepted);
+  if (!doubtful_mean.points.empty()) {
+    latency.curves.push_back(doubtful_mean);
+    throughput.curves.push_back(doubtful_accepted);
+  }
   if (saturated.points.empty()) return;
   latency.curves.push_back(no_latency);
   throughput.curves.push_back(saturated);

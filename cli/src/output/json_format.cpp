@@ -29,7 +29,8 @@ Json json_of(const Value& value) {
 }
 
 Json json_of(const Curve& curve) {
-  constexpr std::array kStyleNames = {"measured", "secondary", "saturated", "reference"};
+  constexpr std::array kStyleNames = {"measured", "secondary", "saturated", "reference",
+                                      "undecided"};
   Json points = Json::array();
   for (const ChartPoint& point : curve.points) {
     points.push_back({{"x", point.x},

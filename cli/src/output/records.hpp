@@ -20,6 +20,7 @@ struct NetworkRecord {
   int nodes = 0;
   int elements = 0;
   std::vector<SweepPoint> points = {};
+  std::optional<std::string> algorithm = {};  // releases before verdicts did not store it
 };
 
 struct SweepRecord {
@@ -29,6 +30,7 @@ struct SweepRecord {
   Cycles warmup;
   std::uint64_t seed = 0;
   std::vector<NetworkRecord> networks = {};
+  std::optional<std::uint64_t> perm_seed = {};  // if `seed` did not draw the permutation
 };
 
 struct CampaignRecord {

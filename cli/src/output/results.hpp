@@ -48,6 +48,7 @@ enum class CurveStyle {
   kSecondary,  // a dashed line through triangles
   kSaturated,  // crosses; one with no y sits on the chart's top edge
   kReference,  // a thin grey line
+  kUndecided,  // rings, round points of another curve
 };
 
 struct ChartPoint {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "weft/tb/packet.hpp"
 
@@ -27,22 +28,27 @@ class LatencyStatistics {
   // comes from the spread between slices of the window. Empty if most slices are.
   std::optional<double> ci95() const;
 
- private:
-  static constexpr int kBatches = 10;
+  // How well the latency in each of so many equal slices predicts that in the next: near 0 if the
+  // queues forget within a slice, and near 1 if they remember for many. `slices` divides kSlices.
+  static constexpr int kSlices = 160;
+  double correlation(int slices) const;
 
+ private:
   struct Batch {
     std::int64_t packets = 0;
     std::int64_t latency = 0;
   };
 
   std::optional<double> per_packet(std::int64_t total) const;
+  std::vector<Batch> batches(int count) const;  // neighbouring slices, joined
+  double excess(const Batch& batch) const;      // over what its packets would total at the mean
 
   Cycles start_;
   Cycles length_;
   std::int64_t packets_ = 0;
   std::int64_t latency_ = 0;
   std::int64_t network_latency_ = 0;
-  std::array<Batch, kBatches> batches_{};
+  std::array<Batch, kSlices> slices_{};
   std::map<std::int64_t, std::int64_t> histogram_;
 };
 

@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "weft/sim/options.hpp"
@@ -12,6 +14,12 @@
 
 namespace weft {
 
+// The lengths at which to repeat an earlier point. An empty one is left to the settings.
+struct PointLengths {
+  std::optional<Cycles> warmup;
+  std::optional<Cycles> measured;
+};
+
 struct SweepSettings {
   Traffic traffic = Traffic::kUniform;
   int packet_bytes = 64;
@@ -19,22 +27,57 @@ struct SweepSettings {
   Cycles warmup;
   Cycles measured;
   std::uint64_t seed = 1;
-  bool extend_warmup = false;  // while the network is still filling, up to eight times
+  bool extend_warmup = false;    // while the network is still filling, up to eight times
+  bool extend_measured = false;  // by doubling while the verdict is in doubt, to longest_measured()
+  std::optional<std::uint64_t> permutation_seed =
+      {};                                       // draws kRandomPermutation in place of `seed`
+  std::map<double, PointLengths> lengths = {};  // by load; these are never extended
 };
 
 // Long enough to settle, and to measure a few hundred packets a node at full load.
 Cycles default_warmup(int packet_bytes);
 Cycles default_measured(int packet_bytes, int nodes);
 
+inline constexpr Cycles kMaxPhaseCycles{10'000'000};
+// Long enough for a verdict at nine tenths of saturation, on up to 64 nodes.
+Cycles longest_measured(int packet_bytes, int nodes);
+
+// Fewer than this give no verdict.
+inline constexpr std::int64_t kFewestPackets = 100;
+
+// What the busiest link is offered when every node offers load 1. See Routes::busiest_link_load().
+double busiest_link_load(const Topology& topology, const Routes& routes,
+                         const SweepSettings& settings);
+
+// About how many cycles the queue for a link takes to forget its state, at a load below 1.
+double relaxation_cycles(double link_load, int packet_bytes);
+
 // A backlog that grows by more than this while so many packets are created shows saturation: 1% of
 // them, and more than chance would give.
 double backlog_margin(double created);
+
+enum class Stability {
+  kStable,     // the queues have a steady state, and the latency's interval can be trusted
+  kSaturated,  // they grow without end
+  kUndecided,  // the run was too short to tell
+};
+
+std::string_view to_string(Stability stability);
+
+// What a point showed when its window had this length.
+struct WindowFigures {
+  Cycles measured;
+  double accepted = 0;
+  double payload_accepted = 0;
+  bool fell_behind = false;  // saturation was seen, and not only foretold by an inner link's load
+  std::optional<double> latency_mean = {};
+};
 
 struct SweepPoint {
   double offered = 0;
   double accepted = 0;
   double payload_accepted = 0;
-  bool saturated = false;
+  bool saturated = false;    // the verdict is kSaturated
   std::int64_t packets = 0;  // created in the measured window, and delivered
 
   // Empty when saturated, or when too few packets were measured.
@@ -47,6 +90,11 @@ struct SweepPoint {
   Cycles warmup;
   Cycles cycles;  // all that were simulated
   double cpu_seconds = 0;
+
+  Stability verdict = Stability::kUndecided;
+  Cycles measured = {};
+  std::optional<double> link_load = {};     // offered to the busiest link
+  std::vector<WindowFigures> windows = {};  // each that was tried; the last is `measured`
 };
 
 // Told the fraction done, from one thread at a time.

@@ -34,6 +34,9 @@ class Destinations {
 
   NodeId pick(NodeId source, Random& random) const;
 
+  // The chance that pick() gives this destination.
+  double share(NodeId source, NodeId destination) const;
+
   // What the busiest destination receives when every source sends 1.
   double busiest_share() const;
 

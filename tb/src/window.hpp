@@ -1,0 +1,52 @@
+// One window of measurement: the packets created and delivered in it, and what they show.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "arrivals.hpp"
+#include "weft/tb/latency_statistics.hpp"
+#include "weft/tb/sweep.hpp"
+
+namespace weft {
+
+class Window {
+ public:
+  // A lengthened window is one longer than the settings ask for. Its interval is widened for the
+  // correlation that remains, so it can give a verdict from less.
+  Window(Cycles start, Cycles length, bool is_lengthened);
+
+  Cycles length() const { return length_; }
+  Cycles end() const { return start_ + length_; }
+
+  void add(const Delivery& delivery);
+  void count_created(std::vector<Arrivals> sources);  // as they stood at cycle 0
+
+  // These need the window to have ended, and its packets to have been counted.
+  // A stable network's backlog only wanders. A saturated one's grows through both halves of the
+  // window, here by more than so many times backlog_margin().
+  bool backlog_grows(double margins = 1) const;
+  bool all_arrived() const { return latencies_.packets() == created(); }
+  // With or without latencies. It gives no verdict.
+  SweepPoint figures(int nodes, int packet_bytes, bool with_latency) const;
+
+  // Whether the window so outlasts the queues' memory that its interval can be trusted. It needs
+  // all to have arrived, and the relaxation_cycles() of the busiest link.
+  bool is_steady(double relaxation) const;
+  bool outlasts(double relaxation) const;  // the part of that which is known beforehand
+
+ private:
+  std::int64_t created() const { return created_[0] + created_[1]; }
+  std::optional<int> half_of(Cycles time) const;  // empty outside the window
+
+  Cycles start_;
+  Cycles length_;
+  bool is_lengthened_;
+  LatencyStatistics latencies_;
+  std::array<std::int64_t, 2> created_{};  // in each half
+  std::array<std::int64_t, 2> delivered_{};
+  std::int64_t payload_bytes_ = 0;
+  std::int64_t hops_ = 0;
+};
+
+}  // namespace weft
