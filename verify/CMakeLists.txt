@@ -61,7 +61,7 @@ weft_instrumented_run(mutate mutate.py ${verify}/mutants.json)
 weft_instrumented_run(random-state random_state.py ${WEFT_VERIFY_SEED})
 
 # The suites and the Icarus benches, with reads corrupted by collide.py. The FPGA tops run only in
-# Icarus, which spares their long builds. CTest's stand-ins for programs not built are left out.
+# Icarus, which spares their long builds. The labs need `weft`, which is not built either.
 set(part_suites ${suites})
 list(FILTER part_suites EXCLUDE REGEX board)
 weft_nested_build(collisions TARGETS ${part_suites} four-state-images)
@@ -69,7 +69,7 @@ add_dependencies(verify-build-collisions OpenAdapterModel OpenCrossbarModel Open
                  OpenLinkModel)
 add_custom_target(collisions
   COMMAND ${CMAKE_CTEST_COMMAND} --test-dir ${verify}/collisions --output-on-failure
-          --no-tests=error --parallel ${WEFT_VERIFY_JOBS} --exclude-regex _NOT_BUILT
+          --no-tests=error --parallel ${WEFT_VERIFY_JOBS} --exclude-regex "_NOT_BUILT|^Lab\\."
   USES_TERMINAL VERBATIM)
 add_dependencies(collisions verify-build-collisions)
 

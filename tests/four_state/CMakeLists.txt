@@ -11,12 +11,20 @@ list(REMOVE_ITEM sources ${packages})
 set(helpers test_bridge.sv test_clock.sv test_host.sv test_memory.sv test_nodes.sv test_service.sv)
 set(run_bench python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/run_bench.py)
 
-# weft_bench(NAME TOP [PARAMETER=VALUE...])
+# weft_bench(NAME TOP [PARAMETER=VALUE...]) is a test. weft_long_bench joins four-state-long instead.
 function(weft_bench name top)
   add_test(NAME FourState.${name}
            COMMAND ${run_bench} ${top} ${ARGN} ${packages} ${sources} ${helpers} ${top}.sv
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(FourState.${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_custom_target(four-state-long)
+function(weft_long_bench name top)
+  add_custom_target(four-state-${name}
+                    COMMAND ${run_bench} ${top} ${ARGN} ${packages} ${sources} ${helpers} ${top}.sv
+                    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+  add_dependencies(four-state-long four-state-${name})
 endfunction()
 
 weft_bench(Link link_bench)
@@ -36,6 +44,8 @@ foreach(channel 0 1)
 endforeach()
 weft_bench(CrossbarDesign traffic_bench FABRIC=1)
 weft_bench(ElementDesign traffic_bench FABRIC=2)
+weft_long_bench(crossbar-62 crossbar_bench PORTS=62)
+weft_long_bench(omega-design traffic_bench FABRIC=3 NODES=16)
 
 if(WEFT_RISCV)
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/node)
@@ -46,6 +56,8 @@ if(WEFT_RISCV)
   weft_text_parameter(${stem} "" text)
   weft_bench(RiscvNodes riscv_bench IMAGES=${text})
   weft_bench(ClusterDesign cluster_bench IMAGES=${text})
+  weft_long_bench(cluster-design cluster_bench IMAGES=${text} WHOLE_SELF_TEST=1)
+  add_dependencies(four-state-cluster-design four-state-images)
 else()
   add_custom_target(four-state-images)
 endif()

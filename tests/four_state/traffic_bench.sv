@@ -1,6 +1,7 @@
 // A traffic design from power-up: its self-test, which a host watches, and then a run of the host's.
 module traffic_bench #(
-    parameter [3:0] FABRIC = weft_board_pkg::CROSSBAR
+    parameter [3:0] FABRIC = weft_board_pkg::CROSSBAR,
+    parameter integer NODES = 4
 );
   localparam [15:0] IDENTITY = FABRIC == weft_board_pkg::CROSSBAR ?
       weft_crossbar_pkg::SWITCH_IDENTITY : weft_omega_pkg::ELEMENT_IDENTITY;
@@ -11,7 +12,8 @@ module traffic_bench #(
   weft_board_traffic #(
       .MHZ   (6),
       .LEDS  (8),
-      .FABRIC(FABRIC)
+      .FABRIC(FABRIC),
+      .NODES (NODES)
   ) top (
       .*
   );
