@@ -100,12 +100,14 @@ class AdapterPart final : public Part {
   void observe_memory(AxiWires& m) const {
     const Model& model = *model_;
     m.aw.valid = model.m_awvalid_o;
-    m.aw.payload = {model.m_awaddr_o, model.m_awlen_o, model.m_awsize_o, model.m_awburst_o};
+    m.aw.payload = {model.m_awaddr_o, model.m_awlen_o, model.m_awsize_o, model.m_awburst_o,
+                    model.m_awprot_o};
     m.w.valid = model.m_wvalid_o;
     m.w.payload = {model.m_wdata_o, model.m_wstrb_o, model.m_wlast_o != 0};
     m.b.ready = model.m_bready_o;
     m.ar.valid = model.m_arvalid_o;
-    m.ar.payload = {model.m_araddr_o, model.m_arlen_o, model.m_arsize_o, model.m_arburst_o};
+    m.ar.payload = {model.m_araddr_o, model.m_arlen_o, model.m_arsize_o, model.m_arburst_o,
+                    model.m_arprot_o};
     m.r.ready = model.m_rready_o;
   }
 
