@@ -98,7 +98,7 @@ module weft_dma_framer #(
         state_q <= replying_q ? REPLY : BODY;
         index_q <= '0;
       end
-      if (ready_o || reply_ready_o || state_q == END) index_q <= '0;
+      if (ready_o || state_q == END) index_q <= '0;
       if (ready_o) bad_q <= bad_i;
       if (ready_o && last_i || reply_ready_o) state_q <= CHECK;
       if (state_q == CHECK && index_q[1:0] == 3) state_q <= END;

@@ -149,7 +149,7 @@ module weft_dma_receiver #(
                  state_q == CHECK && checked_i || write_ready_i && prefix_q == 0);
   assign verdict_ready_o = state_q == VERDICT;
   assign invite_ready_o = state_q == IDLE;
-  assign identify_o = state_q == HIGH || state_q == VERDICT;
+  assign identify_o = state_q == VERDICT;
   assign check_o = state_q == CHECK;
   assign answer_valid_o = state_q == ANSWER;
   assign get_valid_o = state_q == FORWARD;

@@ -125,7 +125,7 @@ module weft_dma_streams #(
       outcome = append_i && !busy_o && !chained_i ? OK : outcome_o;
       if (fails) outcome = answer_i;
       if (tried && tries >= tries_i) outcome = weft_adapter_pkg::UNREACHABLE;
-      if ((sent_i || placed_i) && failed_i) outcome = weft_adapter_pkg::LOCAL_FAULT;
+      if (failed_i) outcome = weft_adapter_pkg::LOCAL_FAULT;
 
       // A request that ends with packets unanswered leaves the far end's count unknown.
       lists_q[rst_i?sweep_i : stream_o] <= rst_i ?

@@ -39,7 +39,7 @@ module weft_board_cluster #(
   always @(posedge clk_i) begin
     time_q <= power_up ? '0 : time_q + 64'd1;
     resetting_q <= restart ? '1 : resetting_q - 5'(rst);
-    monitor_ready_q <= valid && to_monitor;
+    monitor_ready_q <= valid;
   end
 
   weft_board_shell #(
