@@ -99,7 +99,6 @@ TEST_P(Wrap, AnInboundRingTakesNoEntryPastTheTop) {
 
 TEST_P(Wrap, AMailboxGivesNoEntryFromPastTheTop) {
   using adapter::request::Command;
-  using Own = reg::Channel;
   const auto write_a_get = [&](Address at, std::uint32_t id) {
     const std::array<std::uint32_t, 5> words{Command::kId.put(id) | Command::kPeer.put(7) |
                                                  Command::kOperation.put(static_cast<int>(kGet)),
