@@ -209,6 +209,17 @@ TEST_P(Firmware, BootsOnlyAnImageWithTheRightChecksum) {
   EXPECT_EQ(rig.give(outside).answer.status, Status::kBadImage);
 }
 
+TEST_P(Firmware, EveryBitOfAnImagesChecksumCounts) {
+  const Bytes bytes(8, std::byte{0x5a});
+  rig.write(3, kSource, bytes);
+  for (unsigned bit = 0; bit < 32; ++bit) {
+    const OrderBlock install{.kind = Order::kInstall,
+                             .nodes = nodes_of({3}),
+                             .remote = {kSource, 8, checksum_of(bytes) ^ 1U << bit}};
+    EXPECT_EQ(rig.give(install).answer, (Answer{Status::kBadImage, checksum_of(bytes)})) << bit;
+  }
+}
+
 const Machine kMachines[] = {
     {"NativeCrossbar", native_rig, "crossbar:5"},
     {"NativeOmega", native_rig, "sp2:5"},
