@@ -6,7 +6,11 @@ foreach(ports 2 3 5)
 endforeach()
 
 weft_test(crossbar_test
-  SOURCES broadcast_test.cpp builds.cpp circuit_test.cpp dead_port_test.cpp load_test.cpp
-          pitfall_test.cpp register_test.cpp busy_service_test.cpp
+  SOURCES broadcast_test.cpp builds.cpp circuit_test.cpp dead_port_test.cpp isolation_test.cpp
+          load_test.cpp pitfall_test.cpp register_test.cpp busy_service_test.cpp
   LIBRARIES Crossbar2Model Crossbar3Model Crossbar5Model weft_tb)
 target_include_directories(crossbar_test PRIVATE ${PROJECT_SOURCE_DIR}/sim/src)
+
+weft_verilate(SwitchRegistersModel TOP weft_crossbar_registers)
+weft_test(crossbar_modules_test SOURCES register_bits_test.cpp
+          LIBRARIES SwitchRegistersModel weft_tb)
