@@ -93,6 +93,27 @@ TEST_F(FpgaCluster, TheDeviceKeepsTheDevicesContract) {
               testing::ThrowsMessage<BoardError>(HasSubstr("waited for nothing")));
 }
 
+TEST_F(FpgaCluster, EachWindowReachesOnlyItsOwnPart) {
+  const PoweredBoard powered{cluster};
+  Bridge bridge{powered.port(), kPatience};
+  // The adapter's TIMEOUT, and the words of memory that have the same low bits.
+  constexpr std::uint32_t kUser = 0x1'0010, kSystem = 0x2'0010, kMemory = 0x4'0010;
+  constexpr std::uint32_t kMemoryEnd = 0x4'0000 + 114'688;
+  for (const std::uint32_t address : {kMemory, kMemory + 0x1'0000, kMemoryEnd - 4, kSystem})
+    bridge.write(address, address);
+  for (const std::uint32_t address :
+       {0x4010U, 0x8010U, 0x3'0010U, kUser, kMemoryEnd, kMemory + 0x2'0000}) {
+    EXPECT_THROW(bridge.read(address), BusError) << std::hex << address;
+    EXPECT_THROW(bridge.write(address, 0), BusError) << std::hex << address;
+  }
+  EXPECT_THROW(bridge.write(0x30, 0), BusError);  // the monitor's registers can only be read
+  for (const std::uint32_t address :
+       {kMemory, kMemory + 0x1'0000, kMemoryEnd - 4, kSystem, kMemory}) {
+    EXPECT_EQ(bridge.read(address), address);
+  }
+  EXPECT_EQ(bridge.read(kUser - 0x10), 0xb5a0'0001);
+}
+
 }  // namespace
 }  // namespace weft
 

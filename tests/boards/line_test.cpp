@@ -3,11 +3,11 @@
 #include <poll.h>
 #include <pty.h>
 
-#include <bitset>
 #include <functional>
 #include <thread>
 
 #include "boards/fixture.hpp"
+#include "boards/frames.hpp"
 #include "weft/host_driver/board.hpp"
 
 namespace weft {
@@ -40,34 +40,14 @@ class Impostor {
     close(far_);
   }
 
-  std::string flags() const { return std::string{"board --timeout 1 --port "} + ttyname(far_); }
+  std::string port() const { return ttyname(far_); }
+  std::string flags() const { return "board --timeout 1 --port " + port(); }
 
  private:
   int near_ = -1;
   int far_ = -1;
   std::jthread thread_;
 };
-
-// As the manual describes it, apart from the driver's own coder.
-std::string frame_of(std::string bits) {
-  unsigned crc = 0xffff;
-  for (const char bit : bits) crc = (crc << 1U ^ ((crc >> 15U & 1U) != (bit & 1U) ? 0x1021 : 0));
-  bits += std::bitset<16>{crc}.to_string();
-  std::string frame(bits.size() / 7, '\0');
-  frame[0] = 1;
-  for (std::size_t n = 0; n < bits.size(); ++n)
-    frame[n / 7] = static_cast<char>(frame[n / 7] | (bits[n] & 1) << (1 + n % 7));
-  return frame;
-}
-
-std::string reply_frame(unsigned number, std::uint32_t data) {
-  return frame_of("0010" + std::bitset<4>{number}.to_string() + std::bitset<32>{data}.to_string());
-}
-
-std::string read_frame(unsigned number, std::uint32_t address) {
-  return frame_of("0" + std::bitset<4>{number}.to_string() +
-                  std::bitset<17>{address / 4}.to_string() + std::string(32, '0'));
-}
 
 class Line : public WeftBoard {
  protected:
@@ -123,6 +103,22 @@ TEST_F(Line, AnotherRegisterMapIsNamed) {
   EXPECT_THAT(refusal(newer.flags()), HasSubstr("identity is 0xb0a70002"));
 }
 
+TEST_F(Line, TheHostChecksEveryBitOfTheCrcOfAReply) {
+  const Impostor noisy{[](const std::string& heard) {
+    if (heard.empty()) return heard;
+    unsigned number = 0;
+    for (int n = 2; n < 6; ++n) number = number << 1U | (heard[0] >> n & 1U);
+    std::string replies;
+    for (int bit = 0; bit < 16; ++bit) {
+      replies += reply_frame(number, 0xbad, false, 1U << bit);
+      replies += reply_frame(number, 0xbad, false, error_with_residue_in(bit));
+    }
+    return replies + reply_frame(number, 0x600d);
+  }};
+  Bridge bridge{noisy.port(), kPatience};
+  EXPECT_EQ(bridge.read(0), 0x600d);
+}
+
 TEST_F(Line, AnUnpluggedBoardIsNamed) {
   PoweredBoard powered{virtual_board("hx8k/element")};
   Bridge bridge{powered.port(), kPatience};
@@ -133,7 +129,7 @@ TEST_F(Line, AnUnpluggedBoardIsNamed) {
 TEST_F(Line, WhatAKilledHostLeftIsNotTakenForAnswers) {
   const PoweredBoard powered{virtual_board("hx8k/element")};
   std::string requests;
-  for (unsigned n = 0; n < 200; ++n) requests += read_frame(n, board::reg::Build::kOffset);
+  for (unsigned n = 0; n < 200; ++n) requests += request_frame(n, board::reg::Build::kOffset);
   const int port = open(powered.port().c_str(), O_RDWR | O_NOCTTY);
   ASSERT_EQ(write(port, requests.data(), requests.size()), std::ssize(requests));
   pollfd answered{.fd = port, .events = POLLIN, .revents = 0};

@@ -180,6 +180,17 @@ TEST_F(BoardTraffic, TheCheckersNoticeWhatNoLinkCan) {
   EXPECT_THROW(bridge.read(0x1000), BusError);
 }
 
+TEST_F(BoardTraffic, AnAccessBeyondTheRegistersIsRefusedAndAReadStartsNoRun) {
+  const PoweredBoard powered{element};
+  Bridge bridge{powered.port(), kPatience};
+  Board{bridge}.await_self_test();
+  for (unsigned bit = 7; bit < 19; ++bit) {
+    EXPECT_THROW(bridge.write(board::traffic::Run::kOffset | 1U << bit, 1), BusError) << bit;
+    EXPECT_EQ(bridge.read(board::traffic::Run::kOffset), 0);
+    EXPECT_EQ(board::traffic::Status::kBusy.get(bridge.read(board::traffic::Status::kOffset)), 0);
+  }
+}
+
 TEST_F(BoardTraffic, TheLedsShowTheSelfTest) {
   EXPECT_THAT(weft("board self-test --last --timeout 60", element).err,
               testing::ContainsRegex("LEDs: testing.*trouble.*LEDs: passed\n$"));

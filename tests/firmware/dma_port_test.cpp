@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <vector>
 
 namespace weft {
 namespace {
@@ -69,6 +70,63 @@ TEST_F(DmaPort, NoWriteBeginsUntilTheLastResponseIsTaken) {
   EXPECT_TRUE(port.bvalid_o);
   port.bready_i = 1;
   EXPECT_EQ(run(3), "--w");
+}
+
+TEST_F(DmaPort, EachWordMustBeInTheRamAndWithoutPrivilegeBeyondTheFirmware) {
+  constexpr unsigned kFirmwareWords = 12'288;
+  constexpr unsigned kWords = 16'384;
+  constexpr int kDecodeError = 3;
+  port.wlast_i = 1;
+  for (const unsigned word :
+       {0U, kFirmwareWords - 1, kFirmwareWords, kWords - 1, kWords, 1U << 29U | kFirmwareWords}) {
+    for (const bool privileged : {false, true}) {
+      SCOPED_TRACE(testing::Message{} << "word " << word << ", privilege " << privileged);
+      const bool inside = word < kWords && (privileged || word >= kFirmwareWords);
+      for (const bool write : {false, true}) {
+        // The other direction's wires, and later cycles', say the opposite.
+        port.awaddr_i = port.araddr_i = inside ? kWords : kFirmwareWords;
+        port.awprivileged_i = port.arprivileged_i = !privileged;
+        (write ? port.awaddr_i : port.araddr_i) = word;
+        (write ? port.awprivileged_i : port.arprivileged_i) = privileged;
+        begin(write, write ? 0 : 1);
+        port.awprivileged_i = port.arprivileged_i = !privileged;
+        EXPECT_EQ(run(1), !inside ? "-" : write ? "w" : "r");
+        EXPECT_TRUE(write ? port.bvalid_o : port.rvalid_o && port.rlast_o);
+        EXPECT_EQ(write ? port.bresp_o : port.rresp_o, inside ? 0 : kDecodeError);
+        run(1);
+      }
+    }
+  }
+}
+
+TEST_F(DmaPort, ABurstIsNotDisturbedByTheNextOnesAddressOrByAPause) {
+  port.araddr_i = 100;
+  port.awaddr_i = 200;
+  begin(true, 3);
+  port.awvalid_i = port.arvalid_i = 1;
+  port.awaddr_i = port.araddr_i = 300;
+  std::vector<int> words;
+  for (const int offered : {0, 1, 1, 1, 0, 1}) {
+    port.wvalid_i = offered;
+    port.eval();
+    words.push_back(port.ram_index_o);
+    run(1);
+  }
+  EXPECT_EQ(words, (std::vector{100, 200, 101, 201, 102, 202}));
+}
+
+TEST_F(DmaPort, AResetEndsBothBurstsAndTheirResponses) {
+  port.bready_i = port.rready_i = 0;
+  for (int moment = 0; moment < 6; ++moment) {
+    port.wlast_i = moment % 2;
+    begin(true, 5);
+    run(moment / 2);
+    port.rst_i = 1;
+    run(1);
+    port.rst_i = 0;
+    EXPECT_TRUE(port.awready_o && port.arready_o && !port.bvalid_o && !port.rvalid_o) << moment;
+    EXPECT_EQ(run(3), "---");
+  }
 }
 
 }  // namespace
