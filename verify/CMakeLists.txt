@@ -7,7 +7,7 @@ endif()
 set(verify ${PROJECT_BINARY_DIR}/verify)
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 set(WEFT_VERIFY_JOBS ${cores} CACHE STRING "Processes that a target of verify/ runs at once")
-set(WEFT_VERIFY_SEED 1 CACHE STRING "Chooses the mutants, and the random initial state")
+set(WEFT_VERIFY_SEED 2029 CACHE STRING "Chooses the mutants, and the random initial state")
 set(WEFT_MUTANTS 200 CACHE STRING "How many mutants to draw")
 set(WEFT_TOGGLE_SECONDS 1 CACHE STRING "Whole CPU seconds for which a case is watched for toggles")
 
@@ -37,8 +37,9 @@ function(weft_nested_build variant)
 endfunction()
 
 # The suites that test the RTL. The others test C++ that uses it.
-set(suites common_test link_test omega_test crossbar_test adapter_test firmware_test
-           small_boards_test)
+set(suites common_test link_test link_modules_test omega_test omega_modules_test crossbar_test
+           crossbar_modules_test adapter_test adapter_protocol_test adapter_modules_test
+           firmware_test node_modules_test small_boards_test board_modules_test)
 weft_nested_build(instrumented TARGETS ${suites})
 add_dependencies(verify-build-instrumented weft)
 

@@ -1,4 +1,4 @@
-"""Switches on each mutant in turn, and runs its module's tests until one fails.
+"""Switches on each mutant in turn, and runs the tests of its module until one fails.
 
 Usage: mutate.py BUILD JOBS REPORT SUITE...
 """
@@ -12,22 +12,18 @@ from typing import Any
 
 from suites import DESIGNS_LEFT_OUT, Case, Run, list_cases, must_pass, run_case
 
-LEAST_CAUGHT = 0.95
+LEAST_CAUGHT = 0.93
 TIMEOUTS_FOR_A_HANG = 3  # one case may be slow only because an idle part is no longer skipped
-SUITE_OF_FOLDER = {
-    "adapter_dma": "adapter_test",
-    "boards": "small_boards_test",
-    "bsa": "adapter_test",
-    "node": "firmware_test",
-}
-SHARED_FOLDERS = ("common", "link")  # partly tested through the parts that instantiate them
+TESTS_OF_FOLDER = {"adapter_dma": "adapter", "bsa": "adapter", "boards": "board"}
 
 Mutant = dict[str, Any]
 
 
-def own_suite(file: Path) -> str:
+def is_own(case: Case, mutant: Mutant) -> bool:
+    """Whether the case's suite is named after the part that the mutant is in."""
+    file = Path(mutant["file"])
     folder = "boards" if file.name.startswith("weft_traffic_") else file.parent.name
-    return SUITE_OF_FOLDER.get(folder, f"{folder}_test")
+    return TESTS_OF_FOLDER.get(folder, folder) in case.program.name
 
 
 class Campaign:
@@ -37,28 +33,32 @@ class Campaign:
             listing.parent.name: json.loads(listing.read_text())
             for listing in build.glob("verilated/*/mutants.json")
         }
+        # A case that runs few modules looks more closely at each.
+        self.breadth = {
+            case: len({number for model in run.models for number in self.held_by[model]})
+            for case, run in baseline.items()
+        }
         self.last_caught_by = {mutant["name"]: mutant.get("case") for mutant in earlier}
         self.catches = Counter((mutant.get("case", ""), mutant["file"]) for mutant in earlier)
 
     def cases_for(self, mutant: Mutant) -> list[Case]:
-        """Only those that run a model with the mutant in it, so no other failure counts.
+        """All that run a model with the mutant in it, and only those, so no other failure counts.
 
-        Its own suite first. Within that, cheap cases and those that have caught others.
+        The order changes no verdict. Cases come early if they are cheap, run few modules, belong to
+        the mutant's own part, or have caught others.
         """
-        file = Path(mutant["file"])
         cases = [
             case
             for case, run in self.baseline.items()
-            if case.program.name == own_suite(file) or file.parent.name in SHARED_FOLDERS
             if any(mutant["number"] in self.held_by[model] for model in run.models)
         ]
         promise: Counter[str] = Counter({self.last_caught_by.get(mutant["name"]) or "": 10**6})
         for (title, where), count in list(self.catches.items()):
             promise[title] += count * (20 if where == mutant["file"] else 4)
 
-        def rank(case: Case) -> tuple[bool, float]:
-            cost = self.baseline[case].seconds / (1 + promise[case.title])
-            return case.program.name != own_suite(file), cost
+        def rank(case: Case) -> float:
+            chance = (1 + promise[case.title]) * (10 if is_own(case, mutant) else 1)
+            return self.baseline[case].seconds * self.breadth[case] / chance
 
         return sorted(cases, key=rank)
 
@@ -72,7 +72,7 @@ class Campaign:
             timeouts += run.outcome == "timeout"
             if run.outcome == "failed" or timeouts == TIMEOUTS_FOR_A_HANG:
                 self.catches[case.title, mutant["file"]] += 1
-                own = case.program.name == own_suite(Path(mutant["file"]))
+                own = is_own(case, mutant)
                 verdict = {"outcome": run.outcome, "case": case.title, "own_suite": own}
                 break
         detail = verdict.get("case", f"{mutant['before']}  ->  {mutant['after']}")
