@@ -31,7 +31,8 @@ const char* advice_on(Outcome outcome) {
       return "that node does not answer; check that it has started and that its links are up, and "
              "if congestion elsewhere may be starving its path, run a fault manager";
     case Outcome::kCancelled:
-      return "a reset or a change of partition cancelled it; finish operations before either";
+      return "it was recalled, or a reset or a change of partition cancelled it; finish operations "
+             "before either";
     case Outcome::kOk:
     case Outcome::kBadRequest:
       break;

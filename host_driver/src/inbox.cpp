@@ -140,6 +140,7 @@ void Inbox::take(const firmware::Inbound& entry) {
     if (header.role == Role::kReply) return fail_request(source, tag, header.outcome);
     return sender_.on_taken(source, tag, header.outcome);
   }
+  if (header.form == Form::kRecall) return give_back(source, tag);
   if (entry.bytes() < header.prefix_bytes()) return;  // no driver sent this
 
   auto arrival = std::make_shared<Arrival>();
@@ -165,6 +166,19 @@ void Inbox::fail_request(NodeId peer, std::uint32_t ticket, Outcome outcome) {
       request->outcome = outcome;
     }
   }
+}
+
+// A message that has been matched, or is being fetched, ends its send as it would have.
+void Inbox::give_back(NodeId source, std::uint32_t ticket) {
+  const auto found = std::find_if(unmatched_.begin(), unmatched_.end(), [&](const auto& each) {
+    const Arrival& arrival = *each.second;
+    return arrival.envelope.source == source && arrival.ticket == ticket && arrival.owes_taken &&
+           arrival.state != Arrival::State::kFetching;
+  });
+  if (found == unmatched_.end()) return;
+  found->second->outcome = Outcome::kCancelled;
+  send_taken(*found->second);
+  forget(found);
 }
 
 void Inbox::continue_message(const std::shared_ptr<Arrival>& arrival,

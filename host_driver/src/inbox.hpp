@@ -110,6 +110,7 @@ class Inbox {
   using Unmatched = std::map<std::uint64_t, std::shared_ptr<Arrival>>;  // by serial
 
   void take_receipt(const firmware::Inbound& entry);
+  void give_back(NodeId source, std::uint32_t ticket);
   void fail_request(NodeId peer, std::uint32_t ticket, Outcome outcome);
   void continue_message(const std::shared_ptr<Arrival>& arrival, const firmware::Inbound& entry);
   void read_payload(Arrival& arrival, const Header& header, const firmware::Inbound& entry);

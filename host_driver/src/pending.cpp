@@ -44,6 +44,13 @@ bool Waitable::try_cancel() {
   return true;
 }
 
+void Waitable::recall() {
+  const driver::Task& task = active_task(task_);
+  const auto engine = driver::Engine::of(engine_);
+  engine->enter();
+  engine->sender.recall(task);
+}
+
 Message Waitable::finish(Timeout timeout) {
   const driver::Task& task = active_task(task_);
   const auto engine = driver::Engine::of(engine_);

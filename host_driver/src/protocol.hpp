@@ -5,9 +5,10 @@
 //   kOffer   ticket address length key    the receiver gets the bytes from the sender's memory
 //   kTaken                                ends an offer or a synchronous send; with the role
 //                                         kReply, it ends a request whose reply was lost
+//   kRecall                               asks for a kTaken of kCancelled, if nothing has taken it
 //
-// In a kTaken and in a reply, the tag is the ticket that they answer. A firmware::Endpoint's
-// message reads as a plain kWhole, though it may have several packets.
+// In a kTaken, a kRecall and a reply, the tag is the ticket that they answer. A
+// firmware::Endpoint's message reads as a plain kWhole, though it may have several packets.
 //
 // A ticket is the low word of the cycle in which it was issued. So a node's tickets do not repeat
 // after a reset, and anyone can tell which incarnation one is from.
@@ -21,7 +22,7 @@
 
 namespace weft::driver {
 
-enum class Form : std::uint32_t { kWhole, kOffer, kTaken };
+enum class Form : std::uint32_t { kWhole, kOffer, kTaken, kRecall };
 enum class Role : std::uint32_t { kPlain, kSynchronous, kRequest, kReply };
 
 // For a ticket within 2^31 cycles of `time`.

@@ -101,6 +101,14 @@ void Sender::tend_reply(Job& job, Obligations::Ticket request) {
   };
 }
 
+void Sender::recall(const Task& send) {
+  for (const auto& [ticket, untaken] : untaken_) {
+    if (untaken.task.get() != &send) continue;
+    const Header header{.form = Form::kRecall};
+    outbox_.add({untaken.task->peer, {{.remote = header.encode(), .key = ticket}}});
+  }
+}
+
 void Sender::send_taken(Obligations::Ticket ticket, Outcome outcome, Role role) {
   const Header header{.form = Form::kTaken, .role = role, .outcome = outcome};
   outbox_.add({.peer = ticket.first,

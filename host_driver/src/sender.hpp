@@ -55,6 +55,7 @@ class Sender {
         incarnations_{incarnations} {}
 
   std::shared_ptr<SendTask> start(const Outgoing& message);
+  void recall(const Task& send);
   void on_taken(NodeId source, std::uint32_t ticket, Outcome outcome);
   void send_taken(Obligations::Ticket ticket, Outcome outcome, Role role = Role::kPlain);
 

@@ -12,6 +12,18 @@ Tag tag_of(const Pattern& pattern) {
   return pattern.tag == kWildcard ? Tag::any(context) : Tag{pattern.tag, context};
 }
 
+// Ends the send, and says whether its message was taken back.
+bool take_back(Pending<void>& send) {
+  send.recall();
+  try {
+    send.wait();
+    return false;
+  } catch (const TransferError& error) {
+    if (error.outcome() != Outcome::kCancelled) throw;
+    return true;
+  }
+}
+
 }  // namespace
 
 bool DriverCalls::make(Call call, Frame& arguments, Frame& results) {
@@ -43,7 +55,6 @@ bool DriverCalls::make(Call call, Frame& arguments, Frame& results) {
 }
 
 void DriverCalls::start_send(const Transfer& transfer, ByteView bytes) {
-  operations_[transfer.request].synchronous = transfer.synchronous;
   operations_[transfer.request].send =
       node_.start_send(node_of(transfer.pattern.peer), tag_of(transfer.pattern), bytes,
                        transfer.synchronous ? SendMode::kSynchronous : SendMode::kStandard);
@@ -114,15 +125,9 @@ bool DriverCalls::probe(Frame& arguments, Frame& results) {
 bool DriverCalls::cancel(int request) {
   Operation& operation = operations_.at(request);
   const bool is_send = operation.send.active();
-  if (!is_send && !operation.receive.try_cancel()) return false;
-  // The driver cannot take a message back, so a send goes on from the driver's own copy.
-  if (is_send && operation.send.ready()) {
-    operation.send.wait();
-  } else if (operation.synchronous) {
-    ++unmatched_cancels_;
-  }
-  operations_.erase(request);
-  return !is_send;
+  const bool cancelled = is_send ? take_back(operation.send) : operation.receive.try_cancel();
+  if (is_send || cancelled) operations_.erase(request);
+  return cancelled;
 }
 
 std::vector<Bytes> DriverCalls::take_part(Frame& arguments) {

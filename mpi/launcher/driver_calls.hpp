@@ -19,16 +19,12 @@ class DriverCalls {
   // Adds to `results`, as Call describes. Returns false for a poll that found nothing.
   bool make(Call call, Frame& arguments, Frame& results);
 
-  // Synchronous sends that MPI_Cancel ended before they were known to have been received.
-  int unmatched_cancels() const { return unmatched_cancels_; }
-
  private:
   struct Operation {
     Pending<void> send{};
     Pending<Envelope> receive{};
     std::unique_ptr<std::byte[]> storage{};  // untouched beyond the message, so it may be large
     WritableBytes buffer{};
-    bool synchronous = false;
 
     Waitable& pending() { return send.active() ? static_cast<Waitable&>(send) : receive; }
   };
@@ -48,7 +44,6 @@ class DriverCalls {
   const std::vector<NodeId>& nodes_;
   Reduction reduction_;
   std::map<int, Operation> operations_;  // by request
-  int unmatched_cancels_ = 0;
 };
 
 }  // namespace weft::mpi

@@ -33,9 +33,6 @@ class Launcher {
       if (result_.failure.empty()) error.rethrow_nested();
     }
     if (!silence_.empty()) note_failure(1, silence_);
-    for (const RankState& rank : ranks_) {
-      if (rank.driver) result_.unmatched_cancels += rank.driver->unmatched_cancels();
-    }
     return result_;
   }
 

@@ -20,9 +20,8 @@ struct Job {
 
 struct JobResult {
   int exit_status = 0;
-  std::string failure{};      // why the run was cut short, if it was
-  Cycles cycles{};            // until the last rank called MPI_Finalize
-  int unmatched_cancels = 0;  // synchronous sends that MPI_Cancel ended, and that went on
+  std::string failure{};  // why the run was cut short, if it was
+  Cycles cycles{};        // until the last rank called MPI_Finalize
 };
 
 // No rank's process outlives it. Throws InputError if the program cannot be started.

@@ -140,7 +140,8 @@ TEST_F(MpiProgram, AFreedReceiveStillMatchesInFinalize) {
 TEST_F(MpiProgram, TheWaitForACancelledSendReturnsAndNoMessageIsLost) {
   const Outcome run = mpirun("-n 2 --topology crossbar:2" + program("scenes") + "cancel");
   EXPECT_EQ(run.status, 0) << run.err;
-  EXPECT_THAT(run.err, HasSubstr("2 synchronous sends ended"));
+  EXPECT_THAT(run.out, HasSubstr("4 bytes were received\n65536 bytes were received\n"
+                                 "4 bytes were cancelled\n65536 bytes were cancelled\n"));
 }
 
 TEST_F(MpiProgram, TheNumberOfRanksMayFollowAnEqualsSign) {

@@ -171,12 +171,6 @@ void run_mpirun(const Arguments& arguments) {
   faults.arm(*machine, options.seed);
   const mpi::JobResult result = mpi::run_job(*machine, job);
   for (const std::string& line : faults.account(*machine)) notice(line);
-  if (result.unmatched_cancels > 0) {
-    notice(
-        fmt::format("MPI_Cancel cannot take a message back, so {} synchronous send{} ended as a "
-                    "standard one does, and could still be received",
-                    result.unmatched_cancels, result.unmatched_cancels > 1 ? "s" : ""));
-  }
   if (!result.failure.empty()) {
     if (captured) std::cerr << captured->contents();
     notice(result.failure);

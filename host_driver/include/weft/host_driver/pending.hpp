@@ -28,6 +28,10 @@ class Waitable {
   // Ends a receive that no message has matched, and says whether it did. Anything else goes on.
   bool try_cancel();
 
+  // Asks a send's peer to drop the message, so that wait() needs no receive to end. If the peer
+  // does, wait() throws a TransferError of kCancelled. Anything but a send goes on.
+  void recall();
+
  protected:
   Message finish(Timeout timeout);
 
