@@ -57,8 +57,9 @@ void Ledger::forget(NodeId source) {
 bool Ledger::settled() const {
   return std::ranges::all_of(letters_, [](const Letter* letter) {
     if (letter->counts) return letter->failed || (letter->send_ended && letter->arrived);
-    // A long one may be waiting to be fetched, which only membership can give up on.
-    return letter->send_ended || std::cmp_greater(letter->bytes, kMaxDatagramBytes);
+    // A long one may be waiting for a dead node to fetch it, which only membership can give up on.
+    return letter->send_ended ||
+           (letter->cut_off && std::cmp_greater(letter->bytes, kMaxDatagramBytes));
   });
 }
 

@@ -17,7 +17,8 @@ struct Letter {
   int number = 0;  // in its pair, and so its tag
   int bytes = 0;
   Cycles due{};
-  bool counts = false;  // both ends stay up and connected
+  bool counts = false;   // both ends stay up and connected
+  bool cut_off = false;  // they do not reach each other
 
   std::optional<Cycles> started{};
   std::optional<Cycles> arrived{};
@@ -39,7 +40,7 @@ class Ledger {
   // The node has forgotten what it was sending, and what it had yet to send.
   void forget(NodeId source);
 
-  // Every message that counts has arrived or failed, and every other short one has ended.
+  // Every message that counts has arrived or failed, and every other has ended if it can.
   bool settled() const;
 
   MessageCounts counts() const;

@@ -99,11 +99,10 @@ class TrialRun {
 
   // Once the faults are over, a node that was reset must be able to send like any other.
   void plan(NodeId source, NodeId destination, int bytes, Cycles due) {
-    const bool counts = phase_ == Phase::kTraffic
-                            ? surviving_.connect(source, destination)
-                            : surviving_.reach_each_other(source, destination) &&
-                                  !surviving_.was_reset(destination);
-    ledger_.plan({source, destination, 0, bytes, due, counts});
+    const bool cut_off = !surviving_.reach_each_other(source, destination);
+    const bool counts = !cut_off && !surviving_.was_reset(destination) &&
+                        (phase_ != Phase::kTraffic || !surviving_.was_reset(source));
+    ledger_.plan({source, destination, 0, bytes, due, counts, cut_off});
   }
 
   NodeId other_than(NodeId node) { return {(node.value + 1 + random_.below(nodes_ - 1)) % nodes_}; }
