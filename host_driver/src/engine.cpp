@@ -57,7 +57,7 @@ class ProgramScope {
 }  // namespace
 
 Engine::Engine(Device& its_device, NodeId id, const Topology& topology, const Routes& routes,
-               std::uint64_t seed, Cycles power_up)
+               std::uint64_t seed, std::optional<Cycles> reset_at)
     : device{its_device},
       memory{device.memory_bytes()},
       sleeper_{[this](firmware::Time deadline) { sleep_in_order(deadline); }},
@@ -67,7 +67,7 @@ Engine::Engine(Device& its_device, NodeId id, const Topology& topology, const Ro
       incarnations{first_nodes(topology.nodes())},
       outbox{mailbox_},
       sender{device, memory, outbox, obligations, incarnations},
-      inbox{device, mailbox_, memory, outbox, sender, obligations},
+      inbox{device, mailbox_, memory, outbox, sender, obligations, incarnations},
       remote_memory{bus(Privilege::kUser), id, memory, outbox},
       control{memory.program, incarnations,
               [this](auto partition_size) { restart_channel(partition_size); },
@@ -90,7 +90,7 @@ Engine::Engine(Device& its_device, NodeId id, const Topology& topology, const Ro
   system.partition().join_whole_machine();
   open_channel();
   system.open();
-  if (began > power_up) system.announce_reset(began.value);
+  if (reset_at) announce_reset(*reset_at);
 }
 
 void Engine::write_routes(const Routes& routes, std::uint64_t seed) {

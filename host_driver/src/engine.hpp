@@ -20,7 +20,7 @@ using Description = std::function<std::string()>;  // of what is awaited
 class Engine : public std::enable_shared_from_this<Engine> {
  public:
   Engine(Device& its_device, NodeId id, const Topology& topology, const Routes& routes,
-         std::uint64_t seed, Cycles power_up);
+         std::uint64_t seed, std::optional<Cycles> reset_at);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
@@ -86,7 +86,6 @@ class Engine : public std::enable_shared_from_this<Engine> {
   // Throws if the collective that the program is in can no longer end.
   std::function<void()> check_collective;
   std::set<NodeId> group_members;    // of the program's groups, which would miss it after a reset
-  Cycles last_reset_order;           // when the last that this node gave ended
   std::string_view collective;       // that the program is in, if any
   std::string order_awaited;         // while the firmware blocks
   std::vector<Block> order_buffers;  // that the system channel may still be using
@@ -100,6 +99,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   void open_channel();
 
   // restart.cpp
+  void announce_reset(Cycles reset_at);
   void restart_channel(std::optional<std::uint32_t> new_partition_size);
   void renew_offers();
   void heed_restarts();

@@ -73,6 +73,7 @@ std::shared_ptr<ReceiveTask> Inbox::start(NodeId source, Tag tag,
   receive->buffer = buffer;
   receive->request = std::move(request);
 
+  drop_stale_unmatched();
   const auto found = first_for(*receive);
   if (found == unmatched_.end()) {
     receives_.push_back(receive);
@@ -150,6 +151,11 @@ void Inbox::take(const firmware::Inbound& entry) {
   arrival->envelope.datagram = entry.operation() == firmware::Operation::kDatagram;
   arrival->owes_taken = header.form == Form::kOffer || header.role == Role::kSynchronous;
   read_payload(*arrival, header, entry);
+  if (header.collective) {
+    const firmware::Time sent =
+        header.dated ? firmware::time_of_stamp(arrival->ticket, device_.now().value) : 0;
+    arrival->contributed = Cycles{static_cast<std::int64_t>(sent)};
+  }
   if (arrival->owes_taken) obligations_.owe_taken({source, arrival->ticket});
   if (header.role == Role::kRequest) {
     arrival->envelope.request = arrival->ticket;
@@ -220,7 +226,27 @@ void Inbox::read_payload(Arrival& arrival, const Header& header, const firmware:
   }
 }
 
+bool Inbox::drop_if_stale(Arrival& arrival) {
+  if (!arrival.contributed ||
+      !incarnations_.peer_restarted_since(arrival.envelope.source, *arrival.contributed)) {
+    return false;
+  }
+  if (arrival.state == Arrival::State::kOffered) {
+    arrival.outcome = Outcome::kPeerReset;
+    send_taken(arrival);
+  }
+  return true;
+}
+
+void Inbox::drop_stale_unmatched() {
+  if (!incarnations_.heard_any()) return;
+  for (auto each = unmatched_.begin(); each != unmatched_.end();) {
+    each = drop_if_stale(*each->second) ? forget(each) : std::next(each);
+  }
+}
+
 void Inbox::route(const std::shared_ptr<Arrival>& arrival) {
+  if (drop_if_stale(*arrival)) return;
   for (auto each = receives_.begin(); each != receives_.end();) {
     if (!(*each)->accepts(*arrival)) {
       ++each;
@@ -337,6 +363,7 @@ std::string Inbox::describe_unmatched() const {
 
 bool Inbox::on_peer_restart(const PeerRestart& restart) {
   for (const auto& service : services_) service->on_peer_restart(restart.peer);
+  drop_stale_unmatched();
   bool any = false;
   for (const auto& receive : receives_) {
     if (!receive->request || !receive->request->is_lost_in(restart)) continue;
@@ -350,7 +377,7 @@ std::vector<NodeId> Inbox::discard_queue() {
   std::vector<NodeId> waiting;
   while (const firmware::Inbound entry = mailbox_.peek()) {
     if (entry.operation() == firmware::Operation::kMessage &&
-        Header::decode(mailbox_.parameter(entry)).prefix_bytes() > 0) {
+        Header::decode(mailbox_.parameter(entry)).awaits_answer()) {
       waiting.push_back(NodeId{static_cast<int>(entry.source())});
     }
     mailbox_.pop(entry);

@@ -17,6 +17,8 @@ struct Arrival {
   Role role = Role::kPlain;
   std::uint32_t ticket = 0;
   std::uint32_t answers = 0;  // a reply's request
+  // Only for a collective's message: when it was sent, or 0 if it is not dated.
+  std::optional<Cycles> contributed;
   State state = State::kHere;
   Outcome outcome = Outcome::kOk;
   bool owes_taken = false;
@@ -66,13 +68,14 @@ struct ReceiveTask final : Task {
 class Inbox {
  public:
   Inbox(Device& device, UserMailbox& mailbox, Memory& memory, Outbox& outbox, Sender& sender,
-        Obligations& obligations)
+        Obligations& obligations, const Incarnations& incarnations)
       : device_{device},
         mailbox_{mailbox},
         memory_{memory},
         outbox_{outbox},
         sender_{sender},
         obligations_{obligations},
+        incarnations_{incarnations},
         began_{device.now()} {}
 
   std::shared_ptr<ReceiveTask> start(NodeId source, Tag tag, std::optional<WritableBytes> buffer,
@@ -115,6 +118,9 @@ class Inbox {
   void continue_message(const std::shared_ptr<Arrival>& arrival, const firmware::Inbound& entry);
   void read_payload(Arrival& arrival, const Header& header, const firmware::Inbound& entry);
   void admit(const std::shared_ptr<Arrival>& arrival, const firmware::Inbound& last);
+  // Ends a collective's message if its sender has restarted since, and returns whether it did.
+  bool drop_if_stale(Arrival& arrival);
+  void drop_stale_unmatched();
   void route(const std::shared_ptr<Arrival>& arrival);
   bool match(ReceiveTask& receive, const std::shared_ptr<Arrival>& arrival);
   void fetch(const std::shared_ptr<Arrival>& arrival, Block block);
@@ -130,6 +136,7 @@ class Inbox {
   Outbox& outbox_;
   Sender& sender_;
   Obligations& obligations_;
+  const Incarnations& incarnations_;
   Cycles began_;
   std::list<std::shared_ptr<ReceiveTask>> receives_;       // unmatched, oldest first
   std::map<NodeId, std::shared_ptr<Arrival>> unfinished_;  // by source

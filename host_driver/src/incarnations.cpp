@@ -18,6 +18,12 @@ void Incarnations::on_member(std::uint32_t number, std::uint32_t real) {
   joining_.back() = NodeId{static_cast<int>(real)};
 }
 
+Cycles Incarnations::last_reset_order(NodeId peer) const {
+  const auto real = real_number(peer);
+  const auto found = real ? last_reset_order_.find(*real) : last_reset_order_.end();
+  return found == last_reset_order_.end() ? Cycles{} : found->second;
+}
+
 void Incarnations::change_partition(std::uint32_t size) {
   members_ = std::exchange(joining_, {});
   members_.resize(size);

@@ -29,6 +29,13 @@ class Incarnations {
   void on_notice(const firmware::Notice& notice);
   void on_member(std::uint32_t number, std::uint32_t real);
 
+  void on_announcement() { announced_any_ = true; }  // of this node's own restart
+  bool announced_any() const { return announced_any_; }
+
+  // This node's reset signal to `real` ended at `time`.
+  void on_reset_order(NodeId real, Cycles time) { last_reset_order_[real] = time; }
+  Cycles last_reset_order(NodeId peer) const;  // or 0
+
   // Puts the list that on_member() has gathered into force.
   void change_partition(std::uint32_t size);
   // Adds the real numbers that these peers have in the present partition.
@@ -51,7 +58,9 @@ class Incarnations {
   std::vector<NodeId> joining_;
   std::set<NodeId> expelled_;
   std::map<std::pair<NodeId, firmware::Restart>, Cycles> latest_;
+  std::map<NodeId, Cycles> last_reset_order_;
   std::vector<firmware::Notice> news_;
+  bool announced_any_ = false;
 };
 
 }  // namespace weft::driver

@@ -21,8 +21,8 @@ void check_pattern(driver::Engine& engine, NodeId source, Tag tag) {
 }  // namespace
 
 Node::Node(Device& device, NodeId id, const Topology& topology, const Routes& routes,
-           std::uint64_t seed, Cycles power_up)
-    : engine_{std::make_shared<driver::Engine>(device, id, topology, routes, seed, power_up)} {}
+           std::uint64_t seed, std::optional<Cycles> reset_at)
+    : engine_{std::make_shared<driver::Engine>(device, id, topology, routes, seed, reset_at)} {}
 
 Node::~Node() = default;
 

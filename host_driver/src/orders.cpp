@@ -95,14 +95,16 @@ void Orders::end(const firmware::Tally& tally) const {
 std::uint32_t Orders::signal(NodeId node, Signal signal, std::uint32_t parameter) {
   begin(name_of(signal), {node});
   const firmware::Answer answer = engine_.system.signal(node.value, signal, parameter, deadline_);
-  if (signal == Signal::kReset) engine_.last_reset_order = engine_.device.now();
+  if (signal == Signal::kReset) engine_.incarnations.on_reset_order(node, engine_.device.now());
   return end(node, answer);
 }
 
 void Orders::signal(const std::vector<NodeId>& nodes, Signal signal, std::uint32_t parameter) {
   begin(name_of(signal), nodes);
   const firmware::Tally tally = engine_.system.signal(set_of(nodes), signal, parameter, deadline_);
-  if (signal == Signal::kReset) engine_.last_reset_order = engine_.device.now();
+  if (signal == Signal::kReset) {
+    for (const NodeId node : nodes) engine_.incarnations.on_reset_order(node, engine_.device.now());
+  }
   end(tally);
 }
 

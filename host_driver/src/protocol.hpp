@@ -1,7 +1,7 @@
 // How tagged messages are carried by the adapter's. Each is one packet, whose tag is the program's
 // and whose parameter is a Header, so small and large ones keep their order.
 //
-//   kWhole   [ticket] bytes               the ticket only if the role awaits an answer
+//   kWhole   [ticket] bytes               the ticket only if the role awaits an answer, or dated
 //   kOffer   ticket address length key    the receiver gets the bytes from the sender's memory
 //   kTaken                                ends an offer or a synchronous send; with the role
 //                                         kReply, it ends a request whose reply was lost
@@ -12,6 +12,10 @@
 //
 // A ticket is the low word of the cycle in which it was issued. So a node's tickets do not repeat
 // after a reset, and anyone can tell which incarnation one is from.
+//
+// A collective must not use a message from before its sender's restart, but notices and messages
+// take different channels and may be read in either order. So a node that has announced a restart
+// dates its collectives' messages with a ticket. One without a date is from before any restart.
 #pragma once
 
 #include <cstdint>
@@ -35,6 +39,8 @@ struct Header {
   static constexpr adapter::Field kForm{16, 2, 0};
   static constexpr adapter::Field kRole{18, 2, 0};
   static constexpr adapter::Field kOutcome{20, 4, 0};
+  static constexpr adapter::Field kCollective{24, 1, 0};
+  static constexpr adapter::Field kDated{25, 1, 0};
   // Set in a header that would otherwise look like the offset of a later packet.
   static constexpr adapter::Field kNoOffset{31, 1, 0};
 
@@ -42,21 +48,32 @@ struct Header {
   Role role = Role::kPlain;
   Context context{};
   Outcome outcome = Outcome::kOk;  // of the get, in a kTaken
+  bool collective = false;
+  bool dated = false;
 
   static Header decode(std::uint32_t word) {
-    return {Form(kForm.get(word)), Role(kRole.get(word)),
-            Context{static_cast<int>(kContext.get(word))}, Outcome(kOutcome.get(word))};
+    return {Form(kForm.get(word)),
+            Role(kRole.get(word)),
+            Context{static_cast<int>(kContext.get(word))},
+            Outcome(kOutcome.get(word)),
+            kCollective.get(word) != 0,
+            kDated.get(word) != 0};
   }
   std::uint32_t encode() const {
     const std::uint32_t word = kForm.put(std::uint32_t(form)) | kRole.put(std::uint32_t(role)) |
-                               kContext.put(context.value) | kOutcome.put(std::uint32_t(outcome));
+                               kContext.put(context.value) | kOutcome.put(std::uint32_t(outcome)) |
+                               kCollective.put(collective ? 1 : 0) | kDated.put(dated ? 1 : 0);
     return word | kNoOffset.put(firmware::is_later_offset(word));
+  }
+
+  bool awaits_answer() const {
+    return form == Form::kOffer || role == Role::kSynchronous || role == Role::kRequest;
   }
 
   // Of the payload, before any of the program's bytes.
   std::uint32_t prefix_bytes() const {
     if (form == Form::kOffer) return 16;
-    return role == Role::kSynchronous || role == Role::kRequest ? 4 : 0;
+    return awaits_answer() || dated ? 4 : 0;
   }
 };
 

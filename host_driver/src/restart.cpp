@@ -1,7 +1,18 @@
 // The part of the Engine that deals with restarts: this node's own, and its peers'.
+#include <algorithm>
+
 #include "engine.hpp"
 
 namespace weft::driver {
+
+// The notice has the reset's time, since what a peer began after that never met the old
+// incarnation. The firmware spaces its retries by a notice's age, so that age is limited.
+void Engine::announce_reset(Cycles reset_at) {
+  constexpr Cycles kOldestNotice{1 << 16};
+  const Cycles began = inbox.incarnation_began();
+  incarnations.on_announcement();
+  system.announce_reset(std::clamp(reset_at, began - kOldestNotice, began).value);
+}
 
 void Engine::restart_channel(std::optional<std::uint32_t> new_partition_size) {
   membership.stop();
@@ -35,7 +46,9 @@ void Engine::restart_channel(std::optional<std::uint32_t> new_partition_size) {
   owes_release_ = false;
   sender.cancel_all();
   open_channel();
-  if (!concerned.empty()) system.announce(firmware::Restart::kUserChannel, concerned, time.value);
+  if (concerned.empty()) return;
+  incarnations.on_announcement();
+  system.announce(firmware::Restart::kUserChannel, concerned, time.value);
 }
 
 // An offer's bytes may be reused only once its key is gone, and all offers share one key.

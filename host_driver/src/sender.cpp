@@ -43,6 +43,8 @@ std::shared_ptr<SendTask> Sender::start(const Outgoing& message) {
   }
 
   Header header{Form::kWhole, message.role, message.tag.context};
+  header.collective = message.collective;
+  header.dated = message.collective && incarnations_.announced_any();
   Block offer;
   if (header.prefix_bytes() + message.bytes.size() > firmware::kPacketPayload) {
     header.form = Form::kOffer;

@@ -18,6 +18,7 @@ struct Outgoing {
   Role role = Role::kPlain;
   std::uint32_t answers = 0;  // a reply's ticket
   bool datagram = false;
+  bool collective = false;
   // For a request that only makes sense to the incarnation that the peer had at this time.
   std::optional<Cycles> meant_for{};
 };

@@ -78,7 +78,6 @@ struct Machine::State {
     nodes.clear();
     make_cluster();
     forgetful.clear();
-    power_up = cluster->now();
     try {
       cluster->run(native, [this](NodeId id, Device& device) { boot(id, device); });
     } catch (const LimitError& error) {
@@ -93,7 +92,9 @@ struct Machine::State {
   }
 
   void boot(NodeId id, Device& device) {
-    nodes[id] = std::make_unique<Node>(device, id, topology, routes, options.seed, power_up);
+    std::optional<Cycles> reset_at;
+    if (forgetful.contains(id)) reset_at = forgetful.at(id);
+    nodes[id] = std::make_unique<Node>(device, id, topology, routes, options.seed, reset_at);
     nodes[id]->on_start(satellite_program);
     forgetful.erase(id);
     if (!profiler && !recorder()) return;
@@ -141,8 +142,7 @@ struct Machine::State {
   std::shared_ptr<Cluster> cluster;
   std::function<void()> check_riscv_nodes;
   std::map<NodeId, std::unique_ptr<Node>> nodes;
-  std::set<NodeId> forgetful;  // killed, and their drivers not yet started again
-  Cycles power_up;             // when the drivers first started
+  std::map<NodeId, Cycles> forgetful;  // when each was killed, until its driver starts again
   std::shared_ptr<FaultManager> manager;
   bool running = false;
   bool failed = false;
@@ -206,7 +206,7 @@ void Machine::on_start(const SatelliteProgram& program) {
 
 void Machine::kill(NodeId node) {
   state_->cluster->kill(node);
-  state_->forgetful.insert(node);
+  state_->forgetful.emplace(node, now());
 }
 
 void Machine::restart(NodeId node, const Program& program) {

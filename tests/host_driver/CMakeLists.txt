@@ -1,7 +1,7 @@
 weft_test(host_driver_test
   SOURCES collective_test.cpp failure_test.cpp load_test.cpp membership_test.cpp message_test.cpp
           order_test.cpp partition_test.cpp pending_test.cpp profile_test.cpp property_test.cpp
-          remote_memory_test.cpp restart_order_test.cpp restart_test.cpp
+          remote_memory_test.cpp restart_group_test.cpp restart_order_test.cpp restart_test.cpp
   LIBRARIES weft_machine)
 
 if(WEFT_RISCV)

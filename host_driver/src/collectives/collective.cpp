@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "../operations.hpp"
+
 namespace weft::driver {
 namespace {
 
@@ -24,12 +26,12 @@ Collective::Collective(Group& group, Kind kind, Timeout timeout, int its_root)
       timeout_{timeout} {
   check_rank(group, root);
   engine.check_may_wait();
+  check_members();
   if (!group.in_step_) {
     throw UsageError{"a call on this group failed halfway; make another, with a new context"};
   }
   deadline_ = engine.deadline_after(timeout);
   group.in_step_ = false;
-  check_members();
   engine.collective = kCollectiveNames[kind];
   engine.check_collective = [this] { check_members(); };
 }
@@ -40,11 +42,11 @@ Collective::~Collective() {
 }
 
 // A reset that this node ordered does not count: the member's next program may make the group
-// again.
+// again. The inbox drops what its last program had sent.
 void Collective::check_members() const {
   if (!engine.incarnations.heard_any()) return;
-  const Cycles unordered = std::max(group_.made_, engine.last_reset_order);
   for (const NodeId member : group_.members_) {
+    const Cycles unordered = std::max(group_.made_, engine.incarnations.last_reset_order(member));
     if (engine.incarnations.peer_reset_since(member, group_.made_) ||
         engine.incarnations.peer_restarted_since(member, unordered)) {
       throw TransferError{fmt::format("{} with node {}", kCollectiveNames[kind_], member.value),
@@ -84,7 +86,9 @@ auto Collective::in_time(int awaited, Wait wait) const {
 }
 
 void Collective::send(int to, ByteView bytes, Lane lane) {
-  sends_.emplace_back(to, group_.node_->start_send(node_of(to), tag(lane), bytes));
+  const Outgoing message{.peer = node_of(to), .tag = tag(lane), .bytes = bytes, .collective = true};
+  engine.enter();
+  sends_.emplace_back(to, launch<void>(engine_of(group_), begin_send(engine, message)));
 }
 
 void Collective::send_first(int to, ByteView bytes) {

@@ -43,10 +43,10 @@ class Node {
  public:
   // Starts an adapter that is fresh from reset as real node `id`, in the partition of the whole
   // machine. `routes` must not be adaptive; `seed` draws one for each pair if they are random.
-  // The device's clock must be the machine's, which a node's reset does not disturb. A node that
-  // starts later than `power_up` tells every other that it has been reset.
+  // The device's clock must be the machine's, which a node's reset does not disturb. If the node
+  // has run before, give the time of its reset as `reset_at`, and it tells every other node.
   Node(Device& device, NodeId id, const Topology& topology, const Routes& routes,
-       std::uint64_t seed = 1, Cycles power_up = {});
+       std::uint64_t seed = 1, std::optional<Cycles> reset_at = {});
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
   ~Node();
