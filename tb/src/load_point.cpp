@@ -26,6 +26,7 @@ class LoadPoint {
         nodes_{topology.nodes()},
         destinations_{destinations_of(topology, settings)},
         bench_{topology, routes, options, settings.seed},
+        longest_delay_{bench_.network().longest_delay()},
         shortest_delivered_{settings.packet_bytes - routes.longest()} {
     for (NodeId node; node.value < nodes_; ++node.value) {
       sources_.emplace_back(node, destinations_, settings.packet_bytes, load.each_node,
@@ -67,7 +68,11 @@ class LoadPoint {
   // The sum of shares that gives the link's load can fall a rounding error short of 1.
   bool overloads_a_link() const { return load_.busiest_link > 1 - 1e-9; }
   double relaxation() const {
-    return relaxation_cycles(load_.busiest_link, settings_.packet_bytes);
+    // Credits slow a long link in proportion to its delay, once that passes about this.
+    constexpr double kDelayAtFullRate = 30;
+    const auto delay = static_cast<double>(longest_delay_.value);
+    return relaxation_cycles(load_.busiest_link, settings_.packet_bytes) *
+           std::max(1.0, delay / kDelayAtFullRate);
   }
 
   // Queues that are still filling would pass for saturation, and inflate the accepted load.
@@ -90,9 +95,11 @@ class LoadPoint {
   // They all start now, and each is twice as long as the one before.
   void plan_windows() {
     const Cycles longest = longest_measured(settings_.packet_bytes, nodes_);
+    const Cycles usual =
+        std::max(settings_.measured, default_measured(settings_.packet_bytes, nodes_));
     Cycles length = first_length();
     do {
-      windows_.emplace_back(bench_.now(), length, length > settings_.measured);
+      windows_.emplace_back(bench_.now(), length, length > usual);
       length = length + length;
     } while (may_lengthen() && !overloads_a_link() && length <= longest);
 
@@ -158,7 +165,7 @@ class LoadPoint {
   // some source is falling behind, though the network as a whole is not.
   bool finish(const Window& window) {
     constexpr int kManyNodes = 64;  // from which the default window is at its shortest
-    const Cycles cables{2 * kMaxRouteElements * bench_.network().longest_delay().value};
+    const Cycles cables{2 * kMaxRouteElements * longest_delay_.value};
     const Cycles limit =
         window.end() +
         std::max(window.length(), default_measured(settings_.packet_bytes, kManyNodes)) + cables;
@@ -204,6 +211,7 @@ class LoadPoint {
   int nodes_;
   Destinations destinations_;
   Testbench bench_;
+  Cycles longest_delay_;
   int shortest_delivered_;         // bytes, on a destination's link
   std::vector<Arrivals> sources_;  // at cycle 0, from which each window counts its packets
   std::vector<Arrivals> unsent_;

@@ -11,6 +11,10 @@ namespace {
 constexpr int kFineSlices = LatencyStatistics::kSlices;
 constexpr int kCoarseSlices = 40;
 
+// Head-of-line blocking can fill queues although no link is near its limit. Then only the latency
+// shows how long their memory is.
+constexpr double kFewestLatencies = 40;
+
 struct Steadiness {
   double relaxations;  // the least that the window spans
   double fine_correlation;
@@ -95,6 +99,7 @@ bool Window::outlasts(double relaxation) const {
 bool Window::is_steady(double relaxation) const {
   const Steadiness needed = needed_steadiness(is_lengthened_);
   return latencies_.packets() >= kFewestPackets && outlasts(relaxation) &&
+         static_cast<double>(length_.value) >= kFewestLatencies * latencies_.mean().value_or(0) &&
          latencies_.correlation(kFineSlices) <= needed.fine_correlation &&
          latencies_.correlation(kCoarseSlices) <= needed.coarse_correlation;
 }

@@ -12,8 +12,8 @@ namespace weft {
 
 class Window {
  public:
-  // A lengthened window is one longer than the settings ask for. Its interval is widened for the
-  // correlation that remains, so it can give a verdict from less.
+  // A lengthened window is one longer than both the settings and the default. Its interval is
+  // widened for the correlation that remains, so it can give a verdict from less.
   Window(Cycles start, Cycles length, bool is_lengthened);
 
   Cycles length() const { return length_; }

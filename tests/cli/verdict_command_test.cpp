@@ -126,6 +126,14 @@ TEST_F(Candour, ABaselineIsRepeatedAtItsOwnLengths) {
             points_in(json(near_limit + brief)));
 }
 
+TEST_F(Candour, APointThatTheBaselineLacksKeepsTheUsualLengths) {
+  const std::string sweep = "sweep --topology crossbar:4 --loads ";
+  folder.write("old.json", json(sweep + "0.2 --warmup 0 --cycles 2000").dump());
+  const auto points = points_in(json(sweep + "0.2,0.3 --baseline old.json"));
+  EXPECT_EQ(points[0].at("measured"), 2000);
+  EXPECT_EQ(points[1], points_in(json(sweep + "0.3"))[0]);
+}
+
 TEST_F(Candour, ABaselineFromBeforeVerdictsPassesThoughItMissedASaturation) {
   const auto points = json(near_limit + released + " --tolerance 0").at("points");
   EXPECT_EQ(points[0].at("measured"), 64000);

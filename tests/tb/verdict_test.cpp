@@ -42,6 +42,27 @@ TEST(Stability, AnInnerLinkJustOverItsLimitIsSaturationThoughNoBacklogShowsIt) {
   EXPECT_FALSE(point.windows[0].fell_behind);
 }
 
+TEST(Stability, ALongLinkIsFullAtTheRateThatItsCreditsAllow) {
+  const Topology topology = line(99);
+  const Routes routes{topology, Routing::kFixed};
+  const auto point_at = [&](double load) {
+    const SweepSettings settings{Traffic::kShift, 64, {load}, Cycles{5000}, Cycles{100'000}};
+    return sweep(topology, routes, settings, {.shadows = false}).front();
+  };
+  const double most = point_at(1).accepted;
+  const SweepPoint over = point_at(1.025 * most);
+  EXPECT_NEAR(over.link_load.value(), 1.025, 0.01);
+  EXPECT_EQ(over.verdict, Stability::kSaturated);
+}
+
+TEST(Stability, AWindowOfFewLatenciesIsNotStableThoughEveryLinkHasRoom) {
+  SweepSettings settings = lengthening("crossbar:4", Traffic::kUniform, 64, 0.66);
+  settings.measured = Cycles{40'000};
+  settings.extend_measured = false;
+  settings.seed = 6;
+  EXPECT_EQ(point_on("crossbar:4", settings).verdict, Stability::kUndecided);
+}
+
 TEST(Stability, AHotSpotJustUnderItsLinksLimitIsNotStable) {
   SweepSettings settings = lengthening("omega:16", Traffic::kHotspot, 64, 0.41);
   settings.seed = 7;

@@ -60,6 +60,13 @@ TEST(BusiestLink, AllowsForTheRouteBytesThatPacketsHaveLost) {
   EXPECT_DOUBLE_EQ(adaptive_routes("mesh:4x1").busiest_link_load(only_pairs({{0, 3}}), 16), 1);
 }
 
+TEST(BusiestLink, AllowsForALongLinksCredits) {
+  // The 63 bytes that cross it cost 61 credits, and it has 63 for each round trip of 602 cycles.
+  const Routes routes{parse_anynet("router 0 node 0 router 1 300\nrouter 1 node 1"),
+                      Routing::kFixed};
+  EXPECT_DOUBLE_EQ(routes.busiest_link_load(only_pairs({{0, 1}}), 64), 61 / 64.0 * 602 / 63);
+}
+
 TEST(BusiestLink, AgreesWithTheUniformLoadsWhenPacketsAreLong) {
   for (const char* spec : {"sp2:49", "fattree:40", "omega:16", "mesh:5x3"}) {
     const Topology topology = Topology::parse(spec);

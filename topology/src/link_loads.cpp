@@ -18,6 +18,11 @@ IdSet id_set(std::vector<int> ids) {
   return ids;
 }
 
+// A link carries at most its 63 credits in each round trip, which slows a long one.
+double credits_a_cycle(const Link& link) {
+  return 63.0 / static_cast<double>(2 * link.extra_delay.value + 4);
+}
+
 // Follows traffic along its routes. Where elements choose among outputs, a packet's link at some
 // hop is not known, but the set of links that it must take one of is.
 class LinkDemands {
@@ -43,14 +48,17 @@ class LinkDemands {
     double most = 0;
     for (const auto& entry : demands_) {
       const IdSet& links = entry.first;
-      double bytes = 0;
+      Flow flow;
+      double credits = 0;
       for (const int first : links) {
+        credits += credits_a_cycle(graph_.link(LinkId{first}));
         for (auto other = demands_.lower_bound({first});
              other != demands_.end() && other->first.front() == first; ++other) {
-          if (std::ranges::includes(links, other->first)) bytes += other->second;
+          if (std::ranges::includes(links, other->first)) flow += other->second;
         }
       }
-      most = std::max(most, bytes / static_cast<double>(links.size()));
+      const double spent = flow.bytes - 2 * flow.packets;  // the CRC needs no credit
+      most = std::max({most, flow.bytes / static_cast<double>(links.size()), spent / credits});
     }
     return most;
   }
@@ -59,18 +67,21 @@ class LinkDemands {
   struct Flow {  // in each cycle
     double packets = 0;
     double bytes = 0;
+
+    void operator+=(const Flow& more) {
+      packets += more.packets;
+      bytes += more.bytes;
+    }
   };
 
   void send(const IdSet& links, TailId tail, Flow flow) {
-    demands_[links] += flow.bytes;
+    demands_[links] += flow;
     if (tail == kEmptyTail) return;
     std::vector<int> elements;
     for (const int link : links) {
       elements.push_back(std::get<ElementPort>(graph_.link(LinkId{link}).to).element.value);
     }
-    Flow& merged = waiting_[{tail, id_set(std::move(elements))}];
-    merged.packets += flow.packets;
-    merged.bytes += flow.bytes;
+    waiting_[{tail, id_set(std::move(elements))}] += flow;
   }
 
   void cross(const IdSet& elements, TailId tail, Flow flow) {
@@ -92,7 +103,7 @@ class LinkDemands {
   const Graph& graph_;
   const RouteTable& table_;
   int packet_bytes_;
-  std::map<IdSet, double> demands_;  // bytes a cycle that must take one of these links
+  std::map<IdSet, Flow> demands_;  // what must take one of these links
   // By the rest of the route and the elements where it may be; the highest tail first, as below.
   std::map<std::pair<TailId, IdSet>, Flow, std::greater<>> waiting_;
 };

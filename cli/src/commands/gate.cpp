@@ -206,15 +206,24 @@ void Gate::repeat_baseline(const Arguments& arguments, std::vector<SweepRun>& ru
   for (SweepRun& run : runs) {
     SweepSettings& settings = run.settings;
     if (ignored_perm_seed) settings.permutation_seed.reset();
-    if (!arguments.has("--warmup")) settings.warmup = baseline_->warmup;
     const NetworkRecord* network = find_network(*baseline_, run.network.topology.name());
     if (network == nullptr) continue;
-    if (!arguments.has("--cycles")) settings.measured = network->measured;
+    // A point that the baseline lacks keeps the usual lengths.
+    const bool has_all = std::ranges::all_of(settings.loads, [&](double load) {
+      return find_point(*baseline_, network->topology, load) != nullptr;
+    });
+    if (has_all && !arguments.has("--warmup")) settings.warmup = baseline_->warmup;
+    if (has_all && !arguments.has("--cycles")) settings.measured = network->measured;
     for (const double load : settings.loads) {
       const SweepPoint* old = find_point(*baseline_, network->topology, load);
       if (old == nullptr) continue;
       if (!arguments.has("--warmup")) settings.lengths[load].warmup = old->warmup;
-      if (!arguments.has("--cycles")) settings.lengths[load].measured = old->measured;
+      if (!arguments.has("--cycles")) {
+        settings.lengths[load].measured = old->measured;
+      } else if (settings.measured == network->measured) {
+        notice_change("the window of " + name_points(network->topology, {load}),
+                      old->measured.value, settings.measured.value);
+      }
     }
   }
 }

@@ -72,9 +72,9 @@ class Routes {
   // of a mask share it equally. No network accepts more than the reciprocal of the largest.
   std::vector<double> uniform_link_loads() const;
 
-  // The bytes a cycle that the busiest link is offered when every node offers load 1, allowing for
-  // the route byte that a packet loses at each element. Where elements choose among outputs, this
-  // is a lower bound, which holds however well they choose.
+  // The share of what it can carry that the busiest link is offered when every node offers load 1,
+  // allowing for long links' credits and the route byte that a packet loses at each element. Where
+  // elements choose among outputs, this is a lower bound, which holds however well they choose.
   double busiest_link_load(const TrafficMatrix& traffic, int packet_bytes) const;
 
   // The mask of outputs that some route takes from this input. A crossbar forbids no turn, and has
