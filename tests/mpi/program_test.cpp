@@ -153,6 +153,9 @@ TEST_F(MpiProgram, TheNumberOfRanksMayFollowAnEqualsSign) {
 TEST_F(MpiProgram, ASecondProgramIsRefusedAndNotTakenForArguments) {
   EXPECT_THAT(refusal("mpirun -n 1 echo : -n 2 echo"), HasSubstr("one program on every rank"));
   EXPECT_EQ(mpirun("-n 1 echo a:b :").out, "a:b :\n");
+  const Outcome passed = mpirun("-n 1 echo -d : x");
+  EXPECT_EQ(passed.out, "-d : x\n");
+  EXPECT_THAT(passed.err, HasSubstr("starts no second program"));
 }
 
 TEST_F(MpiProgram, FlagsAfterTheProgramAreItsOwnAndRankZeroHasTheInput) {

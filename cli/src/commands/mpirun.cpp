@@ -142,16 +142,25 @@ void check_spares_programs_files(const Outputs& outputs, const mpi::Job& job) {
   outputs.check_spares("/dev/stdin", "the program's standard input");
 }
 
-void run_mpirun(const Arguments& arguments) {
-  if (arguments.operands.empty()) {
-    throw InputError{"mpirun needs a program: weft mpirun -n RANKS PROGRAM [ARGUMENTS]"};
-  }
-  // A colon that ends the line starts no other program.
-  if (std::count(arguments.operands.begin(), arguments.operands.end() - 1, ":") > 0) {
+// Other launchers start a second program after a colon, but a program may also want one itself.
+void check_one_program(const std::vector<std::string>& command) {
+  for (auto word = command.begin(); word + 1 != command.end(); ++word) {
+    if (*word != ":") continue;
+    if (!word[1].starts_with("-n")) {
+      notice("':' is passed to the program as an argument, and starts no second program");
+      continue;
+    }
     throw InputError{
         "mpirun runs one program on every rank, so it takes no ':' and second program. To run "
         "several, give it a script that chooses one by $WEFT_MPI_RANK"};
   }
+}
+
+void run_mpirun(const Arguments& arguments) {
+  if (arguments.operands.empty()) {
+    throw InputError{"mpirun needs a program: weft mpirun -n RANKS PROGRAM [ARGUMENTS]"};
+  }
+  check_one_program(arguments.operands);
   const RoutedTopology network = network_for_ranks(arguments);
   mpi::Job job = chosen_job(arguments, network.topology);
   MachineOptions options = machine_for_ranks(arguments, network.routing);
