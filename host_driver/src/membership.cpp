@@ -57,9 +57,12 @@ void Membership::serve() {
       peer.due = peer.sent + heartbeat_.period;
       hear(id, peer, peer.beat.end().answer);
     } else if (now >= peer.due) {
-      if (!congested()) set_alive(id, peer, false);
-      // The adapter goes on trying, unless the peer took the beat and died before it answered.
-      if (system_.quiet()) peer.beat.end();
+      if (system_.quiet() && !peer.delivered_within) peer.delivered_within = now - peer.sent;
+      if (!may_be_held_up(peer)) {
+        set_alive(id, peer, false);
+        // The adapter goes on trying, unless the peer took the beat and died before it answered.
+        if (system_.quiet()) peer.beat.end();
+      }
       peer.due = now + heartbeat_.period;
     }
   }
@@ -77,14 +80,21 @@ void Membership::serve() {
   }
 }
 
-// Then silence proves nothing, and the fault manager that says so will cut a dead peer's route.
-bool Membership::congested() const {
+// While a fault manager reports congestion, a beat may take any time to be delivered, and the
+// manager will cut a dead peer's route. The answer then gets a few times as long, since a node
+// whose processor has hung still takes its beats.
+bool Membership::may_be_held_up(const Peer& peer) const {
+  constexpr int kDeliveryTimes = 4;
+  const Cycles waited = device_.now() - peer.sent;
+  if (peer.delivered_within && waited.value >= kDeliveryTimes * peer.delivered_within->value)
+    return false;
   using Status = adapter::reg::Status;
   return Status::kCongested.get(device_.read_register(Status::kOffset, Privilege::kUser)) != 0;
 }
 
 void Membership::send_beat(NodeId id, Peer& peer) {
   peer.sent = device_.now();
+  peer.delivered_within.reset();
   system_.begin_call(peer.beat, id.value, kHeartbeatEntry, {}, peer.sent.value);
   const bool went = peer.beat.active() && peer.beat.tally().ok();
   if (!went) peer.beat.end();  // the channel is full of orders

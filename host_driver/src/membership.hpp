@@ -31,14 +31,15 @@ class Membership {
   struct Peer {
     firmware::Pending beat;
     Cycles sent;
-    Cycles due;  // to send a beat, or to give up on one
+    std::optional<Cycles> delivered_within;  // of an overdue beat
+    Cycles due;                              // to send a beat, or to give up on one
     bool alive = true;
     std::optional<Cycles> lost;  // when it last was
     std::optional<std::uint32_t> life;
   };
 
   bool may_beat() const;
-  bool congested() const;
+  bool may_be_held_up(const Peer& peer) const;
   void send_beat(NodeId id, Peer& peer);
   void hear(NodeId id, Peer& peer, firmware::Answer answer);
   void set_alive(NodeId id, Peer& peer, bool now_alive);

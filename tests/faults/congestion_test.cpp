@@ -101,5 +101,24 @@ TEST(Congestion, AWatchedPeerIsLostWhenItDiesAndNotBefore) {
   });
 }
 
+TEST(Congestion, AWatchedPeerWhoseProcessorHangsIsStillLost) {
+  Line line{/*managed=*/true};
+  line.run([&](Node& node) {
+    const int id = node.id().value;
+    if (id > 2) node.put(line.regions[2], 0, Bytes(Line::kBlock));
+    // Reading a register serves nothing, so its driver answers no beat meanwhile.
+    while (id == 1 && node.now() < Cycles{25'000}) {
+      line.machine.cluster().device(node.id()).read_register(0, Privilege::kUser);
+    }
+    if (id != 0) return;
+    node.compute(Cycles{8000});
+    node.watch({NodeId{1}}, {}, {.period = Cycles{1000}, .patience = Cycles{2000}});
+    node.compute(Cycles{5000});
+    EXPECT_TRUE(node.alive({1}));
+    node.compute(Cycles{5000});
+    EXPECT_FALSE(node.alive({1}));
+  });
+}
+
 }  // namespace
 }  // namespace weft::manager_test

@@ -101,7 +101,10 @@ TEST(Overlap, ALongLinkIsGivenItsTimeAndDelaysNoOtherVerdict) {
   rig.converse(1);
 
   rig.break_soon({FaultType::kDeadLink, far.value});
-  rig.idle(Cycles{40'000});
+  // Each of these interrupts the surveys, for the node needs its routes again.
+  for (const int time : {10'000, 20'000, 30'000})
+    rig.break_soon({FaultType::kNodeReset, 3}, Cycles{time});
+  rig.idle(Cycles{45'000});
   EXPECT_THAT(rig.manager().out_of_service(), UnorderedElementsAre(near, far));
 }
 

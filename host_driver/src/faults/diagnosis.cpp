@@ -29,7 +29,8 @@ std::vector<Incident> Diagnosis::add(const Survey& survey) {
   judge_nodes(survey, verdicts);
   if (topology_.fabric() == Fabric::kCrossbar) excuse_overlong_packets(survey);
   judge_links(survey, verdicts);
-  previous_survey_ = survey.began;
+  previous_start_ = survey.began;
+  previous_end_ = survey.ended;
   return verdicts;
 }
 
@@ -42,8 +43,11 @@ void Diagnosis::excuse(const Component& part, Cycles now) {
 }
 
 void Diagnosis::resume(Cycles now) {
-  for (auto& [link, trouble] : troubled_links_) trouble.since = now;
-  for (auto& [node, since] : silent_since_) since = now;
+  const auto skip_gap = [&](Cycles& since) {
+    since = std::min(now, since + (now - previous_end_));
+  };
+  for (auto& [link, trouble] : troubled_links_) skip_gap(trouble.since);
+  for (auto& [node, since] : silent_since_) skip_gap(since);
 }
 
 void Diagnosis::note_links(const Survey& survey) {
@@ -112,7 +116,7 @@ void Diagnosis::judge_links(const Survey& survey, std::vector<Incident>& verdict
     const Link& link = topology_.links()[id.value];
     const LinkEvidence& evidence = survey.links[id.value];
     // An error is kept until it is read, so it may be as old as the survey before this one.
-    const Cycles lasted = (evidence.down ? survey.began : previous_survey_) - trouble.since;
+    const Cycles lasted = (evidence.down ? survey.began : previous_start_) - trouble.since;
     if ((evidence.down || evidence.erred()) && lasted > patience_with(link)) {
       verdicts.push_back({id, true, evidence.down ? "it stays down" : "its errors go on"});
       decided.push_back(id);

@@ -27,7 +27,7 @@ class Diagnosis {
   // Whatever this part's links show now has a known cause. They are blamed only if it goes on.
   void excuse(const Component& part, Cycles now);
 
-  // There have been no surveys for a while, so nobody knows whether the trouble went on meanwhile.
+  // Nobody knows whether any trouble went on since the last survey, so that time does not count.
   void resume(Cycles now);
 
   bool undecided() const { return !troubled_links_.empty() || !silent_since_.empty(); }
@@ -51,7 +51,8 @@ class Diagnosis {
   const Topology& topology_;
   std::map<LinkId, Trouble> troubled_links_;
   std::map<NodeId, Cycles> silent_since_;
-  Cycles previous_survey_;  // when it began
+  Cycles previous_start_;  // of a survey
+  Cycles previous_end_;
 };
 
 }  // namespace weft::faults

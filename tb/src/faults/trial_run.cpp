@@ -97,11 +97,11 @@ class TrialRun {
     }
   }
 
-  // Once the faults are over, a node that was reset must be able to send like any other.
+  // Once the faults are over, a node that was reset must send and receive like any other.
   void plan(NodeId source, NodeId destination, int bytes, Cycles due) {
     const bool cut_off = !surviving_.reach_each_other(source, destination);
-    const bool counts = !cut_off && !surviving_.was_reset(destination) &&
-                        (phase_ != Phase::kTraffic || !surviving_.was_reset(source));
+    const bool counts =
+        phase_ == Phase::kTraffic ? surviving_.connect(source, destination) : !cut_off;
     ledger_.plan({source, destination, 0, bytes, due, counts, cut_off});
   }
 
@@ -190,8 +190,8 @@ class TrialRun {
     try {
       if (ready == 0) ledger_.receive(node.id(), incoming.wait(), node.now());
       if (ready > 0) send->pending.wait();
-    } catch (const TransferError&) {
-      if (ready > 0) send->letter->failed = true;
+    } catch (const TransferError& error) {
+      if (ready > 0) note_failure(*send->letter, error.outcome());
     }
     if (ready == 0) {
       incoming = node.start_receive();
@@ -199,6 +199,13 @@ class TrialRun {
       send->letter->send_ended = true;
       sends.erase(send);
     }
+  }
+
+  void note_failure(Letter& letter, Outcome outcome) const {
+    letter.failed = true;
+    // That is how a sender first hears of its peer's reset.
+    if (outcome == Outcome::kPeerReset && surviving_.was_reset(letter.destination))
+      letter.counts = false;
   }
 
   void judge(Trial& trial) {
