@@ -13,6 +13,7 @@ class Faults : public WeftProgram {
   nlohmann::json campaign(const std::string& arguments) const {
     nlohmann::json result = json("faults --topology crossbar:4 " + arguments);
     result.erase("cpu_seconds");
+    result.erase("notices");
     return result;
   }
 };
@@ -55,6 +56,15 @@ TEST_F(Faults, OverlappingTrialsAreReplayedShardedAndJournalled) {
   folder.write("2.json", weft("faults --topology crossbar:4 --json --shard 2/2 " + flags).out);
   EXPECT_EQ(json("merge 1.json 2.json --report out.html").at("runs"), whole.at("runs"));
   EXPECT_EQ(json("merge all.journal").at("runs"), whole.at("runs"));
+}
+
+TEST_F(Faults, NamesTheRoutingThatItStartsWith) {
+  folder.write("ring",
+               "router 0 node 0 router 1\nrouter 1 node 1 router 2\nrouter 2 node 2 router 3\n"
+               "router 3 node 3 router 4\nrouter 4 node 4 router 0\n");
+  const auto result = json("faults --topology ring flip:0:data0");
+  EXPECT_EQ(result.at("settings").at("algorithm"), "up-down");
+  EXPECT_THAT(result.at("notices").dump(), HasSubstr("up*/down*"));
 }
 
 TEST_F(Faults, BreaksWhatItIsToldWhenItIsTold) {

@@ -36,6 +36,8 @@ void notice_long_links(const Topology& topology) {
                   topology.name(), kFullRateDelay.value + 1));
 }
 
+}  // namespace
+
 void notice_routing(const RoutedTopology& network) {
   const std::string& name = network.topology.name();
   if (network.routes.algorithm() == RoutingAlgorithm::kUpDown) {
@@ -52,8 +54,6 @@ void notice_routing(const RoutedTopology& network) {
   notice(fmt::format("{} routing on {} runs as {}: {}", to_string(network.routing), name,
                      to_string(effective), cause));
 }
-
-}  // namespace
 
 std::string_view describe(RoutingAlgorithm algorithm) {
   switch (algorithm) {

@@ -46,6 +46,7 @@ struct RoutedTopology {
 
 // In words, such as "dimension order (XY)".
 std::string_view describe(RoutingAlgorithm algorithm);
+void notice_routing(const RoutedTopology& network);  // if it is not what a user would expect
 
 // From --topology, or from a `spec` that was given at `source`.
 RoutedTopology chosen_topology(const Arguments& arguments);

@@ -171,6 +171,8 @@ void run_faults(const Arguments& arguments) {
     throw InputError{*watching +
                      " holds one trial: choose it with --trial, and leave out --resume"};
   }
+  const RoutedTopology network{topology, Routing::kFixed, Routes{topology, Routing::kFixed}};
+  notice_routing(network);
   notice_meaningless_flags(arguments, topology);
   std::vector<std::string> inputs = arguments.values("--resume");
   inputs.push_back(topology.name());
@@ -188,6 +190,7 @@ void run_faults(const Arguments& arguments) {
   }
   CampaignRecord record{topology.name(), settings.seed,    settings.traffic,
                         flags,           topology.nodes(), topology.elements()};
+  record.algorithm = to_string(network.routes.algorithm());
   record.trials = run_trials(campaign, numbers, threads, journal);
   record.cpu_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 

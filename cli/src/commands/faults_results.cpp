@@ -123,6 +123,7 @@ Results campaign_results(const CampaignRecord& campaign) {
       "all and "
       "the backlog has arrived. The chart runs the slowest recovery's fault under longer traffic.";
   results.settings = {{{"topology", "Topology"}, campaign.topology},
+                      algorithm_setting(campaign.algorithm),
                       seed_setting(campaign.seed),
                       {{"traffic_cycles", "Traffic", "cycles"}, campaign.traffic.value},
                       {{"campaign", ""}, campaign.flags}};
@@ -157,7 +158,10 @@ Chart recovery_chart(const Trial& trial, Cycles traffic) {
     const auto x = static_cast<double>(time.value);
     return Curve{label, CurveStyle::kSecondary, colour, {{x, 0}, {x, highest}}};
   };
-  return {fmt::format("Throughput through {}", trial.fault),
+  // The times of any later faults would not match a trial that is run again under longer traffic.
+  const std::size_t later = trial.fault.find(',');
+  return {fmt::format("Throughput through {}{}", trial.fault.substr(0, later),
+                      later == std::string::npos ? "" : " and the faults after it"),
           "Time (cycles)",
           "Payload delivered to all nodes (bytes a cycle)",
           {delivered, mark("Fault", trial.fault_time, 1),

@@ -2,11 +2,15 @@
 
 namespace weft::cli {
 
+Field algorithm_setting(const std::optional<std::string>& algorithm) {
+  return algorithm ? Field{{"algorithm", "Algorithm"}, *algorithm} : Field{{"algorithm", ""}, {}};
+}
+
 std::vector<Field> network_settings(const std::string& topology, const std::string& routing,
                                     const std::optional<std::string>& algorithm) {
   return {{{"topology", "Topology"}, topology},
           {{"routing", "Routing"}, routing},
-          algorithm ? Field{{"algorithm", "Algorithm"}, *algorithm} : Field{{"algorithm", ""}, {}}};
+          algorithm_setting(algorithm)};
 }
 
 std::vector<Field> network_summary(int nodes, int elements) {

@@ -12,6 +12,7 @@
 
 namespace weft::cli {
 
+Field algorithm_setting(const std::optional<std::string>& algorithm);
 std::vector<Field> network_settings(const std::string& topology, const std::string& routing,
                                     const std::optional<std::string>& algorithm);
 std::vector<Field> network_summary(int nodes, int elements);

@@ -75,9 +75,13 @@ SweepPoint all_figures(const JsonPlace& row, SweepPoint lengths) {
   return point;
 }
 
+std::optional<std::string> stored_algorithm(const JsonPlace& settings) {
+  if (!settings.has("algorithm") || settings["algorithm"].is_null()) return std::nullopt;
+  return settings["algorithm"].text();
+}
+
 NetworkRecord stored_network(const JsonPlace& settings, const JsonPlace& summary) {
   const JsonPlace queue = settings["queue_bytes"];
-  const bool has_algorithm = settings.has("algorithm") && !settings["algorithm"].is_null();
   return {settings["topology"].text(),
           settings["routing"].text(),
           phase_length(settings["cycles"], 1),
@@ -85,7 +89,7 @@ NetworkRecord stored_network(const JsonPlace& settings, const JsonPlace& summary
           summary["nodes"].count(),
           summary["elements"].count(),
           {},
-          has_algorithm ? std::optional{settings["algorithm"].text()} : std::nullopt};
+          stored_algorithm(settings)};
 }
 
 SweepRecord stored_sweep(const JsonPlace& root,
@@ -189,6 +193,7 @@ CampaignRecord stored_campaign(const JsonPlace& root) {
       settings["topology"].text(), stored_seed(settings), {long_count(settings["traffic_cycles"])},
       settings["campaign"].text(), root["nodes"].count(), root["elements"].count(),
       stored_cpu_seconds(root)};
+  campaign.algorithm = stored_algorithm(settings);
   for (const JsonPlace& row : root["runs"].list(0, kMaxShardTrials)) {
     campaign.trials.push_back(stored_trial(row));
   }

@@ -55,7 +55,11 @@ void write_html_table(std::ostream& out, const Table& table) {
     out << "<tr>";
     for (std::size_t c = 0; c < row.size(); ++c) {
       const Column& column = table.columns[c];
-      if (!column.heading.empty()) out << "<td>" << html_text(display(row[c], column)) << "</td>";
+      if (column.heading.empty()) continue;
+      constexpr std::size_t kLongestLine = 40;
+      const std::string text = display(row[c], column);
+      out << (text.size() > kLongestLine ? "<td class=\"prose\">" : "<td>") << html_text(text)
+          << "</td>";
     }
     out << "</tr>\n";
   }

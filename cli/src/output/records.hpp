@@ -42,6 +42,7 @@ struct CampaignRecord {
   int elements = 0;
   double cpu_seconds = 0;
   std::vector<Trial> trials = {};
+  std::optional<std::string> algorithm = {};  // before any fault; journals do not store it
 };
 
 inline constexpr int kMaxShards = 10'000;
