@@ -258,6 +258,16 @@ TEST_F(BlockedResponder, KeepsAQuarterOfItsRoomFromProbesAndAnswersTheRestAtOnce
   EXPECT_EQ(unblock(), expected);
 }
 
+TEST_F(Receiver, ARingThatRunsPastTheLastAddressFailsOnlyWhatWouldGoThere) {
+  host().write_own(reg::Channel::Queue::kOffset, 0xffff'fff0);
+  expect_only_answer(sound(Kind::kMessage), kRemoteFault, kNext);
+  expect_only_answer(sound(Kind::kMessage, kNext - 1), kOk, kNext);
+  expect_only_answer(sound(Kind::kMessage, kNext + 1), kGap, kNext);
+  expect_next(kNext);
+  exchange(from(kPeer, sound(Kind::kDatagram), 1));
+  EXPECT_TRUE(host(1).take());
+}
+
 TEST_F(Receiver, AReplyOrItsDataMayStallAtAnyByte) {
   rig.each_cycle.emplace_back(
       [this, random = std::minstd_rand{}]() mutable { stalled = random() % 4 != 0; });

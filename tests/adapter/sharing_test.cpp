@@ -71,6 +71,16 @@ TEST_F(Sharing, ChannelsAlternateAndSoDoGetsAndStreamsWhoeverElseWaits) {
   EXPECT_TRUE(goes_round(only(letters, "ABG"), "AGBG", 12));
 }
 
+TEST_F(Sharing, AChannelKeepsItsTurnUntilItReachesTheOneStreamThatCanSend) {
+  for (const int waiting : {10, 11, 12}) {
+    host(waiting == 10 ? 0 : 1).submit({kMessage, waiting});
+    listen();
+    stalled = true;
+    for (const int channel : {0, 1}) stream(channel, 0);
+    EXPECT_TRUE(goes_round(order(), "aA", 10));
+  }
+}
+
 TEST_F(Sharing, OneChannelAloneAlternatesItsGetsAndStreams) {
   for (const int channel : {0, 1}) {
     stalled = true;

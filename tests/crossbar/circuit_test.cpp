@@ -114,6 +114,22 @@ TEST(Circuit, TwoPortsThatCallEachOtherInOneCycleBothGetThrough) {
   }
 }
 
+TEST(Circuit, OutputsThatAreFreedTogetherGoToTheirWaitersOneACycle) {
+  constexpr int kOutputs = 6;
+  SwitchRig rig{2 * kOutputs};
+  for (int n = 0; n < kOutputs; ++n) rig.hold(n, n);
+  rig.drain();
+  for (int n = 0; n < kOutputs; ++n) rig.send(packet(kOutputs + n, n, 16));
+  rig.run(50);
+  rig.deliveries.clear();
+  for (int n = 0; n < kOutputs; ++n) rig.release(n);
+  rig.drain();
+  for (int n = 0; n < kOutputs; ++n) {
+    EXPECT_EQ(rig.deliveries.at(n).packet.destination.value, n);
+    EXPECT_EQ((rig.deliveries.at(n).delivered - rig.deliveries[0].delivered).value, n);
+  }
+}
+
 TEST(Circuit, AWaitingCallerDisturbsNoOtherPath) {
   const auto history = [](bool with_waiter) {
     SwitchRig rig{5};

@@ -101,6 +101,28 @@ TEST_F(Isolation, AnOutputDisabledAtAnyMomentEndsItsPacketWholeOrMarkedAndDropsT
   rig.expect_as_new();
 }
 
+TEST(Controller, EvictsEveryHolderWhoseTimeRunsOutInTheSameCycle) {
+  constexpr int kOutputs = 8;
+  SwitchRig rig{2 * kOutputs};
+  for (int n = 0; n < kOutputs; ++n) rig.hold(n, n);
+  rig.drain();
+  for (int n = 0; n < kOutputs; ++n) rig.send(packet(kOutputs + n, n, 16));
+  rig.set_timeout(200);
+  rig.run(2 * 200 + 60);
+  for (int n = 0; n < kOutputs; ++n) EXPECT_EQ(rig.arrivals(kOutputs + n, n), 1) << n;
+}
+
+TEST(Controller, TakesCallsInTurnThoughItPausesForACounterRead) {
+  constexpr int kCallers = 30;
+  SwitchRig rig{kCallers};
+  for (int n = 0; n < 20 * kCallers; ++n) rig.send(packet(n % kCallers, n % kCallers, 8));
+  for (int read = 0; read < 5; ++read) rig.count(Reg::kCallCount, 0);
+  rig.drain();
+  for (int n = 0; n < 20 * kCallers; ++n) {
+    ASSERT_EQ(rig.deliveries.at(n).packet.source.value, n % kCallers) << n;
+  }
+}
+
 // The time from sending to delivery of each packet of a mixture.
 std::vector<std::int64_t> times_of_a_mixture(SwitchRig& rig) {
   Random random{1};

@@ -39,6 +39,30 @@ TEST(SwitchStorm, IsTheSameWithoutIdleSkipping) {
   }
 }
 
+// A lone event leaves just one of the switch's parts at work, and `idle_o` must wait for that one.
+TEST(SwitchSimulation, SkippingChangesNoCycleAfterAnyLoneEvent) {
+  const auto story = [](bool skip_idle) {
+    SwitchRig rig{62, {.skip_idle = skip_idle}};
+    rig.expect_faults();
+    rig.set_timeout(40);
+    std::vector<std::int64_t> seen;
+    for (int event = 0; event < 24; ++event) {
+      const int port = 61 - event % 5;
+      if (event % 6 == 0) rig.flip_for_a_cycle(rig.link_from(NodeId{port}), wire(0));
+      if (event % 6 == 1) rig.send_raw({port}, {0x3f});
+      if (event % 6 == 2) rig.hold(port, 0);
+      if (event % 6 == 3) rig.send(packet(port, 0, 8));
+      if (event % 6 == 4) rig.send_raw({port}, broadcast_route({}));
+      if (event % 6 == 5) rig.reset({port});
+      rig.run(200);
+      seen.push_back(rig.count(Reg::kLinkErrorCount, port));
+      seen.push_back(rig.now().value);
+    }
+    return std::pair{seen, rig.history()};
+  };
+  EXPECT_EQ(story(true), story(false));
+}
+
 TEST(SwitchStorm, IsTheSameWithAWaveform) {
   const cli::ScratchFolder folder;
   const std::string file = folder.path("wave.fst");

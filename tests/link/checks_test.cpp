@@ -121,5 +121,19 @@ TEST_F(ForgedWires, AByteOrAnEndThatFindsTheBufferFullIsAFramingError) {
   }
 }
 
+TEST_F(ForgedWires, APacketWhoseFirstByteFindsTheBufferFullLeavesNoTrace) {
+  std::vector<int> items;
+  for (int packets = 0; packets < 16; ++packets) {
+    for (const int item : packet(0xa4, 0, 0)) items.push_back(item);
+  }
+  items.push_back(0xa4);
+  dut.receive_ready_i = 0;
+  EXPECT_EQ(hear(items), std::string(items.size() - 1, '.') + "f.");
+  dut.receive_ready_i = 1;
+  std::string verdicts = hear(std::vector<int>(40, kSymbol));
+  std::erase(verdicts, '.');
+  EXPECT_EQ(verdicts, std::string(16, 'o'));
+}
+
 }  // namespace
 }  // namespace weft

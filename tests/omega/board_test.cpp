@@ -32,6 +32,8 @@ class Board {
     return static_cast<std::uint8_t*>(context_.scopeFind(path.c_str())->varFind(name)->datap());
   }
 
+  unsigned idle_pairs() const { return model_.idle_o; }
+
   std::string first_difference;
 
  private:
@@ -127,6 +129,26 @@ TEST_F(Lockstep, AgreesOnEveryWireUnderHeavyRandomTraffic) {
   }
   rig.drain();
   rig.check_health();
+}
+
+TEST_F(Lockstep, APairIsIdleOnlyWhileBothCopiesAndTheirCheckAre) {
+  run(100);
+  EXPECT_EQ(board.idle_pairs(), 0xff);
+  rig.send(packet(4, 5, 40));
+  run(20);
+  EXPECT_EQ(board.idle_pairs(), 0xfd);
+  run(100);
+
+  // One copy alone takes input 0 to be in a refused packet, which shows on no wire.
+  for (const char* copy : {"master", "shadow"}) {
+    std::uint8_t& refused =
+        *board.signal(fmt::format(".g_element[1].pair.{}.crossbar", copy), "refused_q");
+    for (const unsigned idle : {0xfd, 0xff}) {
+      refused ^= 1U;
+      run(2);
+      EXPECT_EQ(board.idle_pairs(), idle) << copy;
+    }
+  }
 }
 
 TEST_F(Lockstep, AgreesOnAMismatchInEitherCopyAndOnTheRestart) {

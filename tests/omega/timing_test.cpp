@@ -62,6 +62,20 @@ TEST(Latency, OfABlockedPacketExceedsItsWaitByABoundedAmount) {
   EXPECT_EQ(most_lost, 24);
 }
 
+// The manual's diagram. It depends on where the queue's turns stand after a reset.
+TEST(Latency, OfTheFirstPacketThroughTheQueueIsAsDrawn) {
+  Rig rig{star()};
+  std::string output;  // a letter a cycle, from the one in which input 0 has its first byte
+  rig.send(packet(0, 2, 20));
+  for (int cycle = 0; cycle < 34; ++cycle) {
+    if (cycle == 2) rig.send(packet(1, 2, 14));
+    rig.step();
+    output += rig.network().wires(rig.link_from(at(0, 2))).control ? '.' : 'b';
+  }
+  EXPECT_EQ(output.find('b'), 3);
+  EXPECT_EQ(output.find('b', 22), 31);
+}
+
 TEST(Throughput, AThousandSmallestPacketsLeaveNoGap) {
   for (const Topology& topology : {star(), Topology::parse("sp2:16")}) {
     Rig rig{topology};
