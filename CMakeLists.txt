@@ -53,7 +53,7 @@ add_subdirectory(rtl)
 add_subdirectory(synth)
 add_subdirectory(sim/boards)
 add_subdirectory(rtl/boards)
-add_subdirectory(tests/proofs)
+add_subdirectory(verify/proofs)
 include(cmake/lint.cmake)
 add_subdirectory(docs/tools)
 
