@@ -15,16 +15,14 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-printf '%-50s %-16s %s\n' "" Target Measured
-
-# row NAME TARGET NUMBER
+# row NAME NUMBER
 row() {
   # `set -e` misses a command that fails inside an argument, and printf would show its nothing as 0.
-  [[ -n $3 ]] || {
+  [[ -n $2 ]] || {
     echo "no measurement for: $1" >&2
     exit 1
   }
-  LC_ALL=C printf '%-50s %-16s %.5g\n' "$@"
+  LC_ALL=C printf '%-50s %.5g\n' "$@"
 }
 
 # point JQ_EXPRESSION SWEEP_ARGUMENT...
@@ -58,14 +56,14 @@ booksim_speed() {
 }
 
 # compare_speed NAME BOOKSIM_SETTINGS SWEEP_ARGUMENT...
-# The two take turns, five times, so that both meet the same disturbances.
+# The two run alternately, five times each, so that other work on the machine disturbs both alike.
 compare_speed() {
   for _ in 1 2 3 4 5; do
     point '.cycles / .cpu_seconds' "${@:3}" --threads 1 >>"$scratch/ours"
     [[ -z $booksim ]] || booksim_speed "$2" >>"$scratch/theirs"
   done
-  row "Cycles per CPU second, one thread" "" "$(median "$scratch/ours")"
+  row "Cycles per CPU second, one thread" "$(median "$scratch/ours")"
   [[ -n $booksim ]] || return 0
-  row "  BookSim's $1" "" "$(median "$scratch/theirs")"
-  row "  ratio" "at least 2" "$(jq -n "$(median "$scratch/ours") / $(median "$scratch/theirs")")"
+  row "  BookSim's $1" "$(median "$scratch/theirs")"
+  row "  ratio" "$(jq -n "$(median "$scratch/ours") / $(median "$scratch/theirs")")"
 }
