@@ -1,4 +1,4 @@
-"""Checks the Markdown's relative links, its tables of ports, and its list of headers."""
+"""Checks the Markdown's relative links, tables of ports, and lists of headers and pages."""
 
 import re
 import sys
@@ -65,6 +65,14 @@ def unlisted_headers() -> Iterator[str]:
                 yield f"docs/api.md: it does not list {header.relative_to(ROOT)}"
 
 
+def unlisted_pages() -> Iterator[str]:
+    index = ROOT / "docs/README.md"
+    listed = {part.attrs["href"] for part in parts_of(index) if part.type == "link"}
+    for page in sorted(ROOT.glob("docs/*.md")):
+        if page != index and page.name not in listed:
+            yield f"docs/README.md: it does not list {page.name}"
+
+
 def main() -> None:
     pages = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
     problems = [
@@ -72,7 +80,7 @@ def main() -> None:
         for page in pages
         for problem in (*broken_links(page), *wrong_ports(page))
     ]
-    problems += unlisted_headers()
+    problems += [*unlisted_headers(), *unlisted_pages()]
     if not any(table for page in pages for table in port_tables(page)):
         problems.append("no port table was found")
     sys.exit("\n".join(problems) or 0)
