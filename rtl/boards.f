@@ -18,7 +18,7 @@ common/weft_round_robin.sv
 common/weft_service_port.sv
 common/weft_spread.sv
 common/weft_stall_timer.sv
-common/weft_turn_finder.sv
+common/weft_round_robin_tree.sv
 link/weft_link.sv
 link/weft_link_credits.sv
 link/weft_link_rx.sv
@@ -35,7 +35,7 @@ adapter_dma/weft_dma_requests.sv
 adapter_dma/weft_dma_responder.sv
 adapter_dma/weft_dma_sender.sv
 adapter_dma/weft_dma_streams.sv
-adapter_dma/weft_dma_turns.sv
+adapter_dma/weft_dma_arbiter.sv
 adapter_dma/weft_dma_visitor.sv
 adapter_dma/weft_dma_writer.sv
 bsa/weft_adapter.sv
@@ -57,7 +57,7 @@ crossbar/weft_crossbar_waiters.sv
 omega/weft_omega_banks.sv
 omega/weft_omega_board.sv
 omega/weft_omega_chooser.sv
-omega/weft_omega_chunk_pool.sv
+omega/weft_omega_free_list.sv
 omega/weft_omega_crossbar.sv
 omega/weft_omega_element.sv
 omega/weft_omega_lists.sv
@@ -83,11 +83,11 @@ boards/weft_board_control.sv
 boards/weft_board_fabric.sv
 boards/weft_board_runs.sv
 boards/weft_board_traffic.sv
-node/weft_traffic_checker.sv
-node/weft_traffic_counters.sv
-node/weft_traffic_dice.sv
-node/weft_traffic_nodes.sv
-node/weft_traffic_source.sv
+traffic/weft_traffic_checker.sv
+traffic/weft_traffic_counters.sv
+traffic/weft_traffic_random.sv
+traffic/weft_traffic_nodes.sv
+traffic/weft_traffic_source.sv
 boards/weft_board_cluster.sv
 boards/weft_cluster_host.sv
 boards/weft_cluster_monitor.sv

@@ -12,4 +12,4 @@ common/weft_round_robin.sv
 common/weft_service_port.sv
 common/weft_spread.sv
 common/weft_stall_timer.sv
-common/weft_turn_finder.sv
+common/weft_round_robin_tree.sv

@@ -14,7 +14,7 @@ common/weft_round_robin.sv
 common/weft_service_port.sv
 common/weft_spread.sv
 common/weft_stall_timer.sv
-common/weft_turn_finder.sv
+common/weft_round_robin_tree.sv
 link/weft_link.sv
 link/weft_link_credits.sv
 link/weft_link_rx.sv

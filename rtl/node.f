@@ -15,7 +15,7 @@ common/weft_round_robin.sv
 common/weft_service_port.sv
 common/weft_spread.sv
 common/weft_stall_timer.sv
-common/weft_turn_finder.sv
+common/weft_round_robin_tree.sv
 link/weft_link.sv
 link/weft_link_credits.sv
 link/weft_link_rx.sv
@@ -32,7 +32,7 @@ adapter_dma/weft_dma_requests.sv
 adapter_dma/weft_dma_responder.sv
 adapter_dma/weft_dma_sender.sv
 adapter_dma/weft_dma_streams.sv
-adapter_dma/weft_dma_turns.sv
+adapter_dma/weft_dma_arbiter.sv
 adapter_dma/weft_dma_visitor.sv
 adapter_dma/weft_dma_writer.sv
 bsa/weft_adapter.sv

@@ -14,7 +14,7 @@ common/weft_round_robin.sv
 common/weft_service_port.sv
 common/weft_spread.sv
 common/weft_stall_timer.sv
-common/weft_turn_finder.sv
+common/weft_round_robin_tree.sv
 link/weft_link.sv
 link/weft_link_credits.sv
 link/weft_link_rx.sv
@@ -22,7 +22,7 @@ link/weft_link_tx.sv
 omega/weft_omega_banks.sv
 omega/weft_omega_board.sv
 omega/weft_omega_chooser.sv
-omega/weft_omega_chunk_pool.sv
+omega/weft_omega_free_list.sv
 omega/weft_omega_crossbar.sv
 omega/weft_omega_element.sv
 omega/weft_omega_lists.sv

@@ -39,7 +39,7 @@ weft_rtl_part(common "FIFOs, arbiters, CRCs and the service port" TOP weft_fifo
     common/weft_service_port.sv
     common/weft_spread.sv
     common/weft_stall_timer.sv
-    common/weft_turn_finder.sv)
+    common/weft_round_robin_tree.sv)
 
 weft_rtl_part(link "Both ends of a link, with credits and a CRC" TOP weft_link
   USES common
@@ -67,7 +67,7 @@ weft_rtl_part(adapter "The DMA adapter, between AXI4 and a link" TOP weft_adapte
     adapter_dma/weft_dma_responder.sv
     adapter_dma/weft_dma_sender.sv
     adapter_dma/weft_dma_streams.sv
-    adapter_dma/weft_dma_turns.sv
+    adapter_dma/weft_dma_arbiter.sv
     adapter_dma/weft_dma_visitor.sv
     adapter_dma/weft_dma_writer.sv
     bsa/weft_adapter.sv
@@ -99,7 +99,7 @@ weft_rtl_part(omega "The wormhole element, its shadowed pair and the board" TOP 
     omega/weft_omega_banks.sv
     omega/weft_omega_board.sv
     omega/weft_omega_chooser.sv
-    omega/weft_omega_chunk_pool.sv
+    omega/weft_omega_free_list.sv
     omega/weft_omega_crossbar.sv
     omega/weft_omega_element.sv
     omega/weft_omega_lists.sv
@@ -137,11 +137,11 @@ set(WEFT_BOARD_TRAFFIC_FILES
     boards/weft_board_fabric.sv
     boards/weft_board_runs.sv
     boards/weft_board_traffic.sv
-    node/weft_traffic_checker.sv
-    node/weft_traffic_counters.sv
-    node/weft_traffic_dice.sv
-    node/weft_traffic_nodes.sv
-    node/weft_traffic_source.sv)
+    traffic/weft_traffic_checker.sv
+    traffic/weft_traffic_counters.sv
+    traffic/weft_traffic_random.sv
+    traffic/weft_traffic_nodes.sv
+    traffic/weft_traffic_source.sv)
 set(WEFT_BOARD_CLUSTER_FILES
     boards/weft_board_cluster.sv
     boards/weft_cluster_host.sv

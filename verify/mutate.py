@@ -14,15 +14,14 @@ from suites import DESIGNS_LEFT_OUT, Case, Run, list_cases, must_pass, run_case
 
 LEAST_CAUGHT = 0.93
 TIMEOUTS_FOR_A_HANG = 3  # one case may be slow only because an idle part is no longer skipped
-TESTS_OF_FOLDER = {"adapter_dma": "adapter", "bsa": "adapter", "boards": "board"}
+TESTS_OF_FOLDER = {"adapter_dma": "adapter", "bsa": "adapter", "boards": "board", "traffic": "board"}
 
 Mutant = dict[str, Any]
 
 
 def is_own(case: Case, mutant: Mutant) -> bool:
     """Whether the case's suite is named after the part that the mutant is in."""
-    file = Path(mutant["file"])
-    folder = "boards" if file.name.startswith("weft_traffic_") else file.parent.name
+    folder = Path(mutant["file"]).parent.name
     return TESTS_OF_FOLDER.get(folder, folder) in case.program.name
 
 

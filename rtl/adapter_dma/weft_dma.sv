@@ -117,8 +117,8 @@ module weft_dma #(
   wire in_valid, in_end, in_ready, verdict_valid, intact, verdict_ready;
   wire [9:0] length;
 
-  wire answer_valid, answer_ready, get_valid, get_ready;
-  wire [ 1:0] round;
+  wire response_valid, response_ready, get_valid, get_ready;
+  wire [ 1:0] go_backs;
   wire [ 2:0] epoch;
   wire [ 3:0] kind;
   wire [10:0] number;
@@ -127,7 +127,7 @@ module weft_dma #(
   wire [31:0] place_address, write_word;
 
   wire reply_valid, queued_valid, queued_ready, queued_channel;
-  wire [1:0] queued_round;
+  wire [1:0] queued_go_backs;
   wire [2:0] reply_epoch, queued_epoch;
   wire [3:0] reply_kind, reply_outcome, queued_kind, queued_outcome;
   wire [10:0] reply_number, queued_number;
@@ -149,36 +149,36 @@ module weft_dma #(
       .PEER_BITS(PEER_BITS)
   ) sender (
       .*,
-      .congested_i    (congested_i || link_busy),
-      .new_route_i    (route_write_i && route_index_i[ROUTE_BITS-3:0] == 0),
-      .route_peer_i   (route_index_i[ROUTE_BITS-2+:PEER_BITS]),
-      .routed_i       (route_word_i[ROUTE_BITS-1:0] != 0),
-      .answer_valid_i (answer_valid),
-      .answer_ready_o (answer_ready),
-      .get_valid_i    (get_valid),
-      .get_ready_o    (get_ready),
-      .kind_i         (kind),
-      .channel_i      (channel_o),
-      .source_i       (source_o),
-      .epoch_i        (epoch),
-      .round_i        (round),
-      .number_i       (number),
-      .bytes_i        (bytes_o),
-      .address_i      (address_o),
-      .place_o        (place),
-      .place_address_o(place_address),
-      .written_i      (written),
-      .write_failed_i (write_failed),
-      .valid_o        (out_valid),
-      .word_o         (out_word),
-      .first_lane_o   (out_first_lane),
-      .last_lane_o    (out_last_lane),
-      .last_o         (out_last),
-      .bad_o          (out_bad),
-      .ready_i        (out_ready),
-      .probed_o       (events_o[3]),
-      .resent_o       (events_o[4]),
-      .idle_o         (sender_idle)
+      .congested_i     (congested_i || link_busy),
+      .new_route_i     (route_write_i && route_index_i[ROUTE_BITS-3:0] == 0),
+      .route_peer_i    (route_index_i[ROUTE_BITS-2+:PEER_BITS]),
+      .routed_i        (route_word_i[ROUTE_BITS-1:0] != 0),
+      .response_valid_i(response_valid),
+      .response_ready_o(response_ready),
+      .get_valid_i     (get_valid),
+      .get_ready_o     (get_ready),
+      .kind_i          (kind),
+      .channel_i       (channel_o),
+      .source_i        (source_o),
+      .epoch_i         (epoch),
+      .go_backs_i      (go_backs),
+      .number_i        (number),
+      .bytes_i         (bytes_o),
+      .address_i       (address_o),
+      .place_o         (place),
+      .place_address_o (place_address),
+      .written_i       (written),
+      .write_failed_i  (write_failed),
+      .valid_o         (out_valid),
+      .word_o          (out_word),
+      .first_lane_o    (out_first_lane),
+      .last_lane_o     (out_last_lane),
+      .last_o          (out_last),
+      .bad_o           (out_bad),
+      .ready_i         (out_ready),
+      .probed_o        (events_o[3]),
+      .resent_o        (events_o[4]),
+      .idle_o          (sender_idle)
   );
 
   /* verilator lint_off PINCONNECTEMPTY */  // a reply that does not fit is lost
@@ -189,13 +189,13 @@ module weft_dma #(
       .clk_i(clk_i),
       .rst_i(rst_i),
       .valid_i(reply_valid),
-      .data_i({reply_outcome, reply_number, round, reply_epoch, channel_o, reply_kind, source_o}),
+      .data_i({reply_outcome, reply_number, go_backs, reply_epoch, channel_o, reply_kind, source_o}),
       .ready_o(),
       .valid_o(queued_valid),
       .data_o({
         queued_outcome,
         queued_number,
-        queued_round,
+        queued_go_backs,
         queued_epoch,
         queued_channel,
         queued_kind,
@@ -209,7 +209,7 @@ module weft_dma #(
   wire [63:0] reply = weft_dma_pkg::header(
       24'(queued_outcome),
       queued_number,
-      queued_round,
+      queued_go_backs,
       queued_epoch,
       1'b0,
       queued_channel,
@@ -276,37 +276,37 @@ module weft_dma #(
       .PEER_BITS(PEER_BITS)
   ) receiver (
       .*,
-      .valid_i        (in_valid),
-      .end_i          (in_end),
-      .word_i         (key_o),
-      .ready_o        (in_ready),
-      .verdict_valid_i(verdict_valid),
-      .intact_i       (intact),
-      .length_i       (length),
-      .verdict_ready_o(verdict_ready),
-      .kind_o         (kind),
-      .epoch_o        (epoch),
-      .round_o        (round),
-      .number_o       (number),
-      .answer_valid_o (answer_valid),
-      .answer_ready_i (answer_ready),
-      .get_valid_o    (get_valid),
-      .get_ready_i    (get_ready),
-      .write_entry_o  (write_entry),
-      .write_block_o  (write_block),
-      .write_word_o   (write_word),
-      .write_ready_i  (write_ready),
-      .written_i      (written),
-      .write_failed_i (write_failed),
-      .reply_valid_o  (reply_valid),
-      .reply_kind_o   (reply_kind),
-      .reply_epoch_o  (reply_epoch),
-      .reply_number_o (reply_number),
-      .outcome_o      (reply_outcome),
-      .bad_o          (events_o[0]),
-      .refused_o      (events_o[1]),
-      .violated_o     (events_o[2]),
-      .idle_o         (receiver_idle)
+      .valid_i         (in_valid),
+      .end_i           (in_end),
+      .word_i          (key_o),
+      .ready_o         (in_ready),
+      .verdict_valid_i (verdict_valid),
+      .intact_i        (intact),
+      .length_i        (length),
+      .verdict_ready_o (verdict_ready),
+      .kind_o          (kind),
+      .epoch_o         (epoch),
+      .go_backs_o      (go_backs),
+      .number_o        (number),
+      .response_valid_o(response_valid),
+      .response_ready_i(response_ready),
+      .get_valid_o     (get_valid),
+      .get_ready_i     (get_ready),
+      .write_entry_o   (write_entry),
+      .write_block_o   (write_block),
+      .write_word_o    (write_word),
+      .write_ready_i   (write_ready),
+      .written_i       (written),
+      .write_failed_i  (write_failed),
+      .reply_valid_o   (reply_valid),
+      .reply_kind_o    (reply_kind),
+      .reply_epoch_o   (reply_epoch),
+      .reply_number_o  (reply_number),
+      .outcome_o       (reply_outcome),
+      .bad_o           (events_o[0]),
+      .refused_o       (events_o[1]),
+      .violated_o      (events_o[2]),
+      .idle_o          (receiver_idle)
   );
 
   // A receipt has no parameter or tag.
@@ -315,8 +315,8 @@ module weft_dma #(
   weft_dma_writer writer (
       .*,
       .start_i  (place || write_entry || write_block),
-      .address_i(answer_valid ? place_address : check_o ? address_o : queue_address_i),
-      .bytes_i  (bytes_o + (answer_valid || check_o ? 10'd0 : entry_prefix)),
+      .address_i(response_valid ? place_address : check_o ? address_o : queue_address_i),
+      .bytes_i  (bytes_o + (response_valid || check_o ? 10'd0 : entry_prefix)),
       .valid_i  (in_valid),
       .word_i   (write_word),
       .ready_o  (write_ready),

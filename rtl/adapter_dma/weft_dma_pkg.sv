@@ -7,20 +7,20 @@ package weft_dma_pkg;
   localparam [3:0] OPEN = 4'd8;  // starts an epoch, and asks for the next sequence number
   localparam [3:0] PROBE = 4'd9;  // asks whether everything before it arrived
   localparam [3:0] GET_PROBE = 4'd10;  // the same, but answered behind the gets' data
-  localparam [3:0] ANSWER = 4'd12;  // carries an outcome where `remaining` would be
+  localparam [3:0] ACK = 4'd12;  // carries an outcome where `remaining` would be
   localparam [3:0] OPENED = 4'd13;
   localparam [3:0] DATA = 4'd14;  // answers a get
 
   // Outcomes that software never sees.
   localparam [3:0] DRAINED = 4'd13;  // all data from before this sequence number has been sent
-  localparam [3:0] GAP = 4'd14;  // resend from this sequence number
-  localparam [3:0] FULL = 4'd15;  // likewise, once invited by an OK
+  localparam [3:0] NAK = 4'd14;  // resend from this sequence number
+  localparam [3:0] NAK_FULL = 4'd15;  // likewise, once invited by an OK
 
   // A broadcast has the low bits of its ID for round and epoch, and `more` after its first packet.
-  function automatic [63:0] header(input [23:0] remaining, input [10:0] number, input [1:0] round,
+  function automatic [63:0] header(input [23:0] remaining, input [10:0] number, input [1:0] go_backs,
                                    input [2:0] epoch, input more, input channel, input [3:0] kind,
                                    input [8:0] source, input [8:0] destination);
-    header = {remaining, number, round, epoch, more, channel, kind, source, destination};
+    header = {remaining, number, go_backs, epoch, more, channel, kind, source, destination};
   endfunction
 
   function automatic beyond_a_packet(input [23:0] remaining);

@@ -7,7 +7,7 @@ module weft_dma_reader (
     input wire        start_i,
     input wire [31:0] address_i,
     input wire [ 9:0] bytes_i,
-    input wire        void_i,     // treat every word of this run as if it came with an error
+    input wire        force_error_i,     // treat every word of this run as if it came with an error
 
     output wire        valid_o,
     output wire [31:0] word_o,        // zero if it came with an error
@@ -25,10 +25,10 @@ module weft_dma_reader (
     input  wire        m_rerror_i,
     input  wire        m_rlast_i
 );
-  reg first_q, failed_q, void_q;
+  reg first_q, failed_q, force_error_q;
   wire last_burst;
   wire [1:0] first_lane, last_lane;
-  wire error = m_rerror_i || void_q;
+  wire error = m_rerror_i || force_error_q;
 
   assign valid_o = m_rvalid_i;
   assign word_o = error ? '0 : m_rdata_i;
@@ -54,7 +54,7 @@ module weft_dma_reader (
   );
 
   always @(posedge clk_i) begin
-    if (start_i) void_q <= void_i;
+    if (start_i) force_error_q <= force_error_i;
     if (start_i || m_rvalid_i) begin
       first_q  <= start_i;
       failed_q <= !start_i && failed_o;

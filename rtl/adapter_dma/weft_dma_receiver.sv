@@ -25,7 +25,7 @@ module weft_dma_receiver #(
     output wire                 channel_o,
     output wire [PEER_BITS-1:0] source_o,
     output wire [          2:0] epoch_o,
-    output wire [          1:0] round_o,
+    output wire [          1:0] go_backs_o,
     output wire [         10:0] number_o,
     output wire [         23:0] remaining_o,
     output reg  [          9:0] bytes_o,
@@ -51,8 +51,8 @@ module weft_dma_receiver #(
     output wire               invite_ready_o,
 
     // To weft_dma_sender.
-    output wire answer_valid_o,
-    input  wire answer_ready_i,
+    output wire response_valid_o,
+    input  wire response_ready_i,
     output wire get_valid_o,
     input  wire get_ready_i,
 
@@ -76,7 +76,7 @@ module weft_dma_receiver #(
     output wire writing_o,
     output wire idle_o
 );
-  localparam [3:0] IDLE = 0, HIGH = 1, VERDICT = 2, DRAIN = 3, RECALL = 4, DECIDE = 8, ANSWER = 9;
+  localparam [3:0] IDLE = 0, HIGH = 1, VERDICT = 2, DRAIN = 3, INVITE = 4, DECIDE = 8, RESPONSE = 9;
   localparam [3:0] ADDRESS = 10, CHECK = 11, WRITE = 12, FORWARD = 13, FINISH = 14;
   localparam [3:0] OK = weft_adapter_pkg::OK;
 
@@ -85,14 +85,14 @@ module weft_dma_receiver #(
   reg [63:0] header_q;
   reg [3:0] state_q;
   reg [1:0] prefix_q;  // words of an inbound entry still to come from here, not from the packet
-  reg inviting_q, taken_q, silent_q;
+  reg inviting_q, accepted_q, silent_q;
 
   wire more, open, enlisted, broadcast_whole;
   wire [8:0] source, destination;
   wire [ 2:0] epoch;
   wire [10:0] expected;
 
-  assign {remaining_o, number_o, round_o, epoch_o, more, channel_o, kind_o, source, destination} =
+  assign {remaining_o, number_o, go_backs_o, epoch_o, more, channel_o, kind_o, source, destination} =
       header_q;
   assign {open, enlisted, epoch, expected} = stream_q;
   assign source_o = source[PEER_BITS-1:0];
@@ -107,7 +107,7 @@ module weft_dma_receiver #(
   wire probe = kind_o == weft_dma_pkg::PROBE;
   wire get_probe = kind_o == weft_dma_pkg::GET_PROBE;
   wire data = kind_o == weft_dma_pkg::DATA;
-  wire answer = kind_o == weft_dma_pkg::ANSWER || kind_o == weft_dma_pkg::OPENED || data;
+  wire response = kind_o == weft_dma_pkg::ACK || kind_o == weft_dma_pkg::OPENED || data;
 
   wire numbered = message || put || get;
   wire sequenced = numbered || probe || get_probe;
@@ -117,17 +117,17 @@ module weft_dma_receiver #(
 
   wire [9:0] length = (operation && !get || data ? bytes_o : 10'd0) + (operation ? 10'd20 : 10'd12);
   wire good = intact_i && length_i == length && source >> PEER_BITS == 0 && (
-      broadcast || destination == node_i) && (operation || sequenced || receipt || opens || answer);
+      broadcast || destination == node_i) && (operation || sequenced || receipt || opens || response);
 
   // Sequence numbers wrap, so half of them count as behind.
   wire [10:0] ahead = number_o - expected;
-  wire fresh = !sequenced || ahead == 0;
+  wire in_order = !sequenced || ahead == 0;
   wire fits = message ? message_fits_i : datagram_fits_i;
   wire [3:0] outcome = !admitted_i ? weft_adapter_pkg::NOT_MEMBER :
       sequenced && !(open && epoch == epoch_o) ? weft_adapter_pkg::PEER_RESET : probe && enlisted ||
-      queued && fresh && !fits ? weft_dma_pkg::FULL :
-      queued && fresh && queue_wraps_i ? weft_adapter_pkg::REMOTE_FAULT :
-      !fresh && !ahead[10] ? weft_dma_pkg::GAP : OK;
+      queued && in_order && !fits ? weft_dma_pkg::NAK_FULL :
+      queued && in_order && queue_wraps_i ? weft_adapter_pkg::REMOTE_FAULT :
+      !in_order && !ahead[10] ? weft_dma_pkg::NAK : OK;
   wire proceeds = state_q == DECIDE && outcome == OK;
   wire finishes = state_q == FINISH;
   wire arrival = finishes && !inviting_q;
@@ -140,7 +140,7 @@ module weft_dma_receiver #(
     entry_head[weft_adapter_pkg::ENTRY_HEAD_OPERATION_LSB+:3] = kind_o[2:0];
     entry_head[weft_adapter_pkg::ENTRY_HEAD_BYTES_LSB+:10] = bytes_o;
     entry_head[weft_adapter_pkg::ENTRY_HEAD_MORE_LSB] = more || beyond;
-    entry_head[weft_adapter_pkg::ENTRY_HEAD_BROADCAST_LSB+:5] = receipt ? {round_o, epoch_o} : '0;
+    entry_head[weft_adapter_pkg::ENTRY_HEAD_BROADCAST_LSB+:5] = receipt ? {go_backs_o, epoch_o} : '0;
   end
 
   // The end word stays until the packet is drained, however short that turns out to be.
@@ -151,24 +151,24 @@ module weft_dma_receiver #(
   assign invite_ready_o = state_q == IDLE;
   assign identify_o = state_q == VERDICT;
   assign check_o = state_q == CHECK;
-  assign answer_valid_o = state_q == ANSWER;
+  assign response_valid_o = state_q == RESPONSE;
   assign get_valid_o = state_q == FORWARD;
-  assign write_entry_o = proceeds && queued && fresh;
+  assign write_entry_o = proceeds && queued && in_order;
   assign write_block_o = state_q == CHECK && checked_i && permission_i == OK && !get;
   assign write_word_o = prefix_q[1] ? entry_head : prefix_q[0] ? 32'(remaining_o) : word_i;
   assign publish_o = state_q == WRITE && written_i && !write_failed_i && queued;
   assign enlist_o = refused_o && message && !enlisted;
 
   assign reply_valid_o = finishes &&
-      (inviting_q || opens || sequenced && !silent_q || broadcast && taken_q && !beyond);
+      (inviting_q || opens || sequenced && !silent_q || broadcast && accepted_q && !beyond);
   assign reply_kind_o = restarts ? weft_dma_pkg::OPENED :
-      arrival && broadcast ? weft_adapter_pkg::RECEIPT : weft_dma_pkg::ANSWER;
+      arrival && broadcast ? weft_adapter_pkg::RECEIPT : weft_dma_pkg::ACK;
   assign reply_epoch_o = inviting_q ? epoch : epoch_o;
-  assign reply_number_o = inviting_q || restarts || outcome_o >= weft_dma_pkg::GAP ? expected :
+  assign reply_number_o = inviting_q || restarts || outcome_o >= weft_dma_pkg::NAK ? expected :
       number_o + 11'(numbered && outcome_o == OK);
 
   assign bad_o = state_q == VERDICT && verdict_valid_i && !good;
-  assign refused_o = arrival && outcome_o == weft_dma_pkg::FULL && queued;
+  assign refused_o = arrival && outcome_o == weft_dma_pkg::NAK_FULL && queued;
   assign violated_o = arrival && outcome_o >= weft_adapter_pkg::NOT_MEMBER &&
       outcome_o <= weft_adapter_pkg::OUT_OF_REGION;
   assign writing_o = state_q >= DECIDE;
@@ -180,20 +180,20 @@ module weft_dma_receiver #(
       .clk_i    (clk_i),
       .rst_i    (rst_i),
       .arrived_i(arrival && broadcast),
-      .goes_on_i(taken_q && beyond),
-      .name_i   ({channel_o, source_o, round_o, epoch_o}),
+      .goes_on_i(accepted_q && beyond),
+      .name_i   ({channel_o, source_o, go_backs_o, epoch_o}),
       .first_i  (!more),
       .number_i (number_o),
       .whole_o  (broadcast_whole)
   );
 
   always @(posedge clk_i) begin
-    if (identify_o || state_q == RECALL) stream_q <= streams_q[{channel_o, source_o}];
+    if (identify_o || state_q == INVITE) stream_q <= streams_q[{channel_o, source_o}];
     if (rst_i || finishes) begin
       streams_q[rst_i?sweep_i : {channel_o, source_o}] <= rst_i ?
           '0 : {open || restarts, enlist_o && enlist_ready_i ||
-                enlisted && !(inviting_q || restarts || taken_q && message),
-                restarts ? epoch_o : epoch, expected + 11'(taken_q && numbered && fresh)};
+                enlisted && !(inviting_q || restarts || accepted_q && message),
+                restarts ? epoch_o : epoch, expected + 11'(accepted_q && numbered && in_order)};
     end
     if (write_entry_o) prefix_q <= 2'd2;
     else if (write_ready_i && valid_i) prefix_q <= prefix_q >> 1;
@@ -201,12 +201,12 @@ module weft_dma_receiver #(
     case (state_q)
       IDLE:
       if (invite_valid_i || valid_i) begin
-        state_q <= invite_valid_i ? RECALL : HIGH;
+        state_q <= invite_valid_i ? INVITE : HIGH;
         header_q[31:0] <= word_i;
         if (invite_valid_i) {header_q[22], header_q[9+:PEER_BITS]} <= invite_i;
         inviting_q <= invite_valid_i;
         outcome_o <= OK;
-        taken_q <= 1'b0;
+        accepted_q <= 1'b0;
         silent_q <= 1'b0;
       end
       HIGH:
@@ -216,12 +216,12 @@ module weft_dma_receiver #(
         bytes_o <= word_i[31:17] != 0 ? weft_dma_pkg::MOST_BYTES : 10'(word_i[16:8]);
       end
       VERDICT:
-      if (verdict_valid_i) state_q <= !good || !started_i ? DRAIN : answer ? ANSWER : DECIDE;
+      if (verdict_valid_i) state_q <= !good || !started_i ? DRAIN : response ? RESPONSE : DECIDE;
       DECIDE: begin
         outcome_o <= outcome;
         // A repeated get is answered again, since it may be the data that was lost.
         state_q <= write_entry_o ? WRITE : !proceeds ? FINISH : get_probe ? FORWARD :
-            get || put && fresh || broadcast && broadcast_whole ? ADDRESS : FINISH;
+            get || put && in_order || broadcast && broadcast_whole ? ADDRESS : FINISH;
       end
       ADDRESS: begin
         state_q   <= CHECK;
@@ -235,16 +235,16 @@ module weft_dma_receiver #(
       WRITE:
       if (written_i) begin
         state_q <= FINISH;
-        taken_q <= !write_failed_i;
+        accepted_q <= !write_failed_i;
         if (write_failed_i) outcome_o <= weft_adapter_pkg::REMOTE_FAULT;
       end
       FORWARD: begin
         state_q  <= FINISH;
-        taken_q  <= get_ready_i;
+        accepted_q  <= get_ready_i;
         silent_q <= get_ready_i || get;
       end
-      ANSWER: if (answer_ready_i) state_q <= DRAIN;
-      RECALL: state_q <= FINISH;
+      RESPONSE: if (response_ready_i) state_q <= DRAIN;
+      INVITE: state_q <= FINISH;
       FINISH: state_q <= inviting_q ? IDLE : DRAIN;
       default: if (valid_i && end_i) state_q <= IDLE;
     endcase

@@ -13,7 +13,7 @@ module weft_dma_responder #(
     input  wire                 channel_i,
     input  wire [PEER_BITS-1:0] peer_i,
     input  wire [          2:0] epoch_i,
-    input  wire [          1:0] round_i,
+    input  wire [          1:0] go_backs_i,
     input  wire [         10:0] number_i,
     input  wire [         31:0] address_i,
     input  wire [          9:0] bytes_i,
@@ -48,21 +48,21 @@ module weft_dma_responder #(
   wire probe;
   wire [PEER_BITS-1:0] peer;
   wire [2:0] epoch;
-  wire [1:0] round;
+  wire [1:0] go_backs;
   wire [10:0] number;
 
-  assign {probe, peer, epoch, round, number, bytes_o, address_o} = jobs[channel_q];
+  assign {probe, peer, epoch, go_backs, number, bytes_o, address_o} = jobs[channel_q];
 
-  wire answers = probe || failed_q;
-  wire [3:0] answer = probe ? weft_dma_pkg::DRAINED : weft_adapter_pkg::REMOTE_FAULT;
+  wire sends_ack = probe || failed_q;
+  wire [3:0] ack_code = probe ? weft_dma_pkg::DRAINED : weft_adapter_pkg::REMOTE_FAULT;
   wire [63:0] header = weft_dma_pkg::header(
-      answers ? 24'(answer) : 24'(bytes_o),
+      sends_ack ? 24'(ack_code) : 24'(bytes_o),
       number,
-      round,
+      go_backs,
       epoch,
       1'b0,
       channel_q,
-      answers ? weft_dma_pkg::ANSWER : weft_dma_pkg::DATA,
+      sends_ack ? weft_dma_pkg::ACK : weft_dma_pkg::DATA,
       node_i,
       9'(peer)
   );
@@ -73,7 +73,7 @@ module weft_dma_responder #(
   assign empty_o = &empty;
   assign push_o  = state_q == LOW || state_q == HIGH;
   assign word_o  = state_q == LOW ? header[31:0] : header[63:32];
-  assign end_o   = state_q == HIGH && (answers || bytes_o == 0);
+  assign end_o   = state_q == HIGH && (sends_ack || bytes_o == 0);
   assign load_o  = state_q == HIGH && !end_o;
 
   for (genvar c = 0; c < 2; c = c + 1) begin : g_channel
@@ -89,7 +89,7 @@ module weft_dma_responder #(
         .clk_i  (clk_i),
         .rst_i  (rst_i),
         .valid_i(valid_i && ready_o && channel_i == 1'(c)),
-        .data_i ({probe_i, peer_i, epoch_i, round_i, number_i, bytes_i, address_i}),
+        .data_i ({probe_i, peer_i, epoch_i, go_backs_i, number_i, bytes_i, address_i}),
         .ready_o(room[c]),
         .valid_o(waiting_o[c]),
         .data_o (jobs[c]),

@@ -36,15 +36,15 @@ module weft_dma_sender #(
     output wire [ 3:0] finished_outcome_o,
 
     // The packet that the receiver holds: an answer to apply, or a get to answer.
-    input  wire                 answer_valid_i,
-    output wire                 answer_ready_o,
+    input  wire                 response_valid_i,
+    output wire                 response_ready_o,
     input  wire                 get_valid_i,
     output wire                 get_ready_o,
     input  wire [          3:0] kind_i,
     input  wire                 channel_i,
     input  wire [PEER_BITS-1:0] source_i,
     input  wire [          2:0] epoch_i,
-    input  wire [          1:0] round_i,
+    input  wire [          1:0] go_backs_i,
     input  wire [         10:0] number_i,
     input  wire [          9:0] bytes_i,          // or an answer's outcome
     input  wire [         31:0] address_i,
@@ -79,11 +79,11 @@ module weft_dma_sender #(
   localparam [9:0] ENTRY_BYTES = weft_adapter_pkg::REQUEST_KEY[9:0] + 10'd4;
   localparam [8:0] ROOM_LEVEL = 9'd120;  // below this, the longest packet and an answer fit
 
-  wire requests_idle, visitor_idle, responder_idle, responder_empty, turns_empty;
-  wire turn_valid, turn_is_get, again, sending;
+  wire requests_idle, fsm_idle, responder_idle, responder_empty, arbiter_empty;
+  wire grant_valid, grant_is_get, requeue, sending;
   wire [1:0] gets_waiting;
   wire [8:0] level;
-  wire [PEER_BITS:0] turn_stream, entry_stream, stream;
+  wire [PEER_BITS:0] granted_stream, entry_stream, stream;
 
   wire read_valid, read_last, read_failed;
   wire [31:0] read_word;
@@ -91,8 +91,8 @@ module weft_dma_sender #(
 
   wire load_entry_stream, append, read_entry, more, busy, open, all_sent, held, expired, due;
   wire routed, chained;
-  wire sent, last, acknowledged, get, probed, placed, failed, answered;
-  wire [1:0] round;
+  wire sent, last, needs_ack, get, probed, placed, failed, ack;
+  wire [1:0] go_backs;
   wire [2:0] which, epoch, in_flight;
   wire [3:0] verdict, outcome;
   wire [5:0] slot, next, head, tail;
@@ -100,44 +100,44 @@ module weft_dma_sender #(
   wire [14:0] done;
   wire [31:0] entry_word;
 
-  wire visitor_push, visitor_end, visitor_load, responder_push, responder_end, responder_load;
-  wire [9:0] visitor_bytes, responder_bytes;
-  wire [31:0] visitor_word, responder_word, responder_address;
+  wire fsm_push, fsm_end, fsm_load, responder_push, responder_end, responder_load;
+  wire [9:0] fsm_bytes, responder_bytes;
+  wire [31:0] fsm_word, responder_word, responder_address;
 
-  wire free = requests_idle && visitor_idle && responder_idle;
-  wire applies = free && answer_valid_i;
-  wire fetches = free && !answer_valid_i && entry_valid_i;
-  wire turns = free && !answer_valid_i && !entry_valid_i && turn_valid && level < ROOM_LEVEL;
-  wire visits = turns && !turn_is_get;
+  wire free = requests_idle && fsm_idle && responder_idle;
+  wire applies = free && response_valid_i;
+  wire fetches = free && !response_valid_i && entry_valid_i;
+  wire grants = free && !response_valid_i && !entry_valid_i && grant_valid && level < ROOM_LEVEL;
+  wire serves_stream = grants && !grant_is_get;
   wire loaded = read_valid && read_last;
-  wire pushes = visitor_push || responder_push;
+  wire pushes = fsm_push || responder_push;
 
   assign entry_taken_o = append;
   assign finished_channel_o = stream[PEER_BITS];
   assign finished_more_o = more;
   assign finished_id_o = entry_word[weft_adapter_pkg::REQUEST_COMMAND_ID_LSB+:16];
   assign probed_o = probed && expired;
-  assign idle_o = free && turns_empty && responder_empty && level == 0 && !entry_valid_i;
+  assign idle_o = free && arbiter_empty && responder_empty && level == 0 && !entry_valid_i;
 
   always @(posedge clk_i) begin
-    if (fetches || turns) m_archannel_o <= fetches ? entry_channel_i : turn_stream[PEER_BITS];
+    if (fetches || grants) m_archannel_o <= fetches ? entry_channel_i : granted_stream[PEER_BITS];
     if (rst_i) m_archannel_o <= 1'b0;
   end
 
-  weft_dma_turns #(
+  weft_dma_arbiter #(
       .PEER_BITS(PEER_BITS)
-  ) turn (
+  ) arbiter (
       .clk_i   (clk_i),
       .rst_i   (rst_i),
-      .enter_i (again || append && !busy),
+      .enter_i (requeue || append && !busy),
       .stream_i(stream),
       .sent_i  (sending),
       .gets_i  (gets_waiting),
-      .valid_o (turn_valid),
-      .get_o   (turn_is_get),
-      .stream_o(turn_stream),
-      .take_i  (turns),
-      .empty_o (turns_empty)
+      .valid_o (grant_valid),
+      .get_o   (grant_is_get),
+      .stream_o(granted_stream),
+      .take_i  (grants),
+      .empty_o (arbiter_empty)
   );
 
   weft_dma_requests #(
@@ -188,16 +188,16 @@ module weft_dma_sender #(
       .route_peer_i(route_peer_i),
       .routed_i(routed_i),
       .routed_o(routed),
-      .load_i(applies || visits || load_entry_stream),
+      .load_i(applies || serves_stream || load_entry_stream),
       .stream_i(!requests_idle ? entry_stream :
-                answer_valid_i ? {channel_i, source_i} : turn_stream),
+                response_valid_i ? {channel_i, source_i} : granted_stream),
       .stream_o(stream),
       .busy_o(busy),
       .head_o(head),
       .tail_o(tail),
       .open_o(open),
       .epoch_o(epoch),
-      .round_o(round),
+      .go_backs_o(go_backs),
       .number_o(number),
       .done_o(done),
       .in_flight_o(in_flight),
@@ -213,76 +213,76 @@ module weft_dma_sender #(
       .carried_i(more ? finished_outcome_o : weft_adapter_pkg::OK),
       .sent_i(sent),
       .last_i(last),
-      .acknowledged_i(acknowledged),
+      .needs_ack_i(needs_ack),
       .get_i(get),
       .probed_i(probed),
       .placed_i(placed),
       .failed_i(failed),
-      .answered_i(answered),
+      .ack_i(ack),
       .opened_i(kind_i == weft_dma_pkg::OPENED),
       .epoch_i(epoch_i),
-      .round_i(round_i),
+      .go_backs_i(go_backs_i),
       .number_i(number_i),
-      .answer_i(bytes_i[3:0]),
+      .ack_code_i(bytes_i[3:0]),
       .due_o(due),
       .resent_o(resent_o)
   );
 
   weft_dma_visitor #(
       .PEER_BITS(PEER_BITS)
-  ) visitor (
-      .clk_i         (clk_i),
-      .rst_i         (rst_i),
-      .node_i        (node_i),
-      .enabled_i     (enabled_i),
-      .start_i       (applies || visits),
-      .answer_i      (answer_valid_i),
-      .idle_o        (visitor_idle),
-      .again_o       (again),
-      .sending_o     (sending),
-      .data_i        (kind_i == weft_dma_pkg::DATA),
-      .data_bytes_i  (bytes_i),
-      .place_o       (place_o),
-      .written_i     (written_i),
-      .write_failed_i(write_failed_i),
-      .answer_taken_o(answer_ready_o),
-      .read_o        (read_entry),
-      .which_o       (which),
-      .word_i        (entry_word),
-      .more_i        (more),
-      .verdict_i     (verdict),
-      .stream_i      (stream),
-      .alone_i       (head == tail),
-      .routed_i      (routed),
-      .open_i        (open),
-      .epoch_i       (epoch),
-      .round_i       (round),
-      .number_i      (number),
-      .done_i        (done),
-      .in_flight_i   (in_flight),
-      .all_sent_i    (all_sent),
-      .held_i        (held),
-      .outcome_i     (outcome),
-      .expired_i     (expired),
-      .due_i         (due),
-      .finish_o      (finished_o),
-      .outcome_o     (finished_outcome_o),
-      .sent_o        (sent),
-      .last_o        (last),
-      .acknowledged_o(acknowledged),
-      .get_o         (get),
-      .probed_o      (probed),
-      .placed_o      (placed),
-      .failed_o      (failed),
-      .answered_o    (answered),
-      .push_o        (visitor_push),
-      .word_o        (visitor_word),
-      .end_o         (visitor_end),
-      .load_o        (visitor_load),
-      .address_o     (place_address_o),
-      .bytes_o       (visitor_bytes),
-      .loaded_i      (loaded),
-      .load_failed_i (read_failed)
+  ) send_fsm (
+      .clk_i           (clk_i),
+      .rst_i           (rst_i),
+      .node_i          (node_i),
+      .enabled_i       (enabled_i),
+      .start_i         (applies || serves_stream),
+      .response_i      (response_valid_i),
+      .idle_o          (fsm_idle),
+      .requeue_o       (requeue),
+      .sending_o       (sending),
+      .data_i          (kind_i == weft_dma_pkg::DATA),
+      .data_bytes_i    (bytes_i),
+      .place_o         (place_o),
+      .written_i       (written_i),
+      .write_failed_i  (write_failed_i),
+      .response_taken_o(response_ready_o),
+      .read_o          (read_entry),
+      .which_o         (which),
+      .word_i          (entry_word),
+      .more_i          (more),
+      .verdict_i       (verdict),
+      .stream_i        (stream),
+      .alone_i         (head == tail),
+      .routed_i        (routed),
+      .open_i          (open),
+      .epoch_i         (epoch),
+      .go_backs_i      (go_backs),
+      .number_i        (number),
+      .done_i          (done),
+      .in_flight_i     (in_flight),
+      .all_sent_i      (all_sent),
+      .held_i          (held),
+      .outcome_i       (outcome),
+      .expired_i       (expired),
+      .due_i           (due),
+      .finish_o        (finished_o),
+      .outcome_o       (finished_outcome_o),
+      .sent_o          (sent),
+      .last_o          (last),
+      .needs_ack_o     (needs_ack),
+      .get_o           (get),
+      .probed_o        (probed),
+      .placed_o        (placed),
+      .failed_o        (failed),
+      .ack_o           (ack),
+      .push_o          (fsm_push),
+      .word_o          (fsm_word),
+      .end_o           (fsm_end),
+      .load_o          (fsm_load),
+      .address_o       (place_address_o),
+      .bytes_o         (fsm_bytes),
+      .loaded_i        (loaded),
+      .load_failed_i   (read_failed)
   );
 
   weft_dma_responder #(
@@ -296,14 +296,14 @@ module weft_dma_sender #(
       .channel_i      (channel_i),
       .peer_i         (source_i),
       .epoch_i        (epoch_i),
-      .round_i        (round_i),
+      .go_backs_i     (go_backs_i),
       .number_i       (number_i),
       .address_i      (address_i),
       .bytes_i        (bytes_i),
       .ready_o        (get_ready_o),
       .waiting_o      (gets_waiting),
-      .start_i        (turns && turn_is_get),
-      .start_channel_i(turn_stream[PEER_BITS]),
+      .start_i        (grants && grant_is_get),
+      .start_channel_i(granted_stream[PEER_BITS]),
       .idle_o         (responder_idle),
       .empty_o        (responder_empty),
       .push_o         (responder_push),
@@ -319,11 +319,11 @@ module weft_dma_sender #(
   weft_dma_reader reader (
       .clk_i(clk_i),
       .rst_i(rst_i),
-      .start_i(fetches || visitor_load || responder_load),
-      .address_i(visitor_load ? place_address_o :
+      .start_i(fetches || fsm_load || responder_load),
+      .address_i(fsm_load ? place_address_o :
                  responder_idle ? entry_address_i : responder_address),
-      .bytes_i(visitor_load ? visitor_bytes : responder_idle ? ENTRY_BYTES : responder_bytes),
-      .void_i(fetches && entry_wraps_i),
+      .bytes_i(fsm_load ? fsm_bytes : responder_idle ? ENTRY_BYTES : responder_bytes),
+      .force_error_i(fetches && entry_wraps_i),
       .valid_o(read_valid),
       .word_o(read_word),
       .first_lane_o(read_first_lane),
@@ -348,8 +348,8 @@ module weft_dma_sender #(
       .clk_i(clk_i),
       .rst_i(rst_i),
       .valid_i(pushes || read_valid && requests_idle),
-      .data_i(pushes ? {1'b0, visitor_end || responder_end, 2'd3, 2'd0,
-                        responder_push ? responder_word : visitor_word} :
+      .data_i(pushes ? {1'b0, fsm_end || responder_end, 2'd3, 2'd0,
+                        responder_push ? responder_word : fsm_word} :
               {read_failed, read_last, read_last_lane, read_first_lane, read_word}),
       .ready_o(),
       .valid_o(valid_o),

@@ -25,7 +25,7 @@ module weft_dma_streams #(
     output reg         routed_o,
     output wire        open_o,
     output wire [ 2:0] epoch_o,
-    output wire [ 1:0] round_o,      // counts resends, so that one loss causes one
+    output wire [ 1:0] go_backs_o,      // counts resends, so that one loss causes one
     output wire [10:0] number_o,     // of the next packet
     output wire [14:0] done_o,       // packets of the head request that are finished
     output wire [ 2:0] in_flight_o,
@@ -44,18 +44,18 @@ module weft_dma_streams #(
 
     input wire sent_i,
     input wire last_i,
-    input wire acknowledged_i,  // the head request's operation is
+    input wire needs_ack_i,  // the head request's operation is
     input wire get_i,
     input wire probed_i,        // an OPEN or a probe was sent
     input wire placed_i,        // a get's data went to memory
     input wire failed_i,        // with sent_i or placed_i: local memory gave an error
 
-    input  wire        answered_i,
+    input  wire        ack_i,
     input  wire        opened_i,
     input  wire [ 2:0] epoch_i,
-    input  wire [ 1:0] round_i,
+    input  wire [ 1:0] go_backs_i,
     input  wire [10:0] number_i,
-    input  wire [ 3:0] answer_i,
+    input  wire [ 3:0] ack_code_i,
     output wire        due_o,       // data with this epoch and number is the next that a get wants
     output reg         resent_o
 );
@@ -72,7 +72,7 @@ module weft_dma_streams #(
   wire [7:0] tries;
   wire [5:0] stamp;
 
-  assign {busy_o, head_o, tail_o, open_o, epoch_o, round_o, oldest} = list_q;
+  assign {busy_o, head_o, tail_o, open_o, epoch_o, go_backs_o, oldest} = list_q;
   assign {done_o, in_flight_o, all_sent_o, held_o, outcome_o, tries, stamp} = step_q;
 
   wire awaiting = in_flight_o != 0 || held_o;
@@ -87,7 +87,7 @@ module weft_dma_streams #(
       (age[5:4] != 0 || !held_o && tries[7:1] == 0 && (age[3] || age[2] && !tries[0]));
 
   always @(posedge clk_i) begin : update
-    reg answers, in_window, accepted, refused, lost, rewinds, opens, fails, tried, heard;
+    reg current_ack, in_window, accepted, refused, lost, goes_back, opens, fails, tried, heard;
     reg [2:0] finished, in_flight;
     reg [3:0] outcome;
 
@@ -101,29 +101,29 @@ module weft_dma_streams #(
     end
 
     resent_o <= 1'b0;
-    if (rst_i || append_i || finish_i || sent_i || probed_i || placed_i || answered_i) begin
-      answers = answered_i && current;
-      opens = answers && opened_i && !open_o;
-      in_window = answers && !opened_i && ahead[10:3] == 0 && ahead[2:0] <= in_flight_o;
-      fails = in_window && answer_i != OK && answer_i < weft_dma_pkg::DRAINED;
-      accepted = in_window && open_o && answer_i == OK;
-      refused = in_window && open_o && round_i == round_o && answer_i == weft_dma_pkg::FULL;
-      lost = in_window && open_o && round_i == round_o &&
-          (answer_i == weft_dma_pkg::GAP || answer_i == weft_dma_pkg::DRAINED && ahead[2:0] != 0);
-      rewinds = refused || lost;
+    if (rst_i || append_i || finish_i || sent_i || probed_i || placed_i || ack_i) begin
+      current_ack = ack_i && current;
+      opens = current_ack && opened_i && !open_o;
+      in_window = current_ack && !opened_i && ahead[10:3] == 0 && ahead[2:0] <= in_flight_o;
+      fails = in_window && ack_code_i != OK && ack_code_i < weft_dma_pkg::DRAINED;
+      accepted = in_window && open_o && ack_code_i == OK;
+      refused = in_window && open_o && go_backs_i == go_backs_o && ack_code_i == weft_dma_pkg::NAK_FULL;
+      lost = in_window && open_o && go_backs_i == go_backs_o &&
+          (ack_code_i == weft_dma_pkg::NAK || ack_code_i == weft_dma_pkg::DRAINED && ahead[2:0] != 0);
+      goes_back = refused || lost;
 
       // Only its data finishes a get's packet.
-      finished = (accepted || rewinds) && !get_i ? ahead[2:0] : 3'(placed_i && !failed_i);
+      finished = (accepted || goes_back) && !get_i ? ahead[2:0] : 3'(placed_i && !failed_i);
       heard = opens || accepted || refused || finished != 0;
       // The first two probes always count, because they also lengthen the time-out.
       tried = probed_i && awaiting && (!congested_i || tries[7:1] == 0) || lost && !heard;
 
-      in_flight = in_flight_o - finished + 3'(sent_i && acknowledged_i || probed_i && !awaiting);
-      if (rewinds || opens) in_flight = '0;
+      in_flight = in_flight_o - finished + 3'(sent_i && needs_ack_i || probed_i && !awaiting);
+      if (goes_back || opens) in_flight = '0;
 
       // A chain that was never finished may have left its failure here.
       outcome = append_i && !busy_o && !chained_i ? OK : outcome_o;
-      if (fails) outcome = answer_i;
+      if (fails) outcome = ack_code_i;
       if (tried && tries >= tries_i) outcome = weft_adapter_pkg::UNREACHABLE;
       if (failed_i) outcome = weft_adapter_pkg::LOCAL_FAULT;
 
@@ -132,11 +132,11 @@ module weft_dma_streams #(
           '0 : {append_i || busy_o && !(finish_i && head_o == tail_o),
                 finish_i ? next_i : busy_o ? head_o : slot_i, append_i ? slot_i : tail_o,
                 opens || open_o && !(finish_i && awaiting), epoch_o + 3'(finish_i && awaiting),
-                round_o + 2'(rewinds), opens ? number_i : oldest + 11'(finished)};
+                go_backs_o + 2'(goes_back), opens ? number_i : oldest + 11'(finished)};
       progress_q[rst_i?sweep_i : stream_o] <= rst_i || finish_i ?
           {20'd0, rst_i ? OK : carried_i, 14'd0} :
-          {done_o + 15'(3'(finished | 3'(sent_i && !acknowledged_i))), in_flight,
-           sent_i ? last_i : all_sent_o && !rewinds, refused || held_o && !accepted && !lost,
+          {done_o + 15'(3'(finished | 3'(sent_i && !needs_ack_i))), in_flight,
+           sent_i ? last_i : all_sent_o && !goes_back, refused || held_o && !accepted && !lost,
            outcome, heard ? 8'd0 : tries + 8'(tried), heard || sent_i || probed_i ? now_q : stamp};
       resent_o <= lost;
     end

@@ -11,9 +11,9 @@ module weft_dma_visitor #(
     input wire [1:0] enabled_i, // for each channel
 
     input  wire start_i,
-    input  wire answer_i,  // with start_i: not a visit
+    input  wire response_i,  // with start_i: not a visit
     output wire idle_o,
-    output wire again_o,   // the visit leaves the stream with requests
+    output wire requeue_o,   // the visit leaves the stream with requests
     output wire sending_o, // the visit starts a packet
 
     // The receiver's answer, and what becomes of data.
@@ -22,7 +22,7 @@ module weft_dma_visitor #(
     output wire       place_o,         // at address_o
     input  wire       written_i,
     input  wire       write_failed_i,
-    output wire       answer_taken_o,
+    output wire       response_taken_o,
 
     // weft_dma_requests
     output wire        read_o,
@@ -37,7 +37,7 @@ module weft_dma_visitor #(
     input  wire               routed_i,
     input  wire               open_i,
     input  wire [        2:0] epoch_i,
-    input  wire [        1:0] round_i,
+    input  wire [        1:0] go_backs_i,
     input  wire [       10:0] number_i,
     input  wire [       14:0] done_i,
     input  wire [        2:0] in_flight_i,
@@ -50,12 +50,12 @@ module weft_dma_visitor #(
     output wire [        3:0] outcome_o,
     output wire               sent_o,
     output reg                last_o,
-    output wire               acknowledged_o,
+    output wire               needs_ack_o,
     output wire               get_o,
     output wire               probed_o,
     output wire               placed_o,
     output wire               failed_o,
-    output wire               answered_o,
+    output wire               ack_o,
 
     // The packet's first words, and then a run of memory as its payload.
     output wire        push_o,
@@ -68,30 +68,30 @@ module weft_dma_visitor #(
     input  wire        load_failed_i
 );
   // Each of COMMAND to LOCAL has that word of the entry at word_i.
-  localparam [3:0] IDLE = 0, LOOK = 1, COMMAND = 2, LENGTH = 3, REMOTE = 4, KEY = 5, LOCAL = 6;
+  localparam [3:0] IDLE = 0, FETCH = 1, COMMAND = 2, LENGTH = 3, REMOTE = 4, KEY = 5, LOCAL = 6;
   localparam [3:0] PAYLOAD = 7, PROBE = 8, PLACE = 9;
   localparam [3:0] OK = weft_adapter_pkg::OK;
 
   reg [3:0] state_q;
   reg [2:0] operation_q;
   reg [14:0] packet_q;  // which of the request's packets this is
-  reg answering_q;
+  reg has_response_q;
 
   wire [2:0] commanded = word_i[weft_adapter_pkg::REQUEST_COMMAND_OPERATION_LSB+:3];
   wire [3:0] operation = {1'b0, state_q == COMMAND ? commanded : operation_q};
   wire broadcast = operation == weft_adapter_pkg::BROADCAST;
-  wire visits = state_q == COMMAND && !answering_q;
+  wire serves = state_q == COMMAND && !has_response_q;
 
   // A message may be refused, so the packets behind it would be wasted. Three gets keep the link
   // full, and bound what a peer must remember.
   wire has_window = operation == weft_adapter_pkg::PUT ? !in_flight_i[2] :
       get_o ? in_flight_i < 3 : in_flight_i == 0;
   wire complete = all_sent_i && in_flight_i == 0;
-  wire sends = !all_sent_i && !held_i && has_window && (open_i || !acknowledged_o);
+  wire sends = !all_sent_i && !held_i && has_window && (open_i || !needs_ack_o);
   wire probes = expired_i || !open_i && in_flight_i == 0;
   wire no_payload = get_o || bytes_o == 0;
 
-  assign acknowledged_o = operation < weft_adapter_pkg::DATAGRAM;
+  assign needs_ack_o = operation < weft_adapter_pkg::DATAGRAM;
   assign get_o = operation == weft_adapter_pkg::GET;
   assign outcome_o = outcome_i != OK ? outcome_i :
       verdict_i != OK ? verdict_i : complete ? OK : !enabled_i[stream_i[PEER_BITS]] ?
@@ -104,7 +104,7 @@ module weft_dma_visitor #(
   wire [3:0] kind = sends ? operation :
       !open_i ? weft_dma_pkg::OPEN : get_o ? weft_dma_pkg::GET_PROBE : weft_dma_pkg::PROBE;
   wire [4:0] attempt = broadcast ?
-      word_i[weft_adapter_pkg::REQUEST_COMMAND_ID_LSB+:5] : {round_i, epoch_i};
+      word_i[weft_adapter_pkg::REQUEST_COMMAND_ID_LSB+:5] : {go_backs_i, epoch_i};
   wire [63:0] header = weft_dma_pkg::header(
       address_o[23:0],
       broadcast ? done_i[10:0] : number_i,
@@ -118,29 +118,29 @@ module weft_dma_visitor #(
   );
 
   assign idle_o = state_q == IDLE;
-  assign finish_o = visits && (complete || outcome_o != OK);
-  assign again_o = visits && !(finish_o && alone_i);
-  assign sending_o = visits && !finish_o && (sends || probes);
+  assign finish_o = serves && (complete || outcome_o != OK);
+  assign requeue_o = serves && !(finish_o && alone_i);
+  assign sending_o = serves && !finish_o && (sends || probes);
   assign probed_o = state_q == PROBE;
   assign sent_o = end_o && !probed_o || state_q == PAYLOAD && loaded_i;
   assign placed_o = state_q == PLACE && written_i;
   assign failed_o = state_q == PAYLOAD && load_failed_i || state_q == PLACE && write_failed_i;
 
-  assign answered_o = state_q == COMMAND && answering_q && !data_i;
-  assign place_o = state_q == LOCAL && answering_q && bytes_o == data_bytes_i;
-  assign answer_taken_o = answering_q &&
+  assign ack_o = state_q == COMMAND && has_response_q && !data_i;
+  assign place_o = state_q == LOCAL && has_response_q && bytes_o == data_bytes_i;
+  assign response_taken_o = has_response_q &&
       (state_q == COMMAND && !(data_i && due_i) || state_q == LOCAL && !place_o || placed_o);
 
-  assign push_o = sending_o || !answering_q &&
+  assign push_o = sending_o || !has_response_q &&
       (state_q == LENGTH || state_q == REMOTE || state_q == KEY || state_q == PROBE);
   assign word_o = state_q == COMMAND ? header[31:0] :
       state_q == LENGTH || state_q == PROBE ? header[63:32] : address_o;
-  assign end_o = state_q == PROBE || state_q == KEY && no_payload && !answering_q;
-  assign load_o = state_q == LOCAL && !answering_q;
+  assign end_o = state_q == PROBE || state_q == KEY && no_payload && !has_response_q;
+  assign load_o = state_q == LOCAL && !has_response_q;
 
   assign read_o = state_q != IDLE && state_q <= KEY;
   assign which_o = 3
-      '((state_q == LOOK ? weft_adapter_pkg::REQUEST_COMMAND : state_q == COMMAND ?
+      '((state_q == FETCH ? weft_adapter_pkg::REQUEST_COMMAND : state_q == COMMAND ?
          weft_adapter_pkg::REQUEST_LENGTH : state_q == LENGTH ? weft_adapter_pkg::REQUEST_REMOTE :
          state_q == REMOTE ? weft_adapter_pkg::REQUEST_KEY : weft_adapter_pkg::REQUEST_LOCAL) >> 2);
 
@@ -148,16 +148,16 @@ module weft_dma_visitor #(
     case (state_q)
       IDLE:
       if (start_i) begin
-        state_q <= LOOK;
-        answering_q <= answer_i;
+        state_q <= FETCH;
+        has_response_q <= response_i;
       end
-      LOOK: begin
+      FETCH: begin
         state_q  <= COMMAND;
-        packet_q <= done_i + (answering_q ? '0 : 15'(in_flight_i));
+        packet_q <= done_i + (has_response_q ? '0 : 15'(in_flight_i));
       end
       COMMAND: begin
         operation_q <= commanded;
-        if (answering_q) state_q <= answer_taken_o ? IDLE : LENGTH;
+        if (has_response_q) state_q <= response_taken_o ? IDLE : LENGTH;
         else state_q <= !sending_o ? IDLE : sends ? LENGTH : PROBE;
       end
       LENGTH: begin
@@ -167,7 +167,7 @@ module weft_dma_visitor #(
       end
       REMOTE: state_q <= KEY;
       KEY: state_q <= end_o ? IDLE : LOCAL;
-      LOCAL: state_q <= !answering_q ? PAYLOAD : place_o ? PLACE : IDLE;
+      LOCAL: state_q <= !has_response_q ? PAYLOAD : place_o ? PLACE : IDLE;
       PAYLOAD: if (loaded_i) state_q <= IDLE;
       PLACE: if (written_i) state_q <= IDLE;
       default: state_q <= IDLE;

@@ -28,7 +28,7 @@ module weft_board_control #(
     output wire                 forget_used_o,
     output reg                  offer_o,
     output reg  [NODE_BITS-1:0] destination_o,
-    input  wire                 all_aimed_i,
+    input  wire                 all_assigned_i,
     input  wire [  NODE_BITS:0] sent_i,
     input  wire [  NODE_BITS:0] arrived_i,
     input  wire [  NODE_BITS:0] far_i,
@@ -41,8 +41,8 @@ module weft_board_control #(
 );
   localparam [20:0] TEST_RATE = 21'(NODES * 2 ** 20 / 256);  // a quarter of a link, in 64 bytes
 
-  wire clear, aiming, creating, flip_test, dice_create;
-  wire [NODE_BITS-1:0] dice_source, dice_destination;
+  wire clear, assigning, creating, flip_test, random_create;
+  wire [NODE_BITS-1:0] random_source, random_destination;
   wire [13:0] missing;
   wire [23:0] arrived, in_time, far;
   wire [63:0] latency, network_latency;
@@ -86,14 +86,14 @@ module weft_board_control #(
 
   always @(posedge clk_i) begin
     flip_o <= flip_q || flip_test;
-    create_o <= creating && (single || dice_create);
-    source_o <= single ? single_source_q : dice_source;
+    create_o <= creating && (single || random_create);
+    source_o <= single ? single_source_q : random_source;
     created_q <= {created_q[1:0], create_o};
 
     // Drawn afresh from the seed, so that a run does not depend on the one before.
     forget_all_o <= writes(weft_board_pkg::TRAFFIC_MODE) || !listed_q && (clear || restart_i);
-    offer_o <= aiming || !listed_q || writes(weft_board_pkg::TRAFFIC_DESTINATION);
-    destination_o <= listed_q && !aiming ? data_i[NODE_BITS-1:0] : dice_destination;
+    offer_o <= assigning || !listed_q || writes(weft_board_pkg::TRAFFIC_DESTINATION);
+    destination_o <= listed_q && !assigning ? data_i[NODE_BITS-1:0] : random_destination;
 
     overflowed_q <= !clear && !power_up_i && (overflowed_q || full_i);
     marked_q <= !clear && !rst_o && (marked_q || marked_i);
@@ -135,31 +135,31 @@ module weft_board_control #(
       .start_i(start),
       .cycles_i(cycles_q),
       .single_i(single),
-      .all_aimed_i(all_aimed_i && !forget_all_o),
+      .all_assigned_i(all_assigned_i && !forget_all_o),
       .arrival_i(arrived_i != 0),
       .all_arrived_i(missing == 0 && !waiting_i),
       .marked_i(marked_q),
       .other_fault_i(other_fault),
       .rst_o(rst_o),
       .clear_o(clear),
-      .aiming_o(aiming),
+      .assigning_o(assigning),
       .creating_o(creating),
       .busy_o(busy_o),
       .flip_test_o(flip_test),
       .passed_o(passed_o),
       .failed_o(failed_o)
   );
-  weft_traffic_dice #(
+  weft_traffic_random #(
       .NODES(NODES)
-  ) dice (
+  ) random (
       .clk_i(clk_i),
       .reseed_i(start || power_up_i),
       .seed_i(data_i),
       .rate_i(rate_q),
       .hotspot_i(hotspot_q),
-      .create_o(dice_create),
-      .source_o(dice_source),
-      .destination_o(dice_destination)
+      .create_o(random_create),
+      .source_o(random_source),
+      .destination_o(random_destination)
   );
   weft_traffic_counters #(
       .NODE_BITS(NODE_BITS)

@@ -9,7 +9,7 @@ module weft_board_runs (
     input wire        start_i,
     input wire [23:0] cycles_i,
     input wire        single_i,
-    input wire        all_aimed_i,
+    input wire        all_assigned_i,
     input wire        arrival_i,
 
     input wire all_arrived_i,
@@ -18,14 +18,14 @@ module weft_board_runs (
 
     output reg  rst_o,        // of the nodes and the fabric
     output reg  clear_o,      // a run begins
-    output wire aiming_o,
+    output wire assigning_o,
     output wire creating_o,
     output wire busy_o,
     output wire flip_test_o,
     output wire passed_o,
     output wire failed_o
 );
-  localparam [1:0] IDLE = 2'd0, AIMING = 2'd1, CREATING = 2'd2, DRAINING = 2'd3;
+  localparam [1:0] IDLE = 2'd0, ASSIGNING = 2'd1, CREATING = 2'd2, DRAINING = 2'd3;
   localparam [2:0] STARTING = 3'd0, TRAFFIC = 3'd1, FLIP = 3'd2, RESETTING = 3'd3, DONE = 3'd4;
   localparam integer QUIET_BIT = 12;  // longer than the longest packet, and than any start-up
 
@@ -38,7 +38,7 @@ module weft_board_runs (
   wire quiet = phase_q == DRAINING && timer_q[QUIET_BIT];
   wire begins = testing ? quiet && (test_q == STARTING || test_q == TRAFFIC) : start_i && !busy_o;
 
-  assign aiming_o = phase_q == AIMING;
+  assign assigning_o = phase_q == ASSIGNING;
   assign creating_o = phase_q == CREATING;
   assign busy_o = phase_q != IDLE;
   assign flip_test_o = test_q == FLIP;
@@ -47,9 +47,9 @@ module weft_board_runs (
 
   always @(posedge clk_i) begin
     timer_q <= timer_q + 24'd1;
-    if (aiming_o) begin
+    if (assigning_o) begin
       timer_q <= 24'd1;
-      if (all_aimed_i && !clear_o) phase_q <= CREATING;
+      if (all_assigned_i && !clear_o) phase_q <= CREATING;
     end else if (creating_o) begin
       if (single_i || timer_q == cycles_i) {phase_q, timer_q} <= {DRAINING, 24'd0};
     end else if (quiet) begin
@@ -58,7 +58,7 @@ module weft_board_runs (
     end else if (arrival_i) begin
       timer_q <= '0;
     end
-    if (begins) phase_q <= AIMING;
+    if (begins) phase_q <= ASSIGNING;
     clear_o <= begins;
     rst_o   <= power_up_i || test_q == RESETTING && timer_q[QUIET_BIT:4] == 0;
 

@@ -24,7 +24,7 @@ module weft_board_traffic #(
   wire [NODES-1:0] up_control, up_credit, up_credit_n, down_control, down_credit, down_credit_n;
   wire [8*NODES-1:0] up_data, down_data;
 
-  wire trouble, flip, create, forget_all, forget_used, offer, all_aimed;
+  wire trouble, flip, create, forget_all, forget_used, offer, all_assigned;
   wire waiting, full, marked, wrong, link_error;
   wire [9:0] length;
   wire [NODE_BITS-1:0] source, destination;
@@ -85,7 +85,7 @@ module weft_board_traffic #(
       .forget_used_o(forget_used),
       .offer_o(offer),
       .destination_o(destination),
-      .all_aimed_i(all_aimed),
+      .all_assigned_i(all_assigned),
       .sent_i(sent),
       .arrived_i(arrived),
       .far_i(far),
@@ -98,8 +98,9 @@ module weft_board_traffic #(
   );
 
   weft_traffic_nodes #(
-      .FABRIC(FABRIC),
-      .NODES (NODES)
+      .MASK_ROUTES(FABRIC != weft_board_pkg::CROSSBAR),
+      .TWO_STAGES(FABRIC == weft_board_pkg::OMEGA),
+      .NODES(NODES)
   ) nodes (
       .clk_i(clk_i),
       .rst_i(rst),
@@ -111,7 +112,7 @@ module weft_board_traffic #(
       .forget_used_i(forget_used),
       .offer_i(offer),
       .destination_i(destination),
-      .all_aimed_o(all_aimed),
+      .all_assigned_o(all_assigned),
       .tx_control_o(up_control),
       .tx_data_o(up_data),
       .tx_credit_i(up_credit),

@@ -35,8 +35,8 @@ module weft_cluster_monitor #(
 
   wire [NODES-1:0] ready, running, succeeded, faulted;
   wire [64*NODES-1:0] reports;
-  wire [1:0] turn = time_i[1:0];
-  wire logs = 3'(turn) < 3'(NODES) && unlogged_q[turn];
+  wire [1:0] slot = time_i[1:0];
+  wire logs = 3'(slot) < 3'(NODES) && unlogged_q[slot];
 
   assign data_o = address_i[13] ? 32'(character_q) : register_q;
   assign busy_o = |running;
@@ -54,7 +54,7 @@ module weft_cluster_monitor #(
         ready[n] && !running[n] && value_q != 0;
 
     always @(posedge clk_i) begin
-      unlogged_q[n] <= output_valid_i[n] ? kind == 0 : unlogged_q[n] && turn != n;
+      unlogged_q[n] <= output_valid_i[n] ? kind == 0 : unlogged_q[n] && slot != n;
       if (output_valid_i[n] && kind != 0 && kind <= 6'(weft_board_pkg::TRAPPED)) begin
         event_q <= kind[3:0];
         value_q <= output_value_i[32*n+:32];
@@ -65,7 +65,7 @@ module weft_cluster_monitor #(
   end
 
   always @(posedge clk_i) begin
-    if (logs) console_q[printed_q[10:0]] <= {turn, output_value_i[32*turn+:8]};
+    if (logs) console_q[printed_q[10:0]] <= {slot, output_value_i[32*slot+:8]};
     character_q <= console_q[address_i[12:2]];
   end
 

@@ -36,69 +36,69 @@ module weft_bsa_inbound #(
     output wire        idle_o
 );
   // Positions count units of 16 bytes. An entry has one, and then up to 32 of payload.
-  wire [1:0] room, invited, nobody, invites, line_ready;
+  wire [1:0] room, invited, no_waiters, invites, waiters_ready;
   wire [27:0] bases[0:1];
   wire [12:0] masks[0:1];
-  wire [PEER_BITS-1:0] firsts[0:1], guests[0:1];
+  wire [PEER_BITS-1:0] first_waiters[0:1], invitees[0:1];
   wire [13:0] head = heads_o[14*channel_i+:14];
   wire [5:0] units = 6'((11'(bytes_i) + 11'd31) >> 4);
   wire [13:0] next_head = head + 14'(units);
   wire [28:0] place = 29'(bases[channel_i]) + 29'(13'(head[12:0] & masks[channel_i]));
 
-  assign datagram_fits_o = room[channel_i] && nobody[channel_i] && !invited[channel_i];
+  assign datagram_fits_o = room[channel_i] && no_waiters[channel_i] && !invited[channel_i];
   assign message_fits_o = datagram_fits_o ||
-      room[channel_i] && invited[channel_i] && guests[channel_i] == source_i;
+      room[channel_i] && invited[channel_i] && invitees[channel_i] == source_i;
   assign address_o = {place[27:0], 4'd0};
   assign wraps_o = place + 29'(units) > 29'h1000_0000;
-  assign enlist_ready_o = line_ready[channel_i];
+  assign enlist_ready_o = waiters_ready[channel_i];
   assign invite_valid_o = invites != 0;
-  assign invite_o = {invites[1], firsts[invites[1]]};
+  assign invite_o = {invites[1], first_waiters[invites[1]]};
   assign idle_o = invited == 0;
 
   for (genvar c = 0; c < 2; c = c + 1) begin : g_channel
     reg [27:0] base_q;
     reg [ 6:0] mask_q;
     reg [13:0] head_q, tail_q;
-    reg [PEER_BITS-1:0] guest_q;
+    reg [PEER_BITS-1:0] invitee_q;
     reg [5:0] age_q;  // of the invitation; its top bit says that there is none
 
     wire waiting;
     wire [PEER_BITS:0] level;
     wire [13:0] used = head_q - tail_q;
-    wire calls = invite_ready_i && invites[c] && invites[1] == c;
+    wire sends_invite = invite_ready_i && invites[c] && invites[1] == c;
     wire publishes = publish_i && channel_i == c;
 
     assign masks[c] = {mask_q, 6'h3f};
     assign bases[c] = base_q;
-    assign guests[c] = guest_q;
+    assign invitees[c] = invitee_q;
     assign heads_o[14*c+:14] = head_q;
     assign inbound_o[c] = used != 0;
     // Under 33 units are free once the count is within 32 of the size, or past it.
     assign room[c] = enabled_i[c] && (used[13:6] & ~{1'b0, mask_q}) == 0 &&
         !(used[5] && &(used[12:6] | ~mask_q));
     assign invited[c] = !age_q[5];
-    assign nobody[c] = level == 0;
+    assign no_waiters[c] = level == 0;
     assign invites[c] = waiting && room[c] && !invited[c];
 
     weft_queue #(
         .WIDTH(PEER_BITS),
         .DEPTH_BITS(PEER_BITS)
-    ) line (
+    ) waiters (
         .clk_i  (clk_i),
         .rst_i  (rst_i),
         .valid_i(enlist_i && channel_i == 1'(c)),
         .data_i (source_i),
-        .ready_o(line_ready[c]),
+        .ready_o(waiters_ready[c]),
         .valid_o(waiting),
-        .data_o (firsts[c]),
-        .ready_i(calls),
+        .data_o (first_waiters[c]),
+        .ready_i(sends_invite),
         .level_o(level)
     );
 
     always @(posedge clk_i) begin
       if (tick_i && invited[c]) age_q <= age_q + 1'b1;
-      if (calls) begin
-        guest_q <= firsts[c];
+      if (sends_invite) begin
+        invitee_q <= first_waiters[c];
         age_q   <= '0;
       end
       if (publishes) head_q <= next_head;

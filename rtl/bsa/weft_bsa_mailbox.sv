@@ -47,15 +47,15 @@ module weft_bsa_mailbox (
   for (genvar c = 0; c < 2; c = c + 1) begin : g_channel
     reg [26:0] base_q;
     reg [ 6:0] mask_q;
-    reg [7:0] rung_q, fetched_q;
+    reg [7:0] doorbell_q, fetched_q;
     reg [5:0] held_q;  // entries that are unfinished, or whose completions are unread
 
     wire takes = entry_taken_i && taking_channel_i == c;
     wire finishes = finished_i && finished_channel_i == c;
 
     assign new_ring_o[c] = channel_write_i[c] && offset_i == weft_adapter_pkg::CHANNEL_MAILBOX;
-    assign offers[c] = rung_q != fetched_q && !held_q[5];
-    assign occupied_o[c] = rung_q != fetched_q || held_q != 0;
+    assign offers[c] = doorbell_q != fetched_q && !held_q[5];
+    assign occupied_o[c] = doorbell_q != fetched_q || held_q != 0;
     assign bases[c] = base_q;
     assign positions[c] = fetched_q[6:0] & mask_q;
     assign fetched_o[8*c+:8] = fetched_q;
@@ -84,14 +84,14 @@ module weft_bsa_mailbox (
       end
       if (takes) fetched_q <= fetched_q + 1'b1;
       if (channel_write_i[c] && offset_i == weft_adapter_pkg::CHANNEL_DOORBELL) begin
-        rung_q <= data_i[weft_adapter_pkg::CHANNEL_DOORBELL_COUNT_LSB+:8];
+        doorbell_q <= data_i[weft_adapter_pkg::CHANNEL_DOORBELL_COUNT_LSB+:8];
       end
       if (new_ring_o[c]) begin
         base_q <= data_i[weft_adapter_pkg::CHANNEL_MAILBOX_ADDRESS_LSB+:27];
         mask_q <= ~(7'h7f << data_i[weft_adapter_pkg::CHANNEL_MAILBOX_SIZE_LSB+:3]);
-        {rung_q, fetched_q} <= '0;
+        {doorbell_q, fetched_q} <= '0;
       end
-      if (rst_i) {rung_q, fetched_q, held_q} <= '0;
+      if (rst_i) {doorbell_q, fetched_q, held_q} <= '0;
     end
   end
 endmodule

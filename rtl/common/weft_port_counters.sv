@@ -1,7 +1,7 @@
 // Three 16-bit wrapping counters for each input, in one block RAM with one adder:
 // packets routed, packets refused, and link errors.
 // A packet cannot wait, so errors and reads use the cycles that have none. When one has waited for
-// PATIENCE cycles, pause_o asks the switch to route nothing until it is served. Errors on one input
+// WAIT_LIMIT cycles, pause_o asks the switch to route nothing until it is served. Errors on one input
 // that come before the last is counted count as one. No output depends combinationally on an input.
 module weft_port_counters #(
     parameter integer PORTS = 8
@@ -24,7 +24,7 @@ module weft_port_counters #(
     output wire idle_o
 );
   localparam integer BITS = $clog2(PORTS);
-  localparam integer PATIENCE = 8;
+  localparam integer WAIT_LIMIT = 8;
   localparam [1:0] ERRORS = 2'd2;
 
   // A word is never fetched for use while it is being written back.
@@ -32,7 +32,7 @@ module weft_port_counters #(
   reg [2**BITS-1:0] pending_q;  // errors not yet counted
   reg [BITS-1:0] scan_q;
   reg scanned_q;  // the scan has passed the input that is being read
-  reg [PATIENCE-1:0] waited_q;  // a bit for each cycle in a row that an error or a read has waited
+  reg [WAIT_LIMIT-1:0] waited_q;  // a bit for each cycle in a row that an error or a read has waited
   reg packet_q, adding_q;
   reg [BITS:0] packet_address_q;
   reg [BITS+1:0] address_q;
@@ -47,7 +47,7 @@ module weft_port_counters #(
   wire [BITS+1:0]
       address = packet_q ? {1'b0, packet_address_q} : read_due ? address_i : {ERRORS, scan_q};
 
-  assign pause_o = waited_q[PATIENCE-1];
+  assign pause_o = waited_q[WAIT_LIMIT-1];
   assign idle_o  = !packet_q && !adding_q && pending_q == 0;
 
   always @(posedge clk_i) begin
@@ -56,7 +56,7 @@ module weft_port_counters #(
     pending_q <= pending_q & ~((2 ** BITS)'(scans) << scan_q) | (2 ** BITS)'(errors_i);
     if (scans) scan_q <= scan_q + 1'b1;
     scanned_q <= read_i && (scanned_q || scans && scan_q == address_i[BITS-1:0]);
-    waited_q <= waits ? {waited_q[PATIENCE-2:0], 1'b1} : '0;
+    waited_q <= waits ? {waited_q[WAIT_LIMIT-2:0], 1'b1} : '0;
 
     if (packet_q || error_due || read_due) count_o <= counts_q[address];
     adding_q  <= packet_q || counts_error;

@@ -1,14 +1,14 @@
 // Picks the first request after the last one served, wrapping round. Purely combinational.
-// The caller keeps the position, so one picker can serve several queues in turn: store later_o
-// when a grant is used, and give it back as later_i. Zero is a valid position to start from.
+// The caller keeps the position, so one picker can serve several queues in turn: store priority_mask_o
+// when a grant is used, and give it back as priority_mask_i. Zero is a valid position to start from.
 module weft_round_robin #(
     parameter integer COUNT = 8  // at least 2
 ) (
     input  wire [        COUNT-1:0] request_i,
-    input  wire [        COUNT-1:0] later_i,    // the positions above the last one served
+    input  wire [        COUNT-1:0] priority_mask_i,    // the positions above the last one served
     output wire [        COUNT-1:0] grant_o,    // one-hot, or zero without a request
     output wire [$clog2(COUNT)-1:0] index_o,    // of the grant
-    output wire [        COUNT-1:0] later_o     // the positions above the grant
+    output wire [        COUNT-1:0] priority_mask_o     // the positions above the grant
 );
   if (COUNT < 2) begin : g_bad_count
     `ifdef __ICARUS__ initial `endif $error("COUNT must be at least 2");
@@ -31,11 +31,11 @@ module weft_round_robin #(
     end
   endfunction
 
-  wire [COUNT-1:0] ahead = request_i & later_i;
-  wire [COUNT-1:0] pool = |ahead ? ahead : request_i;
+  wire [COUNT-1:0] masked = request_i & priority_mask_i;
+  wire [COUNT-1:0] eligible = |masked ? masked : request_i;
 
-  assign later_o = above_first(pool);
-  assign grant_o = pool & ~later_o;
+  assign priority_mask_o = above_first(eligible);
+  assign grant_o = eligible & ~priority_mask_o;
 
   for (genvar b = 0; b < $clog2(COUNT); b = b + 1) begin : g_index
     localparam [COUNT-1:0] POSITIONS = with_bit(b);

@@ -31,7 +31,7 @@ module weft_crossbar_broadcaster #(
   reg [7:0] symbol_q;
   reg [4:0] level_q;
   wire valid, is_end, ready;
-  wire [7:0] item;
+  wire [7:0] flit;
   wire push = byte_q || crc_low_q;
   wire pop = valid && ready;
 
@@ -48,7 +48,7 @@ module weft_crossbar_broadcaster #(
       .ready_o(),
       .valid_o(valid),
       .flag_o (is_end),
-      .data_o (item),
+      .data_o (flit),
       .ready_i(ready),
       .empty_o()
   );
@@ -93,7 +93,7 @@ module weft_crossbar_broadcaster #(
     case (state_q)
       READING_SET:
       if (valid) begin
-        for (integer p = 0; p < PORTS; p = p + 1) if (count_q == 3'(p / 8)) set_q[p] <= item[p%8];
+        for (integer p = 0; p < PORTS; p = p + 1) if (count_q == 3'(p / 8)) set_q[p] <= flit[p%8];
         count_q <= is_end ? '0 : count_q + 1'b1;
         if (!is_end && &count_q) {state_q, reserving_q} <= {RESERVING, 1'b1};
       end
@@ -104,8 +104,8 @@ module weft_crossbar_broadcaster #(
       WAITING: if (clear_q) {state_q, borrowed_o} <= {SENDING, set_q};
       SENDING:
       if (pop) begin
-        {control_o, data_o} <= {is_end, is_end ? weft_link_pkg::END : item};
-        bad_q <= item[0];
+        {control_o, data_o} <= {is_end, is_end ? weft_link_pkg::END : flit};
+        bad_q <= flit[0];
         if (is_end) state_q <= CRC_HIGH;
       end
       CRC_HIGH: state_q <= CRC_LOW;

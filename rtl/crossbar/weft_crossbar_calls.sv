@@ -35,13 +35,13 @@ module weft_crossbar_calls #(
   wire [BITS-1:0] caller;
   wire found;
 
-  weft_turn_finder #(
+  weft_round_robin_tree #(
       .COUNT(PORTS)
-  ) pick (
-      .request_i(calling_i),
-      .later_i  ({{PORTS - 1{1'b1}}, 1'b0} << read_input_q),
-      .found_o  (found),
-      .index_o  (caller)
+  ) arbiter (
+      .request_i      (calling_i),
+      .priority_mask_i({{PORTS - 1{1'b1}}, 1'b0} << read_input_q),
+      .found_o        (found),
+      .index_o        (caller)
   );
 
   // Read.

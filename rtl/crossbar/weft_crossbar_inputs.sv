@@ -42,7 +42,7 @@ module weft_crossbar_inputs #(
   localparam [8*LANES-1:0] END = {LANES{weft_link_pkg::END}};
   localparam [8*LANES-1:0] RELEASING = {LANES{weft_crossbar_pkg::RELEASING}};
   // Of a route that the controller has accepted, only these bits can differ.
-  localparam [6:0] TELLING = 7'h40 | 7'(2 ** BITS - 1);
+  localparam [6:0] COMPARED_BITS = 7'h40 | 7'(2 ** BITS - 1);
 
   reg [LANES-1:0] unrouted_q, deferred_q, sending_q, dropping_q;
   reg [LANES-1:0] connected_q, hold_q, leaving_q;
@@ -84,7 +84,7 @@ module weft_crossbar_inputs #(
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
-  wire [LANES-1:0] end_item = valid & is_end;
+  wire [LANES-1:0] end_flit = valid & is_end;
   wire [LANES-1:0] has_route = unrouted_q & valid & ~is_end;
   wire [LANES-1:0] reuses = has_route & connected_q & hold_q & same_route;
   wire [LANES-1:0] calls = has_route & ~reuses;
@@ -112,7 +112,7 @@ module weft_crossbar_inputs #(
 
     assign room[l] = route[6] ? room_i[PORTS] : port_has_room;
     assign same_route[l] = data[8*l+:7] == route;
-    assign polled[l] = ((route ^ polled_i) & TELLING) == 0;
+    assign polled[l] = ((route ^ polled_i) & COMPARED_BITS) == 0;
     assign asks_hold[l] = data[8*l+7];
     assign marks[l] = data[8*l];
 
@@ -146,10 +146,10 @@ module weft_crossbar_inputs #(
   assign idle_o = rx_idle && &(unrouted_q & (hold_q | ~connected_q) & ~leaving_q & ~abort_q);
 
   always @(posedge clk_i) begin
-    unrouted_q <= unrouted_q & ~has_route | end_item & (dropping_q | ending_q | flowing_q);
+    unrouted_q <= unrouted_q & ~has_route | end_flit & (dropping_q | ending_q | flowing_q);
     calling_o <= calling_o & ~taken_i | calls;
     deferred_q <= deferred_q & ~connect_i | deferred_i;
-    dropping_q <= dropping_q & ~end_item | refused_i;
+    dropping_q <= dropping_q & ~end_flit | refused_i;
     sending_q <= sending;
     flowing_q <= sending & room & ~crc_high_q;
 

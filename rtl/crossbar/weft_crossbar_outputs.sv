@@ -107,7 +107,7 @@ module weft_crossbar_outputs #(
   weft_link_credits #(
       .LANES(LANES),
       .CREDIT_BITS(5),
-      .PLENTY_BIT(3)
+      .THRESHOLD_BIT(3)
   ) credits (
       .clk_i          (clk_i),
       .rst_i          (rst_i),
@@ -119,7 +119,7 @@ module weft_crossbar_outputs #(
       .resyncing_o    (resyncing),
       .up_o           (up_o),
       .has_credit_o   (),
-      .has_plenty_o   (has_8_credits),
+      .at_threshold_o (has_8_credits),
       .lost_o         (lost_o)
   );
   /* verilator lint_on PINCONNECTEMPTY */

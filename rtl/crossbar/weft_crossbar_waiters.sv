@@ -35,13 +35,13 @@ module weft_crossbar_waiters #(
   wire [OUTPUT_BITS-1:0] next_output;
   wire found_output;
 
-  weft_turn_finder #(
+  weft_round_robin_tree #(
       .COUNT(PORTS + 1)
-  ) pick (
-      .request_i((waited_q & ~connected_i | evict_q) & ~serving_q),
-      .later_i  ({{PORTS{1'b1}}, 1'b0} << polled_q),
-      .found_o  (found_output),
-      .index_o  (next_output)
+  ) output_arbiter (
+      .request_i      ((waited_q & ~connected_i | evict_q) & ~serving_q),
+      .priority_mask_i({{PORTS{1'b1}}, 1'b0} << polled_q),
+      .found_o        (found_output),
+      .index_o        (next_output)
   );
 
   // Poll.
@@ -62,7 +62,7 @@ module weft_crossbar_waiters #(
       polled_o = polled_q == OUTPUT_BITS'(PORTS) ? weft_crossbar_pkg::BROADCAST[6:0] : 7'(polled_q);
 
   // Choose.
-  reg [PORTS-1:0] waiters_q, later_inputs_q;
+  reg [PORTS-1:0] waiters_q, priority_mask_q;
   reg [OUTPUT_BITS-1:0] choosing_for_q;
   reg choosing_q, held_q;
   wire [BITS-1:0] waiter;
@@ -71,13 +71,13 @@ module weft_crossbar_waiters #(
   // An output is marked as served a cycle after it is picked, so a lone one is picked twice.
   assign polling_o = picked_q && !(choosing_q && polled_q == choosing_for_q);
 
-  weft_turn_finder #(
+  weft_round_robin_tree #(
       .COUNT(PORTS)
-  ) choose (
-      .request_i(waiters_q),
-      .later_i  (later_inputs_q),
-      .found_o  (found_waiter),
-      .index_o  (waiter)
+  ) input_arbiter (
+      .request_i      (waiters_q),
+      .priority_mask_i(priority_mask_q),
+      .found_o        (found_waiter),
+      .index_o        (waiter)
   );
 
   // Connect.
@@ -99,7 +99,7 @@ module weft_crossbar_waiters #(
     choosing_for_q <= polled_q;
     held_q <= held || !polling_o;
     waiters_q <= waiting_i;
-    later_inputs_q <= {{PORTS - 1{1'b1}}, 1'b0} << served_q[polled_q];
+    priority_mask_q <= {{PORTS - 1{1'b1}}, 1'b0} << served_q[polled_q];
 
     finishing_q <= choosing_q;
     finishing_for_q <= choosing_for_q;

@@ -33,10 +33,10 @@ module weft_link #(
     output wire framing_error_o,
     output wire idle_o            // after two cycles of this and resting inputs, the state is still
 );
-  wire tx_idle, rx_idle, end_or_promise;
+  wire tx_idle, rx_idle, end_or_early_end;
 
   assign idle_o = tx_idle && rx_idle;
-  assign receive_end_o = receive_valid_o && end_or_promise;
+  assign receive_end_o = receive_valid_o && end_or_early_end;
 
   /* verilator lint_off PINCONNECTEMPTY */  // only a switch needs these
   weft_link_tx tx (
@@ -47,7 +47,7 @@ module weft_link #(
       .data_i          (send_data_i),
       .ready_o         (send_ready_o),
       .drop_i          (1'b0),
-      .hurry_i         (1'b0),
+      .cannot_stall_i  (1'b0),
       .link_control_o  (tx_control_o),
       .link_data_o     (tx_data_o),
       .link_credit_i   (tx_credit_i),
@@ -68,7 +68,7 @@ module weft_link #(
       .link_credit_o  (rx_credit_o),
       .link_credit_n_o(rx_credit_n_o),
       .valid_o        (receive_valid_o),
-      .end_o          (end_or_promise),
+      .end_o          (end_or_early_end),
       .data_o         (receive_data_o),
       .ready_i        (receive_ready_i),
       .starved_o      (),

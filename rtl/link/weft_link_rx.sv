@@ -42,14 +42,14 @@ module weft_link_rx #(
 
   // With none of these a link is down. It drains before it grants, so that it can always grant its
   // whole depth.
-  reg [LANES-1:0] answering_q, draining_q, running_q;
+  reg [LANES-1:0] resync_ack_q, draining_q, running_q;
   reg [LANES-1:0] granting_q;  // still owes some of its first credits
   reg [LANES-1:0] open_q;  // the FIFO has had part of a packet, but not its end item
   reg [LANES-1:0] crc_high_q, crc_low_q;  // the trailer byte that is due
   reg [LANES-1:0] longest_q;  // only the end item may follow
 
   wire [LANES-1:0] room, empty;
-  wire [8*LANES-1:0] crc, ending, verdict;
+  wire [8*LANES-1:0] crc, end_mask, bad_mask;
 
   wire [LANES-1:0] is_byte = ~link_control_i;
   wire [LANES-1:0] trailer = crc_high_q | crc_low_q;
@@ -77,15 +77,15 @@ module weft_link_rx #(
 
   weft_spread #(
       .LANES(LANES)
-  ) spread_ending (
+  ) spread_end (
       .bits_i(push_end),
-      .mask_o(ending)
+      .mask_o(end_mask)
   );
   weft_spread #(
       .LANES(LANES)
-  ) spread_verdict (
+  ) spread_bad (
       .bits_i(push_end & ~(running_q & is_byte & crc_matches)),
-      .mask_o(verdict)
+      .mask_o(bad_mask)
   );
   weft_fifo #(
       .LANES(LANES),
@@ -97,7 +97,7 @@ module weft_link_rx #(
       .rst_i  (rst_i),
       .valid_i(push_byte | push_end),
       .flag_i (push_end | ends | running_q & crc_high_q),
-      .data_i (link_data_i & ~(ending & BIT_0) | verdict & BIT_0),
+      .data_i (link_data_i & ~(end_mask & BIT_0) | bad_mask & BIT_0),
       .ready_o(room),
       .valid_o(valid_o),
       .flag_o (end_o),
@@ -117,11 +117,11 @@ module weft_link_rx #(
     bad_frame = running_q & (misplaced | crc_low_q & ~room) | push_byte & (~room | longest_q);
     drained = draining_q & empty & ~open_q;
 
-    answering_q <= is_resync;
-    draining_q <= is_idle & (answering_q | draining_q & ~drained);
+    resync_ack_q <= is_resync;
+    draining_q <= is_idle & (resync_ack_q | draining_q & ~drained);
     running_q <= is_idle & drained | running_q & ~(is_resync | bad_crc | bad_frame | abort_i);
-    link_credit_o <= running_q & (pop | granting_q) | answering_q;
-    link_credit_n_o <= running_q & ~(pop | granting_q) | answering_q | draining_q;
+    link_credit_o <= running_q & (pop | granting_q) | resync_ack_q;
+    link_credit_n_o <= running_q & ~(pop | granting_q) | resync_ack_q | draining_q;
 
     crc_high_q <= ends;
     crc_low_q <= crc_high_q;
@@ -130,7 +130,7 @@ module weft_link_rx #(
     framing_error_o <= bad_frame;
 
     if (rst_i) begin
-      answering_q <= '0;
+      resync_ack_q <= '0;
       draining_q <= '0;
       running_q <= '0;
       open_q <= '0;

@@ -16,7 +16,7 @@ module weft_link_tx #(
     input  wire [8*LANES-1:0] data_i,
     output wire [  LANES-1:0] ready_o,
     input  wire [  LANES-1:0] drop_i,   // throw away what is offered, and the rest of its packet
-    input  wire [  LANES-1:0] hurry_i,  // the item cannot wait: drop it if there is no credit
+    input  wire [  LANES-1:0] cannot_stall_i,  // the item cannot wait: drop it if there is no credit
 
     output reg  [  LANES-1:0] link_control_o,
     output reg  [8*LANES-1:0] link_data_o,
@@ -41,8 +41,8 @@ module weft_link_tx #(
   wire [LANES-1:0] trailer = crc_high_q | crc_low_q;
   wire [LANES-1:0] drop = drop_i | dropping_q;
   wire [LANES-1:0] spend = has_credit & ~trailer & ~drop & (valid_i | end_i);
-  wire [LANES-1:0] ends = valid_i & end_i & (ready_o | hurry_i);
-  wire [LANES-1:0] refused = drop_i | hurry_i & valid_i & ~has_credit;
+  wire [LANES-1:0] ends = valid_i & end_i & (ready_o | cannot_stall_i);
+  wire [LANES-1:0] refused = drop_i | cannot_stall_i & valid_i & ~has_credit;
   // A packet cut short on the link is dropped to its end. So is one whose promised end is late.
   wire [LANES-1:0] cut = open_q & (~up_o | crc_low_q) | refused & (open_q | valid_i);
 
@@ -63,7 +63,7 @@ module weft_link_tx #(
       .resyncing_o    (resyncing),
       .up_o           (up_o),
       .has_credit_o   (has_credit),
-      .has_plenty_o   (has_16_credits_o),
+      .at_threshold_o (has_16_credits_o),
       .lost_o         (lost_o)
   );
 

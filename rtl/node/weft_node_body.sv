@@ -49,11 +49,11 @@ module weft_node_body #(
     input  wire       service_i,
     output wire       service_o
 );
-  localparam integer Words = RAM_BYTES / 4;
+  localparam integer WORDS = RAM_BYTES / 4;
 
   wire dma_read;
   wire [3:0] dma_write;
-  wire [$clog2(Words)-1:0] dma_index;
+  wire [$clog2(WORDS)-1:0] dma_index;
 
   wire m_awvalid, m_awready, m_wvalid, m_wready, m_wlast, m_bvalid, m_bready;
   wire m_arvalid, m_arready, m_rvalid, m_rready, m_rlast;
@@ -70,7 +70,7 @@ module weft_node_body #(
   // verilator lint_on UNUSEDSIGNAL
 
   weft_node_ram #(
-      .WORDS(Words),
+      .WORDS(WORDS),
       .FILE (RAM_FILE)
   ) ram (
       .clk_i(clk_i),
@@ -87,7 +87,7 @@ module weft_node_body #(
   );
 
   weft_node_dma_port #(
-      .WORDS(Words),
+      .WORDS(WORDS),
       .FIRMWARE_WORDS(FIRMWARE_BYTES / 4)
   ) dma_port (
       .clk_i(clk_i),

@@ -21,13 +21,13 @@ module weft_node_core (
     input  wire        refused_i,     // for a cycle or more, in place of ready_i: interrupt 4
     output wire        halted_o       // the firmware itself has faulted
 );
-  localparam [6:0] InterruptOpcode = 7'b0001011;
+  localparam [6:0] INTERRUPT_OPCODE = 7'b0001011;
 
   wire [31:0] serving;
   wire trapped;
   reg booting_q, attention_q, refused_q, failed_q;
 
-  wire illegal = fetch_o && !privileged_o && data_i[6:0] == InterruptOpcode;
+  wire illegal = fetch_o && !privileged_o && data_i[6:0] == INTERRUPT_OPCODE;
 
   assign privileged_o = booting_q || serving != 32'd0;
   assign halted_o = trapped || failed_q;

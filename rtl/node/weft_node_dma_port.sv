@@ -35,7 +35,7 @@ module weft_node_dma_port #(
     output wire [              3:0] ram_write_o,
     output wire [$clog2(WORDS)-1:0] ram_index_o
 );
-  localparam integer IndexBits = $clog2(WORDS);
+  localparam integer INDEX_BITS = $clog2(WORDS);
 
   reg writing_q, reading_q, read_waited_q, write_failed_q, read_failed_q;
   reg write_privileged_q, read_privileged_q;
@@ -60,7 +60,7 @@ module weft_node_dma_port #(
 
   assign ram_read_o = reads && read_inside;
   assign ram_write_o = writes && write_inside ? wstrb_i : 4'd0;
-  assign ram_index_o = writes ? write_word_q[IndexBits-1:0] : read_word_q[IndexBits-1:0];
+  assign ram_index_o = writes ? write_word_q[INDEX_BITS-1:0] : read_word_q[INDEX_BITS-1:0];
 
   always @(posedge clk_i) begin
     if (bready_i) bvalid_o <= 1'b0;

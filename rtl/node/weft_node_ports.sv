@@ -27,42 +27,42 @@ module weft_node_ports #(
     output reg [ 5:0] output_kind_o,
     output reg [31:0] output_value_o
 );
-  localparam [8:0] TimeLow = 9'h00;
-  localparam [8:0] TimeHigh = 9'h04;
-  localparam [8:0] RamBytes = 9'h08;
-  localparam [8:0] Start = 9'h0c;
-  localparam [8:0] Sleep = 9'h10;
-  localparam [8:0] SleepUntil = 9'h14;
-  localparam [8:0] Console = 9'h100;
-  localparam [8:0] FirstMark = 9'h180;
+  localparam [8:0] TIME_LOW = 9'h00;
+  localparam [8:0] TIME_HIGH = 9'h04;
+  localparam [8:0] RAM_SIZE = 9'h08;
+  localparam [8:0] START = 9'h0c;
+  localparam [8:0] SLEEP = 9'h10;
+  localparam [8:0] SLEEP_UNTIL = 9'h14;
+  localparam [8:0] CONSOLE = 9'h100;
+  localparam [8:0] FIRST_MARK = 9'h180;
 
   wire [8:0] offset = {address_i, 2'b00};
-  wire is_sleep = offset == Sleep || offset == SleepUntil;
-  wire is_output = offset >= Console;
-  wire exists = write_i ? is_sleep || is_output : offset <= Start;
-  wire is_public = offset < Start || offset == Console || offset >= FirstMark;
+  wire is_sleep = offset == SLEEP || offset == SLEEP_UNTIL;
+  wire is_output = offset >= CONSOLE;
+  wire exists = write_i ? is_sleep || is_output : offset <= START;
+  wire is_public = offset < START || offset == CONSOLE || offset >= FIRST_MARK;
   wire allowed = selected_i && exists && (is_public || privileged_i);
-  wire due = offset == SleepUntil && $signed(time_i[31:0] - data_i) >= 0;
+  wire due = offset == SLEEP_UNTIL && $signed(time_i[31:0] - data_i) >= 0;
 
   reg start_q;
 
   assign refused_o = selected_i && !allowed;
   assign attention_o = adapter_irq_i || start_q;
   assign asleep_o = allowed && is_sleep && !attention_o && !due;
-  assign alarm_set_o = asleep_o && offset == SleepUntil;
+  assign alarm_set_o = asleep_o && offset == SLEEP_UNTIL;
   assign ready_o = allowed && !asleep_o;
 
   always_comb begin
     case (offset)
-      TimeLow:  data_o = time_i[31:0];
-      TimeHigh: data_o = time_i[63:32];
-      RamBytes: data_o = RAM_BYTES;
+      TIME_LOW:  data_o = time_i[31:0];
+      TIME_HIGH: data_o = time_i[63:32];
+      RAM_SIZE: data_o = RAM_BYTES;
       default:  data_o = {31'd0, start_q};
     endcase
   end
 
   always @(posedge clk_i) begin
-    start_q <= !rst_i && (start_i || start_q && !(allowed && offset == Start));
+    start_q <= !rst_i && (start_i || start_q && !(allowed && offset == START));
     output_valid_o <= !rst_i && allowed && is_output;
     if (allowed && is_output) begin
       output_kind_o  <= address_i[7:2];

@@ -42,11 +42,11 @@ module weft_node_processor #(
     output wire [31:0] output_value_o
 );
   // As in firmware/include/weft/firmware/riscv/memory_map.hpp.
-  localparam [31:0] AdapterAddress = 32'h4000_0000;
-  localparam [31:0] PortsAddress = 32'h5000_0000;
-  localparam integer IndexBits = $clog2(RAM_BYTES / 4);
+  localparam [31:0] ADAPTER_ADDRESS = 32'h4000_0000;
+  localparam [31:0] PORTS_ADDRESS = 32'h5000_0000;
+  localparam integer INDEX_BITS = $clog2(RAM_BYTES / 4);
 
-  if (RAM_BYTES <= FIRMWARE_BYTES || RAM_BYTES > AdapterAddress ||
+  if (RAM_BYTES <= FIRMWARE_BYTES || RAM_BYTES > ADAPTER_ADDRESS ||
       RAM_BYTES % 16 != 0) begin : g_check
     `ifdef __ICARUS__ initial `endif
     $error("RAM_BYTES must be a multiple of 16, above 48 KB and at most 1 GB");
@@ -61,14 +61,14 @@ module weft_node_processor #(
 
   wire write = wstrb_o != 4'd0;
   wire in_ram = valid && address < RAM_BYTES && (privileged || address >= FIRMWARE_BYTES);
-  wire in_adapter = valid && !fetch && address[31:16] == AdapterAddress[31:16];
-  wire in_ports = valid && !fetch && address[31:9] == PortsAddress[31:9];
+  wire in_adapter = valid && !fetch && address[31:16] == ADAPTER_ADDRESS[31:16];
+  wire in_ports = valid && !fetch && address[31:9] == PORTS_ADDRESS[31:9];
   wire nowhere = valid && !in_ram && !in_adapter && !in_ports;
   wire answered = bvalid_i || rvalid_i;
   wire answered_well = (bvalid_i ? bresp_i : rresp_i) == 2'b00;
 
   assign ram_write_o = in_ram ? wstrb_o : 4'd0;
-  assign ram_index_o = ram_read_o ? early_address[2+:IndexBits] : address[2+:IndexBits];
+  assign ram_index_o = ram_read_o ? early_address[2+:INDEX_BITS] : address[2+:INDEX_BITS];
 
   assign address_o = address[15:0];
   assign prot_o = {2'b00, privileged};

@@ -36,12 +36,12 @@ module weft_riscv_node #(
     output wire        alarm_set_o,
     output wire [31:0] alarm_o
 );
-  localparam integer Words = RAM_BYTES / 4;
-  localparam integer FirmwareBytes = 'hc000;  // kProgramAddress
+  localparam integer WORDS = RAM_BYTES / 4;
+  localparam integer FIRMWARE_BYTES = 'hc000;  // kProgramAddress
 
   wire irq, asleep, adapter_idle, cpu_read;
   wire [3:0] cpu_write;
-  wire [$clog2(Words)-1:0] cpu_index;
+  wire [$clog2(WORDS)-1:0] cpu_index;
   wire [31:0] cpu_data, cpu_read_data;
 
   wire s_awvalid, s_awready, s_wvalid, s_wready, s_bvalid, s_arvalid, s_arready, s_rvalid;
@@ -56,7 +56,7 @@ module weft_riscv_node #(
 
   weft_node_processor #(
       .RAM_BYTES(RAM_BYTES),
-      .FIRMWARE_BYTES(FirmwareBytes)
+      .FIRMWARE_BYTES(FIRMWARE_BYTES)
   ) processor (
       .clk_i(clk_i),
       .rst_i(rst_i),
@@ -92,7 +92,7 @@ module weft_riscv_node #(
 
   weft_node_body #(
       .RAM_BYTES(RAM_BYTES),
-      .FIRMWARE_BYTES(FirmwareBytes),
+      .FIRMWARE_BYTES(FIRMWARE_BYTES),
       .RAM_FILE(RAM_FILE),
       .PEERS(PEERS),
       .ROUTE_BYTES(ROUTE_BYTES)

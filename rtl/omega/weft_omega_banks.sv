@@ -22,7 +22,7 @@ module weft_omega_banks #(
     output wire [ 7:0] finishing_chunk_o,  // of the write that is at bank 6
     output wire [ 7:0] finished_chunk_o,   // of the write that is at bank 7
     output wire        finished_ends_o,    // that chunk holds an end item,
-    output wire        finished_late_o,    // in one of its last two places
+    output wire        finished_ends_late_o,    // in one of its last two places
 
     // Every cycle reads a chunk, whose items go to port slot_i - 1 in the next eight cycles.
     input  wire [ 7:0] read_chunk_i,
@@ -43,7 +43,7 @@ module weft_omega_banks #(
   assign writing_o = {writing_q, write_i};
   assign {finished_chunk_o, finishing_chunk_o} = write_chunks[63:48];
   assign finished_ends_o = ended[7];
-  assign finished_late_o = ended[7] && !ended_early_q;
+  assign finished_ends_late_o = ended[7] && !ended_early_q;
 
   always @(posedge clk_i) begin
     if (run_i) begin
@@ -58,12 +58,12 @@ module weft_omega_banks #(
   for (genvar k = 0; k < (PAIRED_BANKS ? 0 : 8); k = k + 1) begin : g_bank
     // No chunk is read for use while it is being written.
     (* no_rw_check *)reg [9:0] memory_q[0:255];
-    reg [9:0] item_q;
+    reg [9:0] flit_q;
 
-    assign {read_valid[k], read_end[k], read_data[8*k+:8]} = item_q;
+    assign {read_valid[k], read_end[k], read_data[8*k+:8]} = flit_q;
 
     always @(posedge clk_i) begin
-      if (run_i) item_q <= memory_q[read_chunks[8*k+:8]];
+      if (run_i) flit_q <= memory_q[read_chunks[8*k+:8]];
       if (writing_o[k])
         memory_q[write_chunks[8*k+:8]] <= {write_valid[k], write_end[k], write_data[8*k+:8]};
     end

@@ -46,7 +46,7 @@ module weft_omega_element #(
   wire [7:0] in_valid, in_end, in_ready, out_valid, out_end, out_ready, queue_valid, queue_end;
   wire [63:0] in_data, out_data, queue_data;
   wire [7:0] rx_up, starved, crc_error, framing_error, input_expired;
-  wire [7:0] tx_up, roomy, lost, dropped, output_expired;
+  wire [7:0] tx_up, has_16_credits, lost, dropped, output_expired;
   wire [7:0] routing, claimed, blocked, unrouted, waiting, joined, contended, spilling;
   wire [7:0] join_input, join_output, disabled, forbid_outputs;
   wire [2:0] route_input, route_output, join_source, forbid_input;
@@ -61,7 +61,7 @@ module weft_omega_element #(
   // An output discards while it is down or disabled, and from a time-out until it has room again
   // or nothing left to send.
   reg [7:0] discarding_q, timed_out_q;
-  wire [7:0] backed_up = (joined | contended) & ~roomy & BUILT;
+  wire [7:0] backed_up = (joined | contended) & ~has_16_credits & BUILT;
   wire [7:0] stalled = backed_up & tx_control_o;
 
   always @(posedge clk_i) begin
@@ -82,7 +82,7 @@ module weft_omega_element #(
     };
     assign {in_valid[7:4], in_end[7:4], out_ready[7:4]} = '0;
     assign {rx_up[7:4], starved[7:4], crc_error[7:4], framing_error[7:4]} = '0;
-    assign {tx_up[7:4], roomy[7:4], lost[7:4], dropped[7:4]} = '0;
+    assign {tx_up[7:4], has_16_credits[7:4], lost[7:4], dropped[7:4]} = '0;
 
     wire unused = &{tx_credit_i[7:4], tx_credit_n_i[7:4], in_ready[7:4], out_valid[7:4],
                     out_end[7:4], out_data[63:32]};
@@ -120,13 +120,13 @@ module weft_omega_element #(
       .ready_o         (out_ready[PORTS-1:0]),
       .drop_i          (discarding_q[PORTS-1:0]),
       // The queue checks for room before a chunk, but a resynchronisation can take it away.
-      .hurry_i         (~joined[PORTS-1:0]),
+      .cannot_stall_i  (~joined[PORTS-1:0]),
       .link_control_o  (tx_control_o[PORTS-1:0]),
       .link_data_o     (tx_data_o[8*PORTS-1:0]),
       .link_credit_i   (tx_credit_i[PORTS-1:0]),
       .link_credit_n_i (tx_credit_n_i[PORTS-1:0]),
       .up_o            (tx_up[PORTS-1:0]),
-      .has_16_credits_o(roomy[PORTS-1:0]),
+      .has_16_credits_o(has_16_credits[PORTS-1:0]),
       .lost_o          (lost[PORTS-1:0]),
       .dropped_o       (dropped[PORTS-1:0]),
       .idle_o          (tx_idle)
@@ -210,7 +210,7 @@ module weft_omega_element #(
       .data_o         (queue_data),
       .blocked_i      (blocked),
       .joined_i       (joined),
-      .roomy_i        (roomy | discarding_q),
+      .chunk_fits_i   (has_16_credits | discarding_q),
       .contended_o    (contended),
       .join_input_o   (join_input),
       .join_output_o  (join_output),

@@ -13,7 +13,7 @@ module weft_omega_lists (
     // Which offsets hold chunks, for the outputs whose turn is now, next, and after that.
     output wire [7:0] filled_now_o,
     output wire [7:0] filled_next_o,
-    output wire [7:0] filled_later_o,
+    output wire [7:0] filled_after_next_o,
 
     // An append is announced over three cycles. An entry is a chunk number and two flags.
     input wire [5:0] append_list_i,   // two cycles before: {output, offset}
@@ -55,7 +55,7 @@ module weft_omega_lists (
   wire [7:0] emptied = remove_i && empties ? remove_offset_i : '0;
   wire [63:0] filled = (filled_q | (append_i ? append_bit : '0)) & ~{56'd0, emptied};
 
-  assign {filled_later_o, filled_next_o, filled_now_o} = filled_q[23:0];
+  assign {filled_after_next_o, filled_next_o, filled_now_o} = filled_q[23:0];
   assign head_o = list_cursor_q[10] ? list_first_q : list_cursor_q[9:0];
 
   always @(posedge clk_i) begin

@@ -27,7 +27,7 @@ module weft_omega_queue #(
 
     input  wire [7:0] blocked_i,      // outputs that have gained a waiting input
     input  wire [7:0] joined_i,       // outputs that are joined to an input
-    input  wire [7:0] roomy_i,        // outputs that can take a chunk without a stall
+    input  wire [7:0] chunk_fits_i,        // outputs that can take a chunk without a stall
     output wire [7:0] contended_o,    // outputs that a new packet must wait for
     output wire [7:0] join_input_o,
     output wire [7:0] join_output_o,
@@ -36,26 +36,26 @@ module weft_omega_queue #(
     output wire idle_o
 );
   reg run_q;
-  reg [2:0] turn_after_next_q, next_turn_q, turn_q, last_turn_q;
-  reg [7:0] turn_mask_q;
+  reg [2:0] slot_after_next_q, next_slot_q, slot_q, last_slot_q;
+  reg [7:0] slot_mask_q;
 
   reg [7:0] reading_q;  // outputs
   reg write_q, give_q;
   reg [ 7:0] given_chunk_q;
   reg [35:0] write_lists_q;  // the list of each write, as far as bank 5
 
-  wire room, read, joins_own_port, finished_ends, finished_late;
+  wire room, read, joins_own_port, finished_ends, finished_ends_late;
   wire [7:0] write_chunk, finishing_chunk, finished_chunk, read_offset;
-  wire [7:0] filled_now, filled_next, filled_later;
+  wire [7:0] filled_now, filled_next, filled_after_next;
   wire [5:0] read_list;
   wire [9:0] head;
   wire [7:0] banks_writing, read_valid, read_end;
 
   wire [7:0] spilled = spilling_o & valid_i;
   wire [7:0] spilled_end = spilled & end_i;
-  wire [7:0] turn = run_q ? turn_mask_q : '0;
-  wire [7:0] starting = room && !joins_own_port ? turn & waiting_i & valid_i & ~spilled_end : '0;
-  wire [2:0] target = target_i[3*turn_q+:3];
+  wire [7:0] slot = run_q ? slot_mask_q : '0;
+  wire [7:0] starting = room && !joins_own_port ? slot & waiting_i & valid_i & ~spilled_end : '0;
+  wire [2:0] target = target_i[3*slot_q+:3];
 
   assign valid_o = reading_q & read_valid;
   assign end_o   = reading_q & read_end;
@@ -64,26 +64,26 @@ module weft_omega_queue #(
   always @(posedge clk_i) begin
     run_q <= |(contended_o | blocked_i);
     if (run_q) begin
-      {last_turn_q, turn_q, next_turn_q} <= {turn_q, next_turn_q, turn_after_next_q};
-      turn_after_next_q <= turn_after_next_q - 1'b1;
-      turn_mask_q <= {turn_mask_q[0], turn_mask_q[7:1]};
-      write_lists_q <= {write_lists_q[29:0], target, turn_q - target};
+      {last_slot_q, slot_q, next_slot_q} <= {slot_q, next_slot_q, slot_after_next_q};
+      slot_after_next_q <= slot_after_next_q - 1'b1;
+      slot_mask_q <= {slot_mask_q[0], slot_mask_q[7:1]};
+      write_lists_q <= {write_lists_q[29:0], target, slot_q - target};
       given_chunk_q <= head[7:0];
     end
-    spilling_o <= spilling_o & ~turn & ~spilled_end | starting;
+    spilling_o <= spilling_o & ~slot & ~spilled_end | starting;
     write_q <= |starting;
     give_q <= read;
-    for (integer p = 0; p < 8; p = p + 1) if (turn_mask_q[p] || rst_i) reading_q[p] <= read;
+    for (integer p = 0; p < 8; p = p + 1) if (slot_mask_q[p] || rst_i) reading_q[p] <= read;
 
     if (rst_i) begin
       run_q <= 1'b0;
-      {last_turn_q, turn_q, next_turn_q, turn_after_next_q} <= {3'd3, 3'd2, 3'd1, 3'd0};
-      turn_mask_q <= 8'd1 << 2;
+      {last_slot_q, slot_q, next_slot_q, slot_after_next_q} <= {3'd3, 3'd2, 3'd1, 3'd0};
+      slot_mask_q <= 8'd1 << 2;
       spilling_o <= '0;
     end
   end
 
-  weft_omega_chunk_pool pool (
+  weft_omega_free_list free_list (
       .clk_i  (clk_i),
       .rst_i  (rst_i),
       .limit_i(limit_i),
@@ -98,71 +98,71 @@ module weft_omega_queue #(
   weft_omega_banks #(
       .PAIRED_BANKS(PAIRED_BANKS)
   ) banks (
-      .clk_i            (clk_i),
-      .rst_i            (rst_i),
-      .run_i            (run_q),
-      .slot_i           (last_turn_q),
-      .write_i          (write_q),
-      .write_chunk_i    (write_chunk),
-      .valid_i          (spilled),
-      .end_i            (spilled_end),
-      .data_i           (data_i),
-      .writing_o        (banks_writing),
-      .finishing_chunk_o(finishing_chunk),
-      .finished_chunk_o (finished_chunk),
-      .finished_ends_o  (finished_ends),
-      .finished_late_o  (finished_late),
-      .read_chunk_i     (head[7:0]),
-      .valid_o          (read_valid),
-      .end_o            (read_end),
-      .data_o           (data_o)
+      .clk_i               (clk_i),
+      .rst_i               (rst_i),
+      .run_i               (run_q),
+      .slot_i              (last_slot_q),
+      .write_i             (write_q),
+      .write_chunk_i       (write_chunk),
+      .valid_i             (spilled),
+      .end_i               (spilled_end),
+      .data_i              (data_i),
+      .writing_o           (banks_writing),
+      .finishing_chunk_o   (finishing_chunk),
+      .finished_chunk_o    (finished_chunk),
+      .finished_ends_o     (finished_ends),
+      .finished_ends_late_o(finished_ends_late),
+      .read_chunk_i        (head[7:0]),
+      .valid_o             (read_valid),
+      .end_o               (read_end),
+      .data_o              (data_o)
   );
 
   weft_omega_lists lists (
-      .clk_i          (clk_i),
-      .rst_i          (rst_i),
-      .run_i          (run_q),
-      .clear_address_i(clear_address_i),
-      .filled_now_o   (filled_now),
-      .filled_next_o  (filled_next),
-      .filled_later_o (filled_later),
-      .append_list_i  (write_lists_q[35:30]),
-      .append_soon_i  (banks_writing[6]),
-      .append_chunk_i (finishing_chunk),
-      .append_i       (banks_writing[7]),
-      .append_entry_i ({finished_late, finished_ends, finished_chunk}),
-      .remove_list_i  (read_list),
-      .remove_offset_i(read_offset),
-      .remove_i       (read),
-      .head_o         (head)
+      .clk_i              (clk_i),
+      .rst_i              (rst_i),
+      .run_i              (run_q),
+      .clear_address_i    (clear_address_i),
+      .filled_now_o       (filled_now),
+      .filled_next_o      (filled_next),
+      .filled_after_next_o(filled_after_next),
+      .append_list_i      (write_lists_q[35:30]),
+      .append_soon_i      (banks_writing[6]),
+      .append_chunk_i     (finishing_chunk),
+      .append_i           (banks_writing[7]),
+      .append_entry_i     ({finished_ends_late, finished_ends, finished_chunk}),
+      .remove_list_i      (read_list),
+      .remove_offset_i    (read_offset),
+      .remove_i           (read),
+      .head_o             (head)
   );
 
   weft_omega_scheduler scheduler (
-      .clk_i           (clk_i),
-      .rst_i           (rst_i),
-      .run_i           (run_q),
-      .survey_output_i (turn_after_next_q),
-      .choose_output_i (next_turn_q),
-      .act_output_i    (turn_q),
-      .acting_i        (turn),
-      .waiting_i       (waiting_i),
-      .target_i        (target_i),
-      .writing_i       ({banks_writing[6:0], banks_writing[7]}),
-      .wanted_i        (blocked_i | (write_q ? 8'd1 << write_lists_q[5:3] : '0)),
-      .joined_i        (joined_i),
-      .roomy_i         (roomy_i),
-      .filled_now_i    (filled_now),
-      .filled_next_i   (filled_next),
-      .filled_later_i  (filled_later),
-      .list_o          (read_list),
-      .offset_o        (read_offset),
-      .read_o          (read),
-      .chunk_ends_i    (head[8]),
-      .chunk_late_i    (head[9]),
-      .join_input_o    (join_input_o),
-      .join_output_o   (join_output_o),
-      .join_source_o   (join_source_o),
-      .joins_own_port_o(joins_own_port),
-      .contended_o     (contended_o)
+      .clk_i              (clk_i),
+      .rst_i              (rst_i),
+      .run_i              (run_q),
+      .survey_output_i    (slot_after_next_q),
+      .choose_output_i    (next_slot_q),
+      .act_output_i       (slot_q),
+      .acting_i           (slot),
+      .waiting_i          (waiting_i),
+      .target_i           (target_i),
+      .writing_i          ({banks_writing[6:0], banks_writing[7]}),
+      .wanted_i           (blocked_i | (write_q ? 8'd1 << write_lists_q[5:3] : '0)),
+      .joined_i           (joined_i),
+      .chunk_fits_i       (chunk_fits_i),
+      .filled_now_i       (filled_now),
+      .filled_next_i      (filled_next),
+      .filled_after_next_i(filled_after_next),
+      .list_o             (read_list),
+      .offset_o           (read_offset),
+      .read_o             (read),
+      .chunk_ends_i       (head[8]),
+      .chunk_ends_late_i  (head[9]),
+      .join_input_o       (join_input_o),
+      .join_output_o      (join_output_o),
+      .join_source_o      (join_source_o),
+      .joins_own_port_o   (joins_own_port),
+      .contended_o        (contended_o)
   );
 endmodule

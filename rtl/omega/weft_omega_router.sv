@@ -33,18 +33,18 @@ module weft_omega_router #(
     output wire       claims_o,   // it is
     output wire [7:0] blocked_o   // a cycle later: the output, one-hot, if it was not
 );
-  reg [7:0] later_inputs_q;
+  reg [7:0] priority_mask_q;
   reg [8*PORTS-1:0] heads_q;  // of unrouted inputs: a copy that is ready sooner than the FIFOs' memory
   // No input is chosen in a cycle that sets a mask, so what is read then is not used.
   (* ram_style = "block", no_rw_check *) reg [7:0] forbidden_q[0:7];
   reg [7:0] forbidden_now_q;
-  reg [9:0] luck_q;
+  reg [9:0] random_q;
   reg [2:0] fallback_q;
   reg waits_q;
 
   wire pauses = pause_i || forbid_i;
   wire [7:0] candidates = unrouted_i & ~routing_o & (valid_i | arriving_i);
-  wire [7:0] next_input, after_next_input;
+  wire [7:0] next_input, next_mask;
   wire [ 2:0] next_index;
   wire [63:0] valid_mask;
 
@@ -52,12 +52,12 @@ module weft_omega_router #(
       .bits_i(valid_i),
       .mask_o(valid_mask)
   );
-  weft_round_robin pick_input (
-      .request_i(candidates),
-      .later_i  (later_inputs_q),
-      .grant_o  (next_input),
-      .index_o  (next_index),
-      .later_o  (after_next_input)
+  weft_round_robin input_arbiter (
+      .request_i      (candidates),
+      .priority_mask_i(priority_mask_q),
+      .grant_o        (next_input),
+      .index_o        (next_index),
+      .priority_mask_o(next_mask)
   );
 
   // An end item in place of a route byte is a packet whose route ran out.
@@ -75,12 +75,12 @@ module weft_omega_router #(
   );
   weft_omega_chooser choose_free (
       .options_i(options & free_i),
-      .luck_i   (luck_q[2:0]),
+      .random_i (random_q[2:0]),
       .choice_o (free_choice)
   );
   weft_omega_chooser choose_busy (
       .options_i(options),
-      .luck_i   (luck_q[2:0]),
+      .random_i (random_q[2:0]),
       .choice_o (fallback)
   );
 
@@ -94,7 +94,7 @@ module weft_omega_router #(
   always @(posedge clk_i) begin
     routing_o <= pauses || rst_i ? '0 : next_input;
     input_o   <= next_index;
-    if (|candidates && !pauses) later_inputs_q <= after_next_input;
+    if (|candidates && !pauses) priority_mask_q <= next_mask;
 
     heads_q <= (8 * PORTS)'(valid_mask & data_i | ~valid_mask & arriving_data_i);
     forbidden_now_q <= forbidden_q[next_index];
@@ -102,11 +102,11 @@ module weft_omega_router #(
 
     waits_q <= routed_o && !claims_o;
     fallback_q <= fallback;
-    if (decided_o) luck_q <= weft_lfsr_pkg::step(luck_q, weft_lfsr_pkg::TAPS[89:80]);
+    if (decided_o) random_q <= weft_lfsr_pkg::step(random_q, weft_lfsr_pkg::TAPS[89:80]);
 
     if (rst_i) begin
-      later_inputs_q <= '0;
-      luck_q <= weft_lfsr_pkg::FIRST;
+      priority_mask_q <= '0;
+      random_q <= weft_lfsr_pkg::FIRST;
     end
   end
 endmodule

@@ -19,16 +19,16 @@ module weft_omega_scheduler (
     input wire [ 7:0] writing_i,  // from the acting output: offsets with a chunk not yet listed
     input wire [ 7:0] wanted_i,   // outputs that gain a waiting input, or such a chunk
     input wire [ 7:0] joined_i,   // outputs
-    input wire [ 7:0] roomy_i,    // outputs that can take a chunk without a stall
+    input wire [ 7:0] chunk_fits_i,    // outputs that can take a chunk without a stall
 
     input  wire [7:0] filled_now_i,
     input  wire [7:0] filled_next_i,
-    input  wire [7:0] filled_later_i,
+    input  wire [7:0] filled_after_next_i,
     output wire [5:0] list_o,          // that the next cycle may read
     output reg  [7:0] offset_o,        // one-hot
     output wire       read_o,
     input  wire       chunk_ends_i,    // of the chunk being read
-    input  wire       chunk_late_i,
+    input  wire       chunk_ends_late_i,
 
     output wire [7:0] join_input_o,
     output wire [7:0] join_output_o,
@@ -37,7 +37,7 @@ module weft_omega_scheduler (
     output wire [7:0] contended_o
 );
   // Lane r of these is for the output whose turn comes in r cycles.
-  reg [63:0] later_q;  // the offsets above the one served last
+  reg [63:0] priority_masks_q;  // the offsets above the one served last
   reg [ 7:0] in_packet_q;  // that packet is not finished
   reg [ 7:1] in_trailer_q;  // its trailer runs into the next turn
 
@@ -58,25 +58,25 @@ module weft_omega_scheduler (
       .lanes_o (waiting_offsets)
   );
   wire [7:0] ready_waiters = waiting_offsets & ~{writing_i[5:0], writing_i[7:6]};
-  wire [7:0] served_last = ~later_q[23:16] & {1'b1, later_q[23:17]};
+  wire [7:0] served_last = ~priority_masks_q[23:16] & {1'b1, priority_masks_q[23:17]};
   reg  [7:0] candidates_q;
   reg  [1:0] needed_q;
 
   // Choose.
-  wire [7:0] choice, after_choice;
-  wire [2:0] choice_index;
-  reg  [7:0] after_offset_q;
+  wire [7:0] grant, next_mask;
+  wire [2:0] grant_index;
+  reg  [7:0] next_mask_q;
   reg  [2:0] offset_index_q;
   reg may_read_q, may_join_q;
 
-  weft_round_robin pick (
-      .request_i(candidates_q),
-      .later_i  (later_q[15:8]),
-      .grant_o  (choice),
-      .index_o  (choice_index),
-      .later_o  (after_choice)
+  weft_round_robin arbiter (
+      .request_i      (candidates_q),
+      .priority_mask_i(priority_masks_q[15:8]),
+      .grant_o        (grant),
+      .index_o        (grant_index),
+      .priority_mask_o(next_mask)
   );
-  assign list_o = {choose_output_i, choice_index};
+  assign list_o = {choose_output_i, grant_index};
 
   // Act.
   reg [7:0] was_filled_q;
@@ -91,25 +91,25 @@ module weft_omega_scheduler (
 
   always @(posedge clk_i) begin
     if (run_i) begin
-      candidates_q <= (filled_later_i | ready_waiters) & (in_packet_q[2] ? served_last : '1);
-      needed_q <= {needed_q[0], |(filled_later_i | waiters) || wanted_q[survey_output_i]};
+      candidates_q <= (filled_after_next_i | ready_waiters) & (in_packet_q[2] ? served_last : '1);
+      needed_q <= {needed_q[0], |(filled_after_next_i | waiters) || wanted_q[survey_output_i]};
 
-      offset_o <= choice;
-      offset_index_q <= choice_index;
-      after_offset_q <= after_choice;
+      offset_o <= grant;
+      offset_index_q <= grant_index;
+      next_mask_q <= next_mask;
       was_filled_q <= filled_next_i;
       may_join_q <= !joined_i[choose_output_i];
-      may_read_q <= !joined_i[choose_output_i] && roomy_i[choose_output_i] && !in_trailer_q[1];
+      may_read_q <= !joined_i[choose_output_i] && chunk_fits_i[choose_output_i] && !in_trailer_q[1];
 
-      later_q <= {read_o || joins ? after_offset_q : later_q[7:0], later_q[63:8]};
+      priority_masks_q <= {read_o || joins ? next_mask_q : priority_masks_q[7:0], priority_masks_q[63:8]};
       in_packet_q <= {read_o ? !chunk_ends_i : in_packet_q[0] && !joins, in_packet_q[7:1]};
-      in_trailer_q <= {read_o && chunk_late_i, in_trailer_q[7:2]};
+      in_trailer_q <= {read_o && chunk_ends_late_i, in_trailer_q[7:2]};
     end
     wanted_q <= wanted_q & ~{acting_i[1:0], acting_i[7:2]} | wanted_i;
     held_q   <= held_q & ~(needed_q[1] ? '0 : acting_i) | wanted_q;
 
     if (rst_i) begin
-      later_q <= '0;
+      priority_masks_q <= '0;
       in_packet_q <= '0;
       in_trailer_q <= '0;
       candidates_q <= '0;

@@ -19,10 +19,11 @@ weft_verilate(ShellModel TOP weft_board_shell SOURCES ${modules}
               ARGS "-GNAME=128'h6162636465666768696a6b6c6d" -GLEDS=8 "-GLEDS_ACTIVE_LOW=1'b1"
                    "-GKIND=4'd3" -GNODES=16 -GELEMENTS=8)
 weft_verilate(ControlModel TOP weft_board_control SOURCES ${modules} ARGS -GNODES=16)
-weft_verilate(DiceModel TOP weft_traffic_dice SOURCES ${modules})
+weft_verilate(TrafficRandomModel TOP weft_traffic_random SOURCES ${modules})
 weft_verilate(TrafficNodesModel TOP weft_test_traffic SOURCES ${modules} weft_test_traffic.sv)
 weft_verilate(MonitorModel TOP weft_cluster_monitor SOURCES ${modules})
 weft_test(board_modules_test
   SOURCES bridge_test.cpp control_test.cpp monitor_test.cpp shell_test.cpp traffic_nodes_test.cpp
-  LIBRARIES BridgeModel ControlModel DiceModel MonitorModel ShellModel TrafficNodesModel weft_tb)
+  LIBRARIES BridgeModel ControlModel MonitorModel ShellModel TrafficNodesModel TrafficRandomModel
+            weft_tb)
 target_include_directories(board_modules_test PRIVATE ${PROJECT_SOURCE_DIR}/sim/boards)

@@ -42,7 +42,7 @@ class Control : public Clocked<ControlModel> {
   Control() {
     dut.write_i = dut.address_i = dut.data_i = dut.sent_i = dut.arrived_i = dut.far_i = 0;
     dut.waiting_i = dut.full_i = dut.marked_i = dut.wrong_i = dut.link_error_i = dut.mismatch_i = 0;
-    dut.all_aimed_i = 1;
+    dut.all_assigned_i = 1;
     dut.power_up_i = 1;
     pulse(dut.restart_i, 8);
     dut.power_up_i = 0;
@@ -281,12 +281,12 @@ TEST_F(TrafficRun, ItsSeedAloneDecidesItsSources) {
 }
 
 TEST_F(TrafficRun, WaitsUntilEveryNodeHasADestinationAndIsNotStartedAgain) {
-  dut.all_aimed_i = 0;
+  dut.all_assigned_i = 0;
   sources.clear();
   write(kRun, 1);
   run(2 * kQuietCycles);
   EXPECT_TRUE(sources.empty());
-  dut.all_aimed_i = 1;
+  dut.all_assigned_i = 1;
   run(50);
   write(kRun, 1);
   await_end();
@@ -327,7 +327,7 @@ TEST_F(TrafficRun, ListedDestinationsAreOfferedAsWrittenAndOnlyTheRestAreDrawn) 
   write(kLength, 7);
   run(3);
   EXPECT_EQ(std::exchange(offered, {}), (std::vector{9, 0, 15}));
-  dut.all_aimed_i = 0;
+  dut.all_assigned_i = 0;
   write(kRun, 0);
   run(100);
   EXPECT_GT(std::set(offered.begin(), offered.end()).size(), 10);

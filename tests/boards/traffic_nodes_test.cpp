@@ -1,6 +1,6 @@
 // The sources and checkers of the `omega` design, whose packets cross one element or three.
-#include <DiceModel.h>
 #include <TrafficNodesModel.h>
+#include <TrafficRandomModel.h>
 
 #include <array>
 #include <deque>
@@ -82,11 +82,11 @@ class TrafficNodes : public Clocked<TrafficNodesModel> {
     dut.forget_all_i = 1;
     run(1);
     for (int node = 0; node < kNodes; ++node) {
-      EXPECT_FALSE(dut.all_aimed_o);
+      EXPECT_FALSE(dut.all_assigned_o);
       offer(destination_of(node));
     }
     offer(0);  // nobody takes it
-    EXPECT_TRUE(dut.all_aimed_o);
+    EXPECT_TRUE(dut.all_assigned_o);
   }
   void create(int source) {
     dut.create_i = 1;
@@ -184,7 +184,7 @@ TEST_F(TrafficNodes, ADrawnDestinationServesOnePacketAndAListedOneAll) {
     for (int i = 0; i < 2; ++i) create(3);
     run(40);
     EXPECT_EQ(dut.waiting_o, drawn);
-    EXPECT_EQ(dut.all_aimed_o, !drawn);
+    EXPECT_EQ(dut.all_assigned_o, !drawn);
     offer(2);
     run(20);
     Bytes expected = packet(3, 9);
@@ -229,9 +229,9 @@ TEST_F(TrafficNodes, AResetInMidPacketLeavesNothingOfIt) {
   EXPECT_EQ(from[5], packet(5, 14));
 }
 
-using Dice = Clocked<DiceModel>;
+using TrafficRandom = Clocked<TrafficRandomModel>;
 
-TEST_F(Dice, DrawFromTheStatedRecurrence) {
+TEST_F(TrafficRandom, DrawsFromTheStatedRecurrence) {
   constexpr std::uint64_t kSalt = 0x2b7e'1516;
   constexpr int kNodes = 62;
   std::uint64_t state = kSalt << 32U | 12345;

@@ -12,7 +12,7 @@ module weft_test_traffic (
     input  wire       forget_used_i,
     input  wire       offer_i,
     input  wire [3:0] destination_i,
-    output wire       all_aimed_o,
+    output wire       all_assigned_o,
     output wire [4:0] sent_o,
     output wire [4:0] arrived_o,
     output wire [4:0] far_o,
@@ -39,8 +39,9 @@ module weft_test_traffic (
   wire [127:0] tx_data_o, down_data;
 
   weft_traffic_nodes #(
-      .FABRIC(weft_board_pkg::OMEGA),
-      .NODES (16)
+      .MASK_ROUTES(1'b1),
+      .TWO_STAGES(1'b1),
+      .NODES(16)
   ) nodes (
       .*,
       .rx_data_i(down_data ^ damage_i)
@@ -74,7 +75,7 @@ module weft_test_traffic (
       .data_i(down_data_i),
       .ready_o(down_ready_o),
       .drop_i('0),
-      .hurry_i('0),
+      .cannot_stall_i('0),
       .link_control_o(rx_control_i),
       .link_data_o(down_data),
       .link_credit_i(rx_credit_o),

@@ -13,7 +13,7 @@ namespace {
 class Cells : public testing::Test {
  protected:
   Cells() {
-    cells.later_i = cells.period_i = cells.waiting_i = cells.push_valid_i = 0;
+    cells.priority_mask_i = cells.period_i = cells.waiting_i = cells.push_valid_i = 0;
     reset();
   }
 
@@ -49,13 +49,13 @@ class RoundRobin : public Cells {
  protected:
   static constexpr std::array kCounts{2, 3, 5, 8, 62};
 
-  // The position granted. The picker moves on only if the grant is `used`.
-  int pick(std::size_t picker, std::uint64_t requests, bool used = true) {
+  // The position granted. The arbiter moves on only if the grant is `used`.
+  int pick(std::size_t arbiter, std::uint64_t requests, bool used = true) {
     cells.request_i = requests;
     cells.eval();
-    const int index = cells.index_o[picker];
-    EXPECT_EQ(cells.grant_o[picker], requests == 0 ? 0 : std::uint64_t{1} << index);
-    if (used) cells.later_i = cells.later_o[picker];
+    const int index = cells.index_o[arbiter];
+    EXPECT_EQ(cells.grant_o[arbiter], requests == 0 ? 0 : std::uint64_t{1} << index);
+    if (used) cells.priority_mask_i = cells.priority_mask_o[arbiter];
     return index;
   }
 
@@ -63,14 +63,14 @@ class RoundRobin : public Cells {
 };
 
 TEST_F(RoundRobin, GrantsTheFirstRequestAfterTheLastServed) {
-  for (std::size_t picker = 0; picker < kCounts.size(); ++picker) {
-    const int count = kCounts[picker];
-    cells.later_i = 0;
+  for (std::size_t arbiter = 0; arbiter < kCounts.size(); ++arbiter) {
+    const int count = kCounts[arbiter];
+    cells.priority_mask_i = 0;
     int expected = count - 1;
     for (int round = 0; round < 2000; ++round) {
       std::uint64_t requests = all(count);
       for (int thinning = random.below(6); thinning >= 0; --thinning) requests &= random.next();
-      const int granted = pick(picker, requests, requests != 0);
+      const int granted = pick(arbiter, requests, requests != 0);
       if (requests == 0) continue;
       do {
         expected = (expected + 1) % count;
@@ -81,22 +81,22 @@ TEST_F(RoundRobin, GrantsTheFirstRequestAfterTheLastServed) {
 }
 
 TEST_F(RoundRobin, GivesEqualShares) {
-  for (std::size_t picker = 0; picker < kCounts.size(); ++picker) {
-    const int rivals = kCounts[picker] - 1;
+  for (std::size_t arbiter = 0; arbiter < kCounts.size(); ++arbiter) {
+    const int rivals = kCounts[arbiter] - 1;
     std::vector<int> grants(rivals);
-    for (int round = 0; round < 10 * rivals; ++round) ++grants.at(pick(picker, all(rivals)));
+    for (int round = 0; round < 10 * rivals; ++round) ++grants.at(pick(arbiter, all(rivals)));
     EXPECT_EQ(grants, std::vector<int>(rivals, 10));
   }
 }
 
 TEST_F(RoundRobin, AlternatesTheFirstAndLastWhileTheOutputStalls) {
-  for (std::size_t picker = 0; picker < kCounts.size(); ++picker) {
-    const int last = kCounts[picker] - 1;
-    cells.later_i = 0;
+  for (std::size_t arbiter = 0; arbiter < kCounts.size(); ++arbiter) {
+    const int last = kCounts[arbiter] - 1;
+    cells.priority_mask_i = 0;
     int served = 0;
     for (int round = 0; round < 100; ++round) {
       const bool used = random.chance(0.3);
-      ASSERT_EQ(pick(picker, std::uint64_t{1} << last | 1U, used), served % 2 * last);
+      ASSERT_EQ(pick(arbiter, std::uint64_t{1} << last | 1U, used), served % 2 * last);
       served += used ? 1 : 0;
     }
   }

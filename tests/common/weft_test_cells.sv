@@ -3,12 +3,12 @@ module weft_test_cells (
     input wire clk_i,
     input wire rst_i,
 
-    // Pickers of 2, 3, 5, 8 and 62, which share their inputs.
+    // Arbiters of 2, 3, 5, 8 and 62, which share their inputs.
     input  wire [61:0] request_i,
-    input  wire [61:0] later_i,
-    output wire [61:0] grant_o  [5],
-    output wire [ 5:0] index_o  [5],
-    output wire [61:0] later_o  [5],
+    input  wire [61:0] priority_mask_i,
+    output wire [61:0] grant_o[5],
+    output wire [ 5:0] index_o[5],
+    output wire [61:0] priority_mask_o[5],
 
     // FIFO n has DEPTH_BITS n + 2.
     input  wire        push_valid_i,
@@ -48,23 +48,23 @@ module weft_test_cells (
 );
   localparam integer COUNTS[5] = '{2, 3, 5, 8, 62};
 
-  for (genvar n = 0; n < 5; n = n + 1) begin : g_picker
+  for (genvar n = 0; n < 5; n = n + 1) begin : g_arbiter
     localparam integer COUNT = COUNTS[n];
-    wire [COUNT-1:0] grant, later;
+    wire [COUNT-1:0] grant, next_mask;
     wire [$clog2(COUNT)-1:0] index;
 
     assign grant_o[n] = 62'(grant);
     assign index_o[n] = 6'(index);
-    assign later_o[n] = 62'(later);
+    assign priority_mask_o[n] = 62'(next_mask);
 
     weft_round_robin #(
         .COUNT(COUNT)
-    ) picker (
-        .request_i(request_i[COUNT-1:0]),
-        .later_i  (later_i[COUNT-1:0]),
-        .grant_o  (grant),
-        .index_o  (index),
-        .later_o  (later)
+    ) arbiter (
+        .request_i      (request_i[COUNT-1:0]),
+        .priority_mask_i(priority_mask_i[COUNT-1:0]),
+        .grant_o        (grant),
+        .index_o        (index),
+        .priority_mask_o(next_mask)
     );
   end
 

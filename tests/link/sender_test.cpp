@@ -12,7 +12,7 @@ namespace {
 class LinkSender : public Clocked<LinkSenderModel> {
  protected:
   LinkSender() {
-    dut.valid_i = dut.end_i = dut.data_i = dut.drop_i = dut.hurry_i = 0;
+    dut.valid_i = dut.end_i = dut.data_i = dut.drop_i = dut.cannot_stall_i = 0;
     credit_wires(0, 0, 1);
     start(20);
   }
@@ -57,7 +57,7 @@ class LinkSender : public Clocked<LinkSenderModel> {
       EXPECT_EQ(dut.idle_o, dut.link_control_o);
       EXPECT_FALSE(dut.lost_o);
     }
-    dut.valid_i = dut.end_i = dut.drop_i = dut.hurry_i = 0;
+    dut.valid_i = dut.end_i = dut.drop_i = dut.cannot_stall_i = 0;
     return wires + drops;
   }
 
@@ -130,14 +130,14 @@ TEST_F(LinkSender, ADropInMidPacketResynchronisesAndDropsTheRest) {
 
 TEST_F(LinkSender, AnItemThatCannotWaitIsDroppedOnlyIfThereIsNoCredit) {
   start(2);
-  EXPECT_EQ(play("!B!E!!!", &dut.hurry_i), ".b.Ecc.");
-  EXPECT_EQ(play("Bb", &dut.hurry_i), "..");
+  EXPECT_EQ(play("!B!E!!!", &dut.cannot_stall_i), ".b.Ecc.");
+  EXPECT_EQ(play("Bb", &dut.cannot_stall_i), "..");
   grant(3);
   EXPECT_EQ(play("be"), "..d");
   EXPECT_TRUE(dut.up_o);
-  EXPECT_EQ(play("bbb!.E.", &dut.hurry_i), "bbb...Rd");
+  EXPECT_EQ(play("bbb!.E.", &dut.cannot_stall_i), "bbb...Rd");
   answer(1);
-  EXPECT_EQ(play("bBb", &dut.hurry_i), "b.R");
+  EXPECT_EQ(play("bBb", &dut.cannot_stall_i), "b.R");
   answer(2);
   EXPECT_EQ(play("ebe.."), ".bEccd");
 }

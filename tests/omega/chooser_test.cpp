@@ -9,13 +9,13 @@ TEST(Chooser, TakesTheOptionThatAgreesWithItsRandomBitsFromTheTopDown) {
   VerilatedContext context;
   ChooserModel chooser{&context};
   for (int options = 1; options < 256; ++options) {
-    for (int luck = 0; luck < 8; ++luck) {
+    for (int random = 0; random < 8; ++random) {
       int distance = 0;
-      while ((options >> (luck ^ distance) & 1) == 0) ++distance;
+      while ((options >> (random ^ distance) & 1) == 0) ++distance;
       chooser.options_i = options;
-      chooser.luck_i = luck;
+      chooser.random_i = random;
       chooser.eval();
-      ASSERT_EQ(chooser.choice_o, luck ^ distance) << options << " with " << luck;
+      ASSERT_EQ(chooser.choice_o, random ^ distance) << options << " with " << random;
     }
   }
 }

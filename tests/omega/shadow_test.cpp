@@ -88,8 +88,8 @@ TEST_P(Shadow, DamagedControlStateIsCaughtAndRestartMendsIt) {
   const std::vector<std::pair<std::string, int>> victims{
       {"crossbar.refused_q", 2},       {"tx.credits.g_lane[2].credits_q", 5},
       {"tx.generate_crc.low_q", 9},    {"rx.fifo.g_lane[4].read_q", 1},
-      {"crossbar.output_joined_o", 6}, {"queue.turn_q", 1},
-      {"queue.pool.used_o", 8},        {"queue.lists.filled_q", 20},
+      {"crossbar.output_joined_o", 6}, {"queue.slot_q", 1},
+      {"queue.free_list.used_o", 8},   {"queue.lists.filled_q", 20},
       {"registers.disabled_o", 3}};
   for (const auto& [signal, bit] : victims) {
     SCOPED_TRACE(signal);
@@ -119,7 +119,7 @@ TEST_P(Shadow, StateThatSurvivesARestartDoesNotMatter) {
                                                            {"queue.lists.list_cursor_q", 11},
                                                            {"queue.scheduler.needed_q", 2},
                                                            {"queue.scheduler.offset_o", 8},
-                                                           {"queue.scheduler.after_offset_q", 8},
+                                                           {"queue.scheduler.next_mask_q", 8},
                                                            {"queue.scheduler.was_filled_q", 8},
                                                            {"tx.bad_q", 8},
                                                            {"counters.count_o", 16}};

@@ -135,8 +135,8 @@ TEST(Network, RefusesWhatItDoesNotHave) {
   };
   EXPECT_THAT(flip(1, "rst_q", 0, 0), HasSubstr("not made injectable"));
   EXPECT_THAT(flip(0, "queue.nothing", 0, 0), HasSubstr("no signal"));
-  EXPECT_THAT(flip(0, "queue.pool.ring_q", 256, 0), HasSubstr("256 words of 8 bits"));
-  EXPECT_THAT(flip(0, "queue.pool.ring_q", 0, 8), HasSubstr("256 words of 8 bits"));
+  EXPECT_THAT(flip(0, "queue.free_list.ring_q", 256, 0), HasSubstr("256 words of 8 bits"));
+  EXPECT_THAT(flip(0, "queue.free_list.ring_q", 0, 8), HasSubstr("256 words of 8 bits"));
   EXPECT_THAT(error_from([&] { rig.network().break_link({6}, {}); }), HasSubstr("no link 6"));
 }
 

@@ -38,7 +38,7 @@ class Wave : public testing::Test {
 
 TEST_F(Wave, HoldsTheInsidesOfEveryPart) {
   for (const std::string part : {"element0", "element1", "shadow0", "shadow1"}) {
-    EXPECT_TRUE(wave->has(part + ".weft_sim_element.element.queue.pool.used_o")) << part;
+    EXPECT_TRUE(wave->has(part + ".weft_sim_element.element.queue.free_list.used_o")) << part;
   }
   for (const std::string part : {"node0", "node1"}) {
     EXPECT_TRUE(wave->has(part + ".weft_sim_link.link.tx.open_q")) << part;

@@ -140,7 +140,8 @@ TEST(HealthCheck, NamesEachKindOfError) {
   EXPECT_THAT(flipping(at(0, 2), 10), AllOf(HasSubstr("element 0 port 2 lost its link"),
                                             HasSubstr("element 0 port 2 dropped a packet")));
   EXPECT_THAT(upsetting({Copy::kShadow, "tx.link_data_o"}), HasSubstr("differs from its shadow"));
-  EXPECT_THAT(upsetting({Copy::kMaster, "queue.pool.used_o", 0, 1}), HasSubstr("holds 2 chunks"));
+  EXPECT_THAT(upsetting({Copy::kMaster, "queue.free_list.used_o", 0, 1}),
+              HasSubstr("holds 2 chunks"));
 }
 
 TEST(Replay, SendsInTimeOrderAndReportsInTheOrderGiven) {

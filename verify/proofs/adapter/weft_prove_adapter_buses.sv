@@ -227,7 +227,7 @@ module weft_prove_adapter_buses #(
     cover (m_rvalid_i && m_rlast_i && s_rvalid_o);
   end
 
-  // States of the receiver, the visitor and the responder.
+  // States of the receiver, the send state machine and the responder.
   localparam [3:0] VERDICT = 2, DECIDE = 8, CHECK = 11, WRITE = 12;
   localparam [3:0] LOADING = 7, PLACING = 9;
   localparam [1:0] RESPONDING = 3;
@@ -239,9 +239,9 @@ module weft_prove_adapter_buses #(
   (* probe = "adapter.keys.step_q" *) wire [3:0] step;
   (* probe = "adapter.dma.receiver.state_q" *) wire [3:0] receiver;
   (* probe = "adapter.dma.receiver.bytes_o" *) wire [9:0] packet_bytes;
-  (* probe = "adapter.dma.answer_valid" *) wire has_answer;
-  (* probe = "adapter.dma.sender.visitor.state_q" *) wire [3:0] visitor;
-  (* probe = "adapter.dma.sender.visitor.answering_q" *) wire answering;
+  (* probe = "adapter.dma.response_valid" *) wire has_response;
+  (* probe = "adapter.dma.sender.send_fsm.state_q" *) wire [3:0] send_fsm;
+  (* probe = "adapter.dma.sender.send_fsm.has_response_q" *) wire fsm_has_response;
   (* probe = "adapter.dma.sender.responder.state_q" *) wire [1:0] responder;
   (* probe = "adapter.dma.sender.requests.taking_q" *) wire taking;
   (* probe = "adapter.dma.sender.requests.which_q" *) wire [2:0] which;
@@ -252,7 +252,7 @@ module weft_prove_adapter_buses #(
   (* probe = "adapter.dma.writer.sending_q" *) wire sending;
   (* probe = "adapter.dma.writer.beat_q" *) wire [7:0] beat;
 
-  wire reading = taking || visitor == LOADING || responder == RESPONDING;
+  wire reading = taking || send_fsm == LOADING || responder == RESPONDING;
 
   weft_proof_burst_lemmas write_lemmas (
       .active_i(writing_q && !done),
@@ -283,16 +283,16 @@ module weft_prove_adapter_buses #(
 
   (* lemma *) wire
       starting = sweeping ? {has_address, has_data, s_bvalid_o, s_rvalid_o, s_awready_o, s_wready_o,
-                             s_arready_o, taking, receiver, visitor, responder} == 0 : swept;
+                             s_arready_o, taking, receiver, send_fsm, responder} == 0 : swept;
   (* lemma *) wire port_writes = lite_addresses == has_address + s_bvalid_o && lite_words ==
       has_data + s_bvalid_o && !(s_awready_o && has_address) && !(s_wready_o && has_data);
   (* lemma *) wire port_reads = lite_reads == s_rvalid_o && !(s_arready_o && s_rvalid_o);
   (* lemma *) wire
-      one_writer = writing_q == (receiver == WRITE || visitor == PLACING) && (writing_q || !done);
-  (* lemma *) wire answered = visitor == 0 ||
-      (answering ? has_answer && visitor != LOADING : visitor != PLACING);
+      one_writer = writing_q == (receiver == WRITE || send_fsm == PLACING) && (writing_q || !done);
+  (* lemma *) wire responding = send_fsm == 0 ||
+      (fsm_has_response ? has_response && send_fsm != LOADING : send_fsm != PLACING);
   (* lemma *) wire counted = !sending || write_beats == beat;
-  (* lemma *) wire one_reader = 2'(taking) + (visitor != 0) + (responder != 0) < 2;
+  (* lemma *) wire one_reader = 2'(taking) + (send_fsm != 0) + (responder != 0) < 2;
   (* lemma *) wire entry = !taking || read_beats == which && m_arlen_o == 4 && !read_crosses;
   (* lemma *) wire stepping = (step & step - 1'b1) == 0 && (check || step == 0);
   (* lemma *) wire bounded = !(receiver == VERDICT || receiver >= DECIDE && receiver <= CHECK) ||

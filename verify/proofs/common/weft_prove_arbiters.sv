@@ -1,5 +1,5 @@
 // weft_round_robin grants one request whenever there is any, and a request that stands is passed
-// over at most COUNT - 1 times. weft_turn_finder always makes the same choice, so it is as fair.
+// over at most COUNT - 1 times. weft_round_robin_tree always makes the same choice, so it is as fair.
 module weft_prove_arbiters #(
     parameter integer COUNT = 8
 ) (
@@ -13,13 +13,13 @@ module weft_prove_arbiters #(
   (* anyconst *) wire [BITS-1:0] watched;
   reg [BITS-1:0] last_q, passed_q;
 
-  wire [COUNT-1:0] later_i = {{COUNT - 1{1'b1}}, 1'b0} << last_q;
-  wire [COUNT-1:0] grant_o, later_o;
+  wire [COUNT-1:0] priority_mask_i = {{COUNT - 1{1'b1}}, 1'b0} << last_q;
+  wire [COUNT-1:0] grant_o, priority_mask_o;
   wire [BITS-1:0] index_o, found_index;
   wire found_o;
 
-  weft_round_robin #(COUNT) picker (.*);
-  weft_turn_finder #(COUNT) finder (
+  weft_round_robin #(COUNT) arbiter (.*);
+  weft_round_robin_tree #(COUNT) tree_arbiter (
       .*,
       .index_o(found_index)
   );
@@ -38,7 +38,7 @@ module weft_prove_arbiters #(
     assert (grant_o == COUNT'(found_o) << index_o && (grant_o & ~request_i) == 0);
     if (found_o) begin
       assert (found_index == index_o);
-      assert (later_o == {{COUNT - 1{1'b1}}, 1'b0} << index_o);
+      assert (priority_mask_o == {{COUNT - 1{1'b1}}, 1'b0} << index_o);
     end
     if (request_i[watched] && passed_q == COUNT - 1) assert (found_index == watched);
     cover (served && passed_q == (COUNT > 8 ? 3 : COUNT - 1));

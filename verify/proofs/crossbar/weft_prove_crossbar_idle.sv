@@ -59,7 +59,7 @@ module weft_prove_crossbar_idle #(
     // weft_prove_crossbar shows this of inputs that are between packets.
     if (idle_o)
       assume ({calling, checking, answering, deferred, sending, flowing, ending, dropping} == 0);
-    // The broadcaster counts the items in its FIFO.
+    // The broadcaster counts the flits in its FIFO.
     if (idle_o) assume (no_broadcast);
   end
 endmodule

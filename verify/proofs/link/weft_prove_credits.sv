@@ -12,7 +12,7 @@ module weft_prove_credits #(
     input wire       end_i,
     input wire [7:0] data_i,
     input wire       drop_i,
-    input wire       hurry_i,
+    input wire       cannot_stall_i,
     input wire       ready_i,
     input wire       abort_i
 );
@@ -30,15 +30,15 @@ module weft_prove_credits #(
     always @(posedge clk_i) wires_q <= (11 * DELAY)'({wires_q, sent, granted});
     assign {arrived, returned} = wires_q[11*(DELAY-1)+:11];
 
-    // Otherwise the sender can mistake an old answer for the new one, and spend old credits.
-    (* probe = "rx.answering_q" *) wire answering;
+    // Otherwise the sender can take an old acknowledgment for the new one, and spend old credits.
+    (* probe = "rx.resync_ack_q" *) wire resync_ack;
     wire [11*DELAY+10:0] stages = {wires_q, sent, granted};
-    wire disturbed = reset_sender_i || reset_receiver_i || drop_i || hurry_i || abort_i;
+    wire disturbed = reset_sender_i || reset_receiver_i || drop_i || cannot_stall_i || abort_i;
 
     for (genvar d = 0; d <= DELAY; d = d + 1) begin : g_stage
       wire resync = stages[11*d+2+:9] == {1'b1, weft_link_pkg::RESYNC};
 
-      always @* if (resync || answering || stages[11*d+:2] == 2'b11) assume (!disturbed);
+      always @* if (resync || resync_ack || stages[11*d+:2] == 2'b11) assume (!disturbed);
     end
   end
 
@@ -49,7 +49,7 @@ module weft_prove_credits #(
       .end_i          (end_i),
       .data_i         (data_i),
       .drop_i         (drop_i),
-      .hurry_i        (hurry_i),
+      .cannot_stall_i (cannot_stall_i),
       .link_control_o (sent[8]),
       .link_data_o    (sent[7:0]),
       .link_credit_i  (returned[1]),
@@ -116,7 +116,7 @@ module weft_prove_credits #(
         .steps_o(steps)
     );
 
-    // Every credit is with the sender, on a wire, or spent on an item that is not yet passed on.
+    // Every credit is with the sender, on a wire, or spent on a flit that is not yet passed on.
     wire arriving = trailer || !arrived[8] || arrived[7:0] == weft_link_pkg::END;
     wire [7:0] out = (sender_up ? credits : 7'd0) + level_q + (returned == 2'b10) + arriving;
 

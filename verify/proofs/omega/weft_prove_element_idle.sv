@@ -42,10 +42,10 @@ module weft_prove_element_idle (
   // weft_prove_element_paths implies the first, and weft_prove_element_queue asserts the rest.
   always @* if (idle_o) assume (joined == 0 && reading == 0 && writing == 0);
 
-  // The pool's memory is forgotten, but is read in every cycle: a word changes only if written.
-  (* probe = "part.queue.pool.ring_q.RD_ADDR" *)wire [ 7:0] address;
-  (* probe = "part.queue.pool.ring_q.RD_DATA" *)wire [ 7:0] word;
-  (* probe = "part.queue.pool.ring_q.WR_EN" *)wire [ 7:0] written;
+  // The free list's memory is forgotten, but is read in every cycle: a word changes only if written.
+  (* probe = "part.queue.free_list.ring_q.RD_ADDR" *)wire [ 7:0] address;
+  (* probe = "part.queue.free_list.ring_q.RD_DATA" *)wire [ 7:0] word;
+  (* probe = "part.queue.free_list.ring_q.WR_EN" *)wire [ 7:0] written;
   reg  [23:0] before_q;
 
   always @(posedge clk_i) before_q <= {written, address, word};

@@ -1,4 +1,4 @@
-// Going straight across an element, no item is dropped or repeated, and no packets are interleaved:
+// Going straight across an element, no flit is dropped or repeated, and no packets are interleaved:
 // inputs and outputs are joined one to one, move together, and part only at the packet's end.
 // The links and settings may do anything, and the central queue anything within its contract.
 module weft_prove_element_paths (

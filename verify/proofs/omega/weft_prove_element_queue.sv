@@ -1,5 +1,5 @@
-// Inputs 0 and 1 send numbered items to output 0, through the real router, crossbar and central
-// queue. The queue has 0 to LIMIT usable chunks, so it is soon full. Items leave whole, in order
+// Inputs 0 and 1 send numbered flits to output 0, through the real router, crossbar and central
+// queue. The queue has 0 to LIMIT usable chunks, so it is soon full. Flits leave whole, in order
 // and once; the output progresses; and an idle queue holds no chunk.
 module weft_prove_element_queue #(
     parameter [0:0] STEADY = 1'b1,  // no gaps or stalls, and one length for each input's packets
@@ -32,7 +32,7 @@ module weft_prove_element_queue #(
   (* drive = "element.queue_limit" *) wire [8:0] queue_limit = 9'(limit);
   (* drive = "element.router.forbidden_now_q" *) wire [7:0] forbidden = '0;
   (* drive = "element.discarding_q" *) wire [7:0] discarding = '0;
-  (* drive = "element.roomy" *) wire [7:0] roomy = {8{ready}};
+  (* drive = "element.has_16_credits" *) wire [7:0] has_16_credits = {8{ready}};
   (* drive = "element.out_ready" *) wire [7:0] out_ready = {8{ready}};
   (* drive = "element.in_valid" *) wire [7:0] in_valid = 8'(valid_q);
   (* drive = "element.in_end" *) wire [7:0] in_end = 8'(valid_q & end_q);
@@ -93,7 +93,7 @@ module weft_prove_element_queue #(
 
   for (genvar i = 0; i < 2; i = i + 1) begin : g_input
     (* anyconst *)wire [3:0] length;
-    reg  [3:0] offered_q;  // items of this packet, after its route
+    reg  [3:0] offered_q;  // flits of this packet, after its route
 
     assign ends[i] = offered_q == length;
     always @(posedge clk_i)

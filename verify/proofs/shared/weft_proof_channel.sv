@@ -20,14 +20,14 @@ module weft_proof_channel #(
   end
 
   wire stands = !waited_q || valid_i && payload_i == payload_q;
-  wire in_turn = !valid_i || allowed_i && !was_reset_q;
+  wire permitted = !valid_i || allowed_i && !was_reset_q;
 
   if (OURS) begin : g_ours
     always @* begin
       assert (stands);
-      assert (in_turn);
+      assert (permitted);
     end
   end else begin : g_theirs
-    always @* assume (stands && in_turn);
+    always @* assume (stands && permitted);
   end
 endmodule

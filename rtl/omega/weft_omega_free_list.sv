@@ -1,6 +1,6 @@
 // Lends out the central queue's 256 chunks: one taken and one given back each cycle.
 // room_o depends combinationally on limit_i and take_i; the other outputs on registered state only.
-module weft_omega_chunk_pool (
+module weft_omega_free_list (
     input wire clk_i,
     input wire rst_i,
 

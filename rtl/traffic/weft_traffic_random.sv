@@ -1,7 +1,7 @@
 // The random choices of all traffic nodes: in each cycle, perhaps a new packet at one node, and a
 // destination. Each node's arrivals are so Bernoulli, but no two nodes create in the same cycle.
 // Every output is a register.
-module weft_traffic_dice #(
+module weft_traffic_random #(
     parameter integer NODES = 62,
     parameter integer NODE_BITS = $clog2(NODES)
 ) (

@@ -2,7 +2,7 @@
 // requests and the gets that wait for data. Channels alternate, and so do a channel's two sources.
 // Busy streams go round a queue. That keeps its turn until one sends or each has been visited, so
 // streams that only wait take nothing from those that can send.
-module weft_dma_turns #(
+module weft_dma_arbiter #(
     parameter integer PEER_BITS = 6
 ) (
     input wire clk_i,
@@ -21,16 +21,16 @@ module weft_dma_turns #(
 );
   reg channel_q;  // has the turn
   reg [1:0] gets_first_q;
-  reg [4:0] visited_q;
-  reg visiting_q;  // the channel, in this turn
+  reg [4:0] polled_q;
+  reg polling_q;  // the channel, in this turn
 
   wire [1:0] waiting, busy;
   wire [PEER_BITS-1:0] peers[0:1];
   wire [5:0] levels[0:1];
   wire [1:0] wants = busy | gets_i;
   wire channel = wants[channel_q] ? channel_q : !channel_q;
-  wire [4:0] visited = channel == visiting_q ? visited_q : '0;
-  wire [5:0] with_this = 6'(visited) + 1'b1;
+  wire [4:0] polled = channel == polling_q ? polled_q : '0;
+  wire [5:0] with_this = 6'(polled) + 1'b1;
 
   assign get_o = gets_i[channel] && (gets_first_q[channel] || !busy[channel]);
   assign valid_o = get_o || waiting[channel];
@@ -64,20 +64,20 @@ module weft_dma_turns #(
     passes = get_o || with_this >= levels[channel];
     if (take_i) begin
       channel_q  <= channel ^ passes;
-      visiting_q <= channel;
-      visited_q  <= passes ? '0 : with_this[4:0];
+      polling_q <= channel;
+      polled_q  <= passes ? '0 : with_this[4:0];
       if (passes) gets_first_q[channel] <= !get_o;
     end
     if (sent_i) begin
-      channel_q <= !visiting_q;
-      visited_q <= '0;
-      gets_first_q[visiting_q] <= 1'b1;
+      channel_q <= !polling_q;
+      polled_q <= '0;
+      gets_first_q[polling_q] <= 1'b1;
     end
     if (rst_i) begin
       channel_q <= 1'b1;
-      visiting_q <= 1'b1;
+      polling_q <= 1'b1;
       gets_first_q <= '0;
-      visited_q <= '0;
+      polled_q <= '0;
     end
   end
 endmodule

@@ -3,7 +3,8 @@
 // Byte n of a packet is n, but for its route and the tag that follows: far, 0, the destination.
 // No output depends combinationally on an input but started_o and tag_sent_o, on ready_i.
 module weft_traffic_source #(
-    parameter [3:0] FABRIC = weft_board_pkg::CROSSBAR,
+    parameter [0:0] MASK_ROUTES = 1'b0,  // these two are weft_traffic_nodes'
+    parameter [0:0] TWO_STAGES = 1'b0,
     parameter integer NODE = 0,
     parameter integer NODE_BITS = 6
 ) (
@@ -14,7 +15,7 @@ module weft_traffic_source #(
     input wire       create_i,  // ignored while full_o
 
     input wire                 lacks_destination_i,
-    input wire                 aim_i,
+    input wire                 assign_i,
     input wire [NODE_BITS-1:0] destination_i,
 
     output wire       valid_o,
@@ -33,14 +34,13 @@ module weft_traffic_source #(
   reg open_q, in_payload_q;
 
   wire [5:0] destination = 6'(destination_q);
-  wire far = FABRIC == weft_board_pkg::OMEGA && destination[3:2] != 2'(NODE / 4);
+  wire far = TWO_STAGES && destination[3:2] != 2'(NODE / 4);
   wire at_tag = !in_payload_q && count_q[0] && (count_q[1] || !far);
   wire sent = valid_o && ready_i;
 
   // On a board, any of the four second-stage elements will do.
-  wire [7:0] last_turn = FABRIC == weft_board_pkg::CROSSBAR ? 8'(destination) :
-      8'd1 << destination[1:0];
-  wire [7:0] route = !far || count_q[1] ? last_turn : count_q[0] ? 8'd1 << destination[3:2] : 8'hf0;
+  wire [7:0] last_hop = MASK_ROUTES ? 8'd1 << destination[1:0] : 8'(destination);
+  wire [7:0] route = !far || count_q[1] ? last_hop : count_q[0] ? 8'd1 << destination[3:2] : 8'hf0;
 
   assign waiting_o = queued_q != 0;
   assign full_o = queued_q[7];
@@ -51,7 +51,7 @@ module weft_traffic_source #(
   assign tag_sent_o = sent && at_tag;
 
   always @(posedge clk_i) begin
-    if (aim_i) destination_q <= destination_i;
+    if (assign_i) destination_q <= destination_i;
     if (started_o != (create_i && !full_o)) queued_q <= queued_q + {{7{started_o}}, 1'b1};
     if (sent) begin
       count_q <= count_q + 10'd1;

@@ -1,11 +1,11 @@
 // Finds the first request after the last one served, wrapping round, as weft_round_robin does.
 // It gives only an index, through two trees, and so stays shallow for many requests.
 // Purely combinational.
-module weft_turn_finder #(
+module weft_round_robin_tree #(
     parameter integer COUNT = 16  // at least 2
 ) (
     input  wire [        COUNT-1:0] request_i,
-    input  wire [        COUNT-1:0] later_i,    // the positions above the last one served
+    input  wire [        COUNT-1:0] priority_mask_i,    // the positions above the last one served
     output wire                     found_o,
     output wire [$clog2(COUNT)-1:0] index_o     // meaningless unless found_o
 );
@@ -17,19 +17,19 @@ module weft_turn_finder #(
 
   // A knock-out: each round keeps the lower of two positions, unless only the upper has a request.
   for (genvar tree = 0; tree < 2; tree = tree + 1) begin : g_tree
-    for (genvar round = 0; round <= BITS; round = round + 1) begin : g_round
-      for (genvar n = 0; n < 2 ** (BITS - round); n = n + 1) begin : g_node
+    for (genvar level = 0; level <= BITS; level = level + 1) begin : g_level
+      for (genvar n = 0; n < 2 ** (BITS - level); n = n + 1) begin : g_node
         wire any;
         wire [BITS-1:0] index;
 
-        if (round > 0) begin : g_match
-          wire lower = g_round[round-1].g_node[2*n].any;
+        if (level > 0) begin : g_match
+          wire lower = g_level[level-1].g_node[2*n].any;
 
-          assign any = lower || g_round[round-1].g_node[2*n+1].any;
-          assign index = lower ? g_round[round-1].g_node[2*n].index :
-              g_round[round-1].g_node[2*n+1].index;
+          assign any = lower || g_level[level-1].g_node[2*n+1].any;
+          assign index = lower ? g_level[level-1].g_node[2*n].index :
+              g_level[level-1].g_node[2*n+1].index;
         end else if (n < COUNT) begin : g_request
-          assign any   = request_i[n] && (tree == 0 || later_i[n]);
+          assign any   = request_i[n] && (tree == 0 || priority_mask_i[n]);
           assign index = BITS'(n);
         end else begin : g_padding
           assign any   = 1'b0;
@@ -39,7 +39,7 @@ module weft_turn_finder #(
     end
   end
 
-  assign found_o = g_tree[0].g_round[BITS].g_node[0].any;
-  assign index_o = g_tree[1].g_round[BITS].g_node[0].any ? g_tree[1].g_round[BITS].g_node[0].index :
-      g_tree[0].g_round[BITS].g_node[0].index;
+  assign found_o = g_tree[0].g_level[BITS].g_node[0].any;
+  assign index_o = g_tree[1].g_level[BITS].g_node[0].any ? g_tree[1].g_level[BITS].g_node[0].index :
+      g_tree[0].g_level[BITS].g_node[0].index;
 endmodule

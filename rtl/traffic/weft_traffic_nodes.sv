@@ -2,7 +2,8 @@
 // A packet is created in the cycle after create_i. The reports are registers: a packet is counted
 // two cycles after its first byte is taken, and two after its end is given.
 module weft_traffic_nodes #(
-    parameter [3:0] FABRIC = weft_board_pkg::CROSSBAR,
+    parameter [0:0] MASK_ROUTES = 1'b0,  // a route byte is a mask of outputs, not a port's number
+    parameter [0:0] TWO_STAGES = 1'b0,  // the fabric is a weft_omega_board, not a single switch
     parameter integer NODES = 62,
     parameter integer NODE_BITS = $clog2(NODES)
 ) (
@@ -19,7 +20,7 @@ module weft_traffic_nodes #(
     input  wire                 forget_used_i,
     input  wire                 offer_i,
     input  wire [NODE_BITS-1:0] destination_i,
-    output reg                  all_aimed_o,
+    output reg                  all_assigned_o,
 
     output wire [  NODES-1:0] tx_control_o,
     output wire [8*NODES-1:0] tx_data_o,
@@ -46,7 +47,7 @@ module weft_traffic_nodes #(
   reg [NODES-1:0] lacking_q, started_q, flipping_q;
   reg [9:0] last_q;
 
-  wire [NODES-1:0] aim = lacking_q & ~(lacking_q - NODES'(offer_i));
+  wire [NODES-1:0] assigned = lacking_q & ~(lacking_q - NODES'(offer_i));
 
   function automatic [NODE_BITS:0] ones(input [NODES-1:0] bits);
     ones = '0;
@@ -54,8 +55,8 @@ module weft_traffic_nodes #(
   endfunction
 
   always @(posedge clk_i) begin
-    lacking_q <= forget_all_i ? '1 : lacking_q & ~aim | tag_sent & {NODES{forget_used_i}};
-    all_aimed_o <= lacking_q == 0 && !forget_all_i;
+    lacking_q <= forget_all_i ? '1 : lacking_q & ~assigned | tag_sent & {NODES{forget_used_i}};
+    all_assigned_o <= lacking_q == 0 && !forget_all_i;
     flipping_q <= flip_i ? tag_sent : '0;
     started_q <= started;
     last_q <= length_i - 10'd1;
@@ -74,7 +75,8 @@ module weft_traffic_nodes #(
     assign tx_data_o[8*n+:8] = wire_data[8*n+:8] ^ 8'(flipping_q[n]);
 
     weft_traffic_source #(
-        .FABRIC(FABRIC),
+        .MASK_ROUTES(MASK_ROUTES),
+        .TWO_STAGES(TWO_STAGES),
         .NODE(n),
         .NODE_BITS(NODE_BITS)
     ) source (
@@ -83,7 +85,7 @@ module weft_traffic_nodes #(
         .last_i(last_q),
         .create_i(create_i && source_i == NODE_BITS'(n)),
         .lacks_destination_i(lacking_q[n]),
-        .aim_i(aim[n]),
+        .assign_i(assigned[n]),
         .destination_i(destination_i),
         .valid_o(send_valid[n]),
         .end_o(send_end[n]),
@@ -95,8 +97,8 @@ module weft_traffic_nodes #(
         .full_o(full[n])
     );
     weft_traffic_checker #(
-        .FABRIC(FABRIC),
-        .NODE  (n)
+        .TWO_STAGES(TWO_STAGES),
+        .NODE(n)
     ) check (
         .clk_i(clk_i),
         .rst_i(rst_i),
@@ -122,7 +124,7 @@ module weft_traffic_nodes #(
       .data_i(send_data),
       .ready_o(send_ready),
       .drop_i({NODES{1'b0}}),
-      .hurry_i({NODES{1'b0}}),
+      .cannot_stall_i({NODES{1'b0}}),
       .link_control_o(tx_control_o),
       .link_data_o(wire_data),
       .link_credit_i(tx_credit_i),

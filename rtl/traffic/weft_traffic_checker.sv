@@ -1,7 +1,7 @@
 // Checks that each packet is one that weft_traffic_source would send to this node. It takes an item
 // every cycle, and gives its verdict in the cycle after the end.
 module weft_traffic_checker #(
-    parameter [3:0] FABRIC = weft_board_pkg::CROSSBAR,
+    parameter [0:0] TWO_STAGES = 1'b0,  // as weft_traffic_nodes'
     parameter integer NODE = 0
 ) (
     input wire clk_i,
@@ -21,7 +21,7 @@ module weft_traffic_checker #(
   reg [9:0] count_q;
   reg open_q, right_q;
 
-  wire far = FABRIC == weft_board_pkg::OMEGA && data_i[7];
+  wire far = TWO_STAGES && data_i[7];
   wire ends = valid_i && end_i;
   wire right = open_q && right_q && count_q == length_i;
 

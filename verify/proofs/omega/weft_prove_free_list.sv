@@ -1,6 +1,6 @@
-// The chunk pool lends chunks 0 to 255, and after that each returned chunk once, in the order that
+// The free list lends chunks 0 to 255, and after that each returned chunk once, in the order that
 // they came back. So it neither loses a chunk nor lends one twice, and its count is exact.
-module weft_prove_chunk_pool (
+module weft_prove_free_list (
     input wire       clk_i,
     input wire       starting_i,
     input wire       reset_i,
@@ -15,14 +15,14 @@ module weft_prove_chunk_pool (
   wire [7:0] chunk_o, word;
   wire [8:0] used_o;
 
-  weft_omega_chunk_pool pool (.*);
+  weft_omega_free_list free_list (.*);
 
   (* anyconst *)wire [7:0] place;  // in the order of returns, modulo 256
-  (* probe = "pool.ring_q.WR_EN" *)wire [7:0] write_mask_i;
-  (* probe = "pool.ring_q.WR_ADDR" *)wire [7:0] write_address_i;
-  (* probe = "pool.ring_q.WR_DATA" *)wire [7:0] write_data_i;
-  (* probe = "pool.ring_q.RD_ADDR" *)wire [7:0] read_address_i;
-  (* probe = "pool.ring_q.RD_DATA" *)wire [7:0] read_data_i;
+  (* probe = "free_list.ring_q.WR_EN" *)wire [7:0] write_mask_i;
+  (* probe = "free_list.ring_q.WR_ADDR" *)wire [7:0] write_address_i;
+  (* probe = "free_list.ring_q.WR_DATA" *)wire [7:0] write_data_i;
+  (* probe = "free_list.ring_q.RD_ADDR" *)wire [7:0] read_address_i;
+  (* probe = "free_list.ring_q.RD_DATA" *)wire [7:0] read_data_i;
 
   weft_proof_memory #(8, 8) ring (
       .*,
@@ -57,15 +57,15 @@ module weft_prove_chunk_pool (
     cover (waits_q && take_i && give_i && place == 2);
   end
 
-  (* probe = "pool.take_q" *) wire [7:0] take;
-  (* probe = "pool.give_q" *) wire [7:0] give;
-  (* probe = "pool.first_lap_q" *) wire first_lap;
+  (* probe = "free_list.take_q" *) wire [7:0] take;
+  (* probe = "free_list.give_q" *) wire [7:0] give;
+  (* probe = "free_list.first_lap_q" *) wire first_lap;
 
   wire [7:0] ahead = place - (lapped_q ? taken_q : 8'd0);
 
   (* lemma *) wire in_step = {take, give, first_lap} == {taken_q, given_q, !lapped_q};
   (* lemma *) wire counted = 8'(taken_q - given_q) == out_q[7:0] && (lapped_q || out_q <= taken_q);
-  (* lemma *) wire roomy = !had_room_q || used_o < 256;
+  (* lemma *) wire room_is_real = !had_room_q || used_o < 256;
   (* lemma *) wire stocked = waits_q == (ahead < (lapped_q ? 9'd256 - out_q : 9'(given_q)));
   (* lemma *) wire kept = !waits_q || word == returned_q;
 endmodule
