@@ -28,10 +28,10 @@ class Reason final : public WaitReason {
   Description description_;
 };
 
-class Raised {
+class ScopedFlag {
  public:
-  explicit Raised(bool& flag) : flag_{flag}, before_{std::exchange(flag, true)} {}
-  ~Raised() { flag_ = before_; }
+  explicit ScopedFlag(bool& flag) : flag_{flag}, before_{std::exchange(flag, true)} {}
+  ~ScopedFlag() { flag_ = before_; }
 
  private:
   bool& flag_;
@@ -122,7 +122,7 @@ std::shared_ptr<Engine> Engine::of(const std::weak_ptr<Engine>& handle) {
 void Engine::abandon(Task& task) {
   const std::size_t bytes = task.abandon();
   if (bytes == 0) return;
-  defer([this, bytes] {  // map_in() has made the copy, but for nothing
+  defer([this, bytes] {  // spends the time of the copy, which map_in() made at no cost
     Bytes copy(bytes);
     device.read_memory(0, copy);
   });
@@ -131,7 +131,7 @@ void Engine::abandon(Task& task) {
 void Engine::enter() {
   remote_memory.close_withdrawn();
   if (control.in_handler()) return;
-  obey_signals();
+  handle_signals();
   while (!deferred_.empty()) {
     const std::function<void()> work = std::move(deferred_.front());
     deferred_.pop_front();
@@ -156,7 +156,7 @@ Engine::Listen Engine::listen_in_wait() const {
 void Engine::wait(const Condition& done, Timeout timeout, const Description& awaited) {
   check_may_wait();
   const std::optional<Cycles> deadline = deadline_after(timeout);
-  const Raised raised{waiting_};
+  const ScopedFlag waiting_scope{waiting_};
   outbox.post();
   while (!done()) {
     if (check_collective) check_collective();
@@ -164,7 +164,7 @@ void Engine::wait(const Condition& done, Timeout timeout, const Description& awa
     if (deadline && device.now() >= *deadline) {
       if (serve_arrived(done)) return;
       throw TimeoutError{fmt::format("waited {} cycles for {}{}; allow longer, or check the peer",
-                                     timeout->value, awaited(), inbox.describe_unmatched())};
+                                     timeout->value, awaited(), inbox.describe_unexpected())};
     }
     if (sleep(deadline, listen_in_wait(), awaited)) step(listen_in_wait());
   }
@@ -190,13 +190,12 @@ bool Engine::serve_arrived(const Condition& done) {
   return done();
 }
 
-// Unless a receive awaits them, messages stay in the adapter's queue, which holds their senders
-// back.
+// Backpressure: messages that no receive awaits stay in the adapter's queue, and stall senders.
 Engine::Listen Engine::listen_in_work() const {
   return inbox.expecting() ? listen_in_wait() : Listen::kCompletions;
 }
 
-// Not in a wait's condition, which could miss what a handler did halfway through it.
+// It does not serve inside a wait's condition, which could miss what a handler did midway.
 void Engine::enter_to_load() {
   enter();
   if (!control.in_handler() && !waiting_) step(listen_in_work());
@@ -204,14 +203,14 @@ void Engine::enter_to_load() {
 
 Bytes Engine::load(Address address, std::size_t bytes) {
   enter_to_load();
-  const Doing loading{meter, Activity::kComputing};
+  const ActivityScope loading{meter, Activity::kComputing};
   Bytes contents(bytes);
   device.read_memory(address, contents);
   return contents;
 }
 
 void Engine::store(Address address, ByteView bytes) {
-  const Doing storing{meter, Activity::kComputing};
+  const ActivityScope storing{meter, Activity::kComputing};
   device.write_memory(address, bytes);
 }
 
@@ -220,7 +219,7 @@ void Engine::compute(Cycles cycles) {
   for (Cycles left = std::min(cycles, kLongestWait); left > Cycles{0};) {
     const Listen listen = listen_in_work();
     const Cycles start = device.now();
-    const Doing computing{meter, Activity::kComputing};
+    const ActivityScope computing{meter, Activity::kComputing};
     const bool interrupted = sleep(start + left, listen, [] { return "its own work"; });
     left = left - (device.now() - start);
     meter.set(Activity::kReceiving);
@@ -237,7 +236,7 @@ std::optional<Cycles> Engine::next_due(Listen listen) const {
 }
 
 bool Engine::sleep(std::optional<Cycles> deadline, Listen listen, const Description& awaited) {
-  if (listen != Listen::kNothing && incarnations.has_news()) return true;
+  if (listen != Listen::kNothing && incarnations.has_notices()) return true;
   if (listen != Listen::kNothing) outbox.post();
   release_entries();
   if (std::exchange(listening_, listen) != listen) {
@@ -248,7 +247,7 @@ bool Engine::sleep(std::optional<Cycles> deadline, Listen listen, const Descript
   const bool interrupted = device.wait_for_interrupt(
       deadline, Reason{[&] {
         const std::string what = awaited();
-        const std::string remark = inbox.describe_unmatched();
+        const std::string remark = inbox.describe_unexpected();
         if (what.empty()) return remark.empty() ? remark : "orders, having no program" + remark;
         const std::string place =
             size() == machine_size() && id() == real_id()
@@ -261,9 +260,9 @@ bool Engine::sleep(std::optional<Cycles> deadline, Listen listen, const Descript
 }
 
 void Engine::sleep_in_order(firmware::Time deadline) {
-  obey_signals();
+  handle_signals();
   inbox.fetch_early();
-  const Doing waiting{meter, Activity::kWaiting};
+  const ActivityScope waiting{meter, Activity::kWaiting};
   std::optional<Cycles> until;
   if (deadline != firmware::kNever) until = Cycles{static_cast<std::int64_t>(deadline)};
   if (sleep(until, listen_in_wait(), [this] { return order_awaited; })) step(listen_in_wait());
@@ -274,12 +273,12 @@ void Engine::step(Listen listen) {
   release_entries();
   const std::uint32_t status = serve_system();
   membership.serve();
-  obey_signals();
-  const Doing sending{meter, Activity::kSending};
+  handle_signals();
+  const ActivityScope sending{meter, Activity::kSending};
   if (StatusRegister::kUserCompletion.get(status) != 0) outbox.reap();
-  heed_restarts();
+  handle_restarts();
   if (listen == Listen::kEverything && StatusRegister::kUserInbound.get(status) != 0) {
-    const Doing receiving{meter, Activity::kReceiving};
+    const ActivityScope receiving{meter, Activity::kReceiving};
     if (const firmware::Inbound entry = mailbox_.peek()) take(entry);
   }
   if (sender.should_change_key()) renew_offers();
@@ -294,9 +293,9 @@ std::uint32_t Engine::serve_system() {
   return status;
 }
 
-void Engine::obey_signals() {
+void Engine::handle_signals() {
   while (control.stopped()) {
-    const Doing stopped{meter, Activity::kWaiting};
+    const ActivityScope stopped{meter, Activity::kWaiting};
     sleep(std::nullopt, Listen::kNothing, [this] {
       return fmt::format("a start signal, since node {} stopped it", control.stopped_by().value);
     });
@@ -306,12 +305,12 @@ void Engine::obey_signals() {
 }
 
 void Engine::take(const firmware::Inbound& entry) {
-  const Doing receiving{meter, Activity::kReceiving};
+  const ActivityScope receiving{meter, Activity::kReceiving};
   inbox.take(entry);
   owes_release_ = true;
 }
 
-// Put off until the program next waits, which takes it off the path from a message to its answer.
+// Releasing is put off until the program next waits, so that it adds nothing to a reply's latency.
 void Engine::release_entries() {
   if (std::exchange(owes_release_, false)) mailbox_.release();
 }
@@ -319,7 +318,7 @@ void Engine::release_entries() {
 // Finishes what a program has left under way, except to peers that are lost.
 void Engine::flush() {
   membership.forget_handler();  // the program's variables have gone
-  const Doing sending{meter, Activity::kSending};
+  const ActivityScope sending{meter, Activity::kSending};
   enter();
   const auto awaited = [this] {
     std::vector<NodeId> peers = outbox.busy_peers();

@@ -1,4 +1,4 @@
-// One node's driver: its parts, and the loop that serves them whenever the program waits.
+// One node's driver: its parts, and the progress engine that serves them while the program waits.
 #pragma once
 
 #include <deque>
@@ -43,19 +43,19 @@ class Engine : public std::enable_shared_from_this<Engine> {
   std::optional<Cycles> deadline_after(Timeout timeout) const;
   void check_may_wait() const;
 
-  // It has finished, or never will.
+  // Whether the task has finished, or never will because its peer is lost.
   bool is_over(const Task& task) const {
     return task.finished() || membership.lost_since(task.awaited_peer(), task.started);
   }
 
   // Serves until `done`. Throws TimeoutError.
   void wait(const Condition& done, Timeout timeout, const Description& awaited);
-  // For a program that asks instead of waiting.
+  // Serves what has arrived, without blocking, and returns `done()`.
   bool poll(const Condition& done);
   void compute(Cycles cycles);
-  // enter(), for a load: a program that spins on its memory must serve as one that computes does.
+  // Like enter(), but also serves once, so that a program that spins on its memory makes progress.
   void enter_to_load();
-  // The program's own accesses to memory. A load enters; for a store, the caller has.
+  // The program's own memory accesses. load() calls enter(); the caller of store() must have.
   Bytes load(Address address, std::size_t bytes);
   void store(Address address, ByteView bytes);
 
@@ -85,14 +85,14 @@ class Engine : public std::enable_shared_from_this<Engine> {
 
   // Throws if the collective that the program is in can no longer end.
   std::function<void()> check_collective;
-  std::set<NodeId> group_members;    // of the program's groups, which would miss it after a reset
-  std::string_view collective;       // that the program is in, if any
-  std::string order_awaited;         // while the firmware blocks
-  std::vector<Block> order_buffers;  // that the system channel may still be using
-  std::set<NodeId> allocated;        // to this node's partitions
+  std::set<NodeId> group_members;    // the program's groups' members, to notify on a reset
+  std::string_view collective;       // the name of the collective under way, if any
+  std::string order_awaited;         // describes the order that the firmware is waiting for
+  std::vector<Block> order_buffers;  // held while the system channel may still use them
+  std::set<NodeId> allocated;        // the nodes in partitions that this node hosts
 
  private:
-  // What the program lets the user channel interrupt it for.
+  // Which events on the user channel may interrupt the program.
   enum class Listen { kNothing, kCompletions, kEverything };
 
   void write_routes(const Routes& routes, std::uint64_t seed);
@@ -102,7 +102,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   void announce_reset(Cycles reset_at);
   void restart_channel(std::optional<std::uint32_t> new_partition_size);
   void renew_offers();
-  void heed_restarts();
+  void handle_restarts();
   void take_known_entries();
 
   Listen listen_in_wait() const;
@@ -113,7 +113,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   bool serve_arrived(const Condition& done);  // stops early once `done`, and returns that
   void step(Listen listen);
   std::uint32_t serve_system();
-  void obey_signals();
+  void handle_signals();
   void flush();
   void take(const firmware::Inbound& entry);
   void release_entries();

@@ -10,7 +10,7 @@
 namespace weft::driver {
 namespace {
 
-constexpr std::uint32_t kAlignment = 32;  // a mailbox's
+constexpr std::uint32_t kAlignment = 32;  // the alignment that a mailbox needs
 constexpr std::uint32_t kLeastMemory = 112U << 10U;
 
 Extent eighths(std::uint32_t memory, std::uint32_t first, std::uint32_t count) {
@@ -26,39 +26,39 @@ std::uint32_t room_taken(std::uint32_t bytes) {
   return (std::max(bytes, 1U) + kAlignment - 1) / kAlignment * kAlignment;
 }
 
-void add_gap(std::map<Address, std::uint32_t>& gaps, Extent gap) {
-  if (const auto after = gaps.find(gap.address + gap.bytes); after != gaps.end()) {
+void add_free(std::map<Address, std::uint32_t>& free_list, Extent gap) {
+  if (const auto after = free_list.find(gap.address + gap.bytes); after != free_list.end()) {
     gap.bytes += after->second;
-    gaps.erase(after);
+    free_list.erase(after);
   }
-  if (auto before = gaps.lower_bound(gap.address); before != gaps.begin()) {
+  if (auto before = free_list.lower_bound(gap.address); before != free_list.begin()) {
     --before;
     if (before->first + before->second == gap.address) {
       before->second += gap.bytes;
       return;
     }
   }
-  gaps.emplace(gap.address, gap.bytes);
+  free_list.emplace(gap.address, gap.bytes);
 }
 
 }  // namespace
 
-Heap::Heap(Extent extent) : extent_{extent}, gaps_{std::make_shared<Gaps>()} {
-  add_gap(*gaps_, extent);
+Heap::Heap(Extent extent) : extent_{extent}, free_{std::make_shared<FreeList>()} {
+  add_free(*free_, extent);
 }
 
 Block Heap::try_allocate(std::size_t bytes) {
   if (bytes > extent_.bytes) return nullptr;
   const auto wanted = static_cast<std::uint32_t>(bytes);
-  const auto gap = std::find_if(gaps_->begin(), gaps_->end(), [&](const auto& each) {
+  const auto gap = std::find_if(free_->begin(), free_->end(), [&](const auto& each) {
     return each.second >= room_taken(wanted);
   });
-  return gap == gaps_->end() ? nullptr : carve(gap, {gap->first, wanted});
+  return gap == free_->end() ? nullptr : carve(gap, {gap->first, wanted});
 }
 
 Block Heap::try_allocate_at(Address address, std::size_t bytes) {
-  auto gap = gaps_->upper_bound(address);
-  if (bytes > extent_.bytes || address % kAlignment != 0 || gap == gaps_->begin()) return nullptr;
+  auto gap = free_->upper_bound(address);
+  if (bytes > extent_.bytes || address % kAlignment != 0 || gap == free_->begin()) return nullptr;
   --gap;
   const auto wanted = static_cast<std::uint32_t>(bytes);
   if (std::uint64_t{address} - gap->first + room_taken(wanted) > gap->second) return nullptr;
@@ -69,15 +69,15 @@ Address Heap::last_place_for(std::size_t bytes) const {
   return extent_.address + extent_.bytes - room_taken(bytes);
 }
 
-Block Heap::carve(Gaps::iterator gap, Extent wanted) {
+Block Heap::carve(FreeList::iterator gap, Extent wanted) {
   const std::uint32_t taken = room_taken(wanted.bytes);
   const auto [start, room] = *gap;
   const std::uint32_t before = wanted.address - start;
-  gaps_->erase(gap);
-  if (before > 0) gaps_->emplace(start, before);
-  if (room > before + taken) gaps_->emplace(wanted.address + taken, room - before - taken);
-  return {new Extent{wanted}, [gaps = gaps_, taken](const Extent* block) {
-            add_gap(*gaps, {block->address, taken});
+  free_->erase(gap);
+  if (before > 0) free_->emplace(start, before);
+  if (room > before + taken) free_->emplace(wanted.address + taken, room - before - taken);
+  return {new Extent{wanted}, [free_list = free_, taken](const Extent* block) {
+            add_free(*free_list, {block->address, taken});
             delete block;
           }};
 }

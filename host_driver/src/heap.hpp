@@ -1,4 +1,4 @@
-// Hands out a range of the node's memory.
+// A first-fit allocator over a range of the node's memory.
 #pragma once
 
 #include <cstddef>
@@ -15,8 +15,8 @@ struct Extent {
   std::uint32_t bytes = 0;
 };
 
-// Memory is free again when its last holder lets go. Each request that the adapter has is a holder,
-// which is why no DMA can outlive its buffer.
+// A block is freed with its last reference. Each request in the adapter holds one, so no DMA can
+// outlive its buffer.
 using Block = std::shared_ptr<const Extent>;
 
 class Heap {
@@ -32,12 +32,12 @@ class Heap {
   Address last_place_for(std::size_t bytes) const;
 
  private:
-  using Gaps = std::map<Address, std::uint32_t>;
+  using FreeList = std::map<Address, std::uint32_t>;
 
-  Block carve(Gaps::iterator gap, Extent wanted);
+  Block carve(FreeList::iterator gap, Extent wanted);
 
   Extent extent_;
-  std::shared_ptr<Gaps> gaps_;  // a block may outlive its heap
+  std::shared_ptr<FreeList> free_;  // a block may outlive its heap
 };
 
 // How the driver divides the node's memory.

@@ -10,8 +10,8 @@
 namespace weft::driver {
 namespace {
 
-// What keeping it costs, so that empty messages count too.
-std::size_t weight_of(const Arrival& arrival) { return arrival.bytes.size() + 64; }
+// The memory that an unexpected message is charged. The overhead makes empty messages count too.
+std::size_t storage_cost(const Arrival& arrival) { return arrival.bytes.size() + 64; }
 
 bool failed(const std::shared_ptr<SendTask>& send) {
   return send && send->finished() && send->outcome != Outcome::kOk;
@@ -52,7 +52,7 @@ Message ReceiveTask::collect() {
   return inbox.deliver(*arrival, buffer);
 }
 
-// Its message is dropped, or it would fail every later receive with a wildcard too.
+// The peer is lost. Its message is dropped, or it would fail every later wildcard receive too.
 void ReceiveTask::give_up() {
   if (arrival) arrival->dropped = true;
   arrival.reset();
@@ -73,32 +73,32 @@ std::shared_ptr<ReceiveTask> Inbox::start(NodeId source, Tag tag,
   receive->buffer = buffer;
   receive->request = std::move(request);
 
-  drop_stale_unmatched();
+  drop_stale_unexpected();
   const auto found = first_for(*receive);
-  if (found == unmatched_.end()) {
-    receives_.push_back(receive);
+  if (found == unexpected_.end()) {
+    posted_.push_back(receive);
   } else if (match(*receive, found->second)) {
-    forget(found);
+    remove_unexpected(found);
   }
   return receive;
 }
 
-Inbox::Unmatched::iterator Inbox::forget(Unmatched::iterator unmatched) {
-  unmatched_bytes_ -= weight_of(*unmatched->second);
-  unfetched_.erase(unmatched->first);
-  return unmatched_.erase(unmatched);
+Inbox::Unexpected::iterator Inbox::remove_unexpected(Unexpected::iterator position) {
+  unexpected_bytes_ -= storage_cost(*position->second);
+  unfetched_.erase(position->first);
+  return unexpected_.erase(position);
 }
 
 void Inbox::add_service(const std::shared_ptr<Service>& service) {
   std::erase_if(services_, [](const auto& each) { return each->over(); });
   services_.push_back(service);
-  for (auto each = unmatched_.begin(); each != unmatched_.end();) {
-    each = service->take(*each->second) ? forget(each) : std::next(each);
+  for (auto each = unexpected_.begin(); each != unexpected_.end();) {
+    each = service->take(*each->second) ? remove_unexpected(each) : std::next(each);
   }
 }
 
 bool Inbox::expecting() const {
-  return !receives_.empty() ||
+  return !posted_.empty() ||
          std::ranges::any_of(services_, [](const auto& service) { return !service->over(); });
 }
 
@@ -112,8 +112,8 @@ void Inbox::take_receipt(const firmware::Inbound& entry) {
   if (entry.broadcast() == broadcast_) receipts_ |= std::uint64_t{1} << entry.source();
 }
 
-Inbox::Unmatched::iterator Inbox::first_for(const ReceiveTask& receive) {
-  return std::find_if(unmatched_.begin(), unmatched_.end(),
+Inbox::Unexpected::iterator Inbox::first_for(const ReceiveTask& receive) {
+  return std::find_if(unexpected_.begin(), unexpected_.end(),
                       [&](const auto& each) { return receive.accepts(*each.second); });
 }
 
@@ -122,7 +122,7 @@ std::optional<Envelope> Inbox::probe(NodeId source, Tag tag) {
   receive.source = source;
   receive.tag = tag;
   const auto found = first_for(receive);
-  if (found == unmatched_.end()) return std::nullopt;
+  if (found == unexpected_.end()) return std::nullopt;
   return found->second->envelope;
 }
 
@@ -141,7 +141,7 @@ void Inbox::take(const firmware::Inbound& entry) {
     if (header.role == Role::kReply) return fail_request(source, tag, header.outcome);
     return sender_.on_taken(source, tag, header.outcome);
   }
-  if (header.form == Form::kRecall) return give_back(source, tag);
+  if (header.form == Form::kRecall) return on_recall(source, tag);
   if (entry.bytes() < header.prefix_bytes()) return;  // no driver sent this
 
   auto arrival = std::make_shared<Arrival>();
@@ -149,12 +149,12 @@ void Inbox::take(const firmware::Inbound& entry) {
   arrival->envelope.source = source;
   arrival->envelope.tag = {static_cast<int>(tag), header.context};
   arrival->envelope.datagram = entry.operation() == firmware::Operation::kDatagram;
-  arrival->owes_taken = header.form == Form::kOffer || header.role == Role::kSynchronous;
+  arrival->owes_taken = header.form == Form::kRendezvous || header.role == Role::kSynchronous;
   read_payload(*arrival, header, entry);
   if (header.collective) {
     const firmware::Time sent =
         header.dated ? firmware::time_of_stamp(arrival->ticket, device_.now().value) : 0;
-    arrival->contributed = Cycles{static_cast<std::int64_t>(sent)};
+    arrival->sent_at = Cycles{static_cast<std::int64_t>(sent)};
   }
   if (arrival->owes_taken) obligations_.owe_taken({source, arrival->ticket});
   if (header.role == Role::kRequest) {
@@ -166,7 +166,7 @@ void Inbox::take(const firmware::Inbound& entry) {
 }
 
 void Inbox::fail_request(NodeId peer, std::uint32_t ticket, Outcome outcome) {
-  for (const auto& receive : receives_) {
+  for (const auto& receive : posted_) {
     SendTask* request = receive->request.get();
     if (request != nullptr && request->peer == peer && request->ticket == ticket) {
       request->outcome = outcome;
@@ -174,17 +174,17 @@ void Inbox::fail_request(NodeId peer, std::uint32_t ticket, Outcome outcome) {
   }
 }
 
-// A message that has been matched, or is being fetched, ends its send as it would have.
-void Inbox::give_back(NodeId source, std::uint32_t ticket) {
-  const auto found = std::find_if(unmatched_.begin(), unmatched_.end(), [&](const auto& each) {
+// Cancels a send for its sender, unless the message has been matched or is being fetched.
+void Inbox::on_recall(NodeId source, std::uint32_t ticket) {
+  const auto found = std::find_if(unexpected_.begin(), unexpected_.end(), [&](const auto& each) {
     const Arrival& arrival = *each.second;
     return arrival.envelope.source == source && arrival.ticket == ticket && arrival.owes_taken &&
            arrival.state != Arrival::State::kFetching;
   });
-  if (found == unmatched_.end()) return;
+  if (found == unexpected_.end()) return;
   found->second->outcome = Outcome::kCancelled;
   send_taken(*found->second);
-  forget(found);
+  remove_unexpected(found);
 }
 
 void Inbox::continue_message(const std::shared_ptr<Arrival>& arrival,
@@ -203,7 +203,7 @@ void Inbox::admit(const std::shared_ptr<Arrival>& arrival, const firmware::Inbou
   for (const auto& service : services_) {
     if (service->take(*arrival)) return;
   }
-  route(arrival);
+  dispatch(arrival);
 }
 
 void Inbox::read_payload(Arrival& arrival, const Header& header, const firmware::Inbound& entry) {
@@ -213,7 +213,7 @@ void Inbox::read_payload(Arrival& arrival, const Header& header, const firmware:
     return decode_word(ByteView{payload}.subspan(4 * index));
   };
   if (header.prefix_bytes() > 0) arrival.ticket = word(0);
-  if (header.form == Form::kOffer) {
+  if (header.form == Form::kRendezvous) {
     arrival.state = Arrival::State::kOffered;
     arrival.offer = {.operation = firmware::Operation::kGet,
                      .bytes = word(2),
@@ -227,8 +227,8 @@ void Inbox::read_payload(Arrival& arrival, const Header& header, const firmware:
 }
 
 bool Inbox::drop_if_stale(Arrival& arrival) {
-  if (!arrival.contributed ||
-      !incarnations_.peer_restarted_since(arrival.envelope.source, *arrival.contributed)) {
+  if (!arrival.sent_at ||
+      !incarnations_.peer_restarted_since(arrival.envelope.source, *arrival.sent_at)) {
     return false;
   }
   if (arrival.state == Arrival::State::kOffered) {
@@ -238,22 +238,22 @@ bool Inbox::drop_if_stale(Arrival& arrival) {
   return true;
 }
 
-void Inbox::drop_stale_unmatched() {
+void Inbox::drop_stale_unexpected() {
   if (!incarnations_.heard_any()) return;
-  for (auto each = unmatched_.begin(); each != unmatched_.end();) {
-    each = drop_if_stale(*each->second) ? forget(each) : std::next(each);
+  for (auto each = unexpected_.begin(); each != unexpected_.end();) {
+    each = drop_if_stale(*each->second) ? remove_unexpected(each) : std::next(each);
   }
 }
 
-void Inbox::route(const std::shared_ptr<Arrival>& arrival) {
+void Inbox::dispatch(const std::shared_ptr<Arrival>& arrival) {
   if (drop_if_stale(*arrival)) return;
-  for (auto each = receives_.begin(); each != receives_.end();) {
+  for (auto each = posted_.begin(); each != posted_.end();) {
     if (!(*each)->accepts(*arrival)) {
       ++each;
       continue;
     }
     const bool matched = match(**each, arrival);
-    each = receives_.erase(each);
+    each = posted_.erase(each);
     if (matched) return;
   }
   const bool offered = arrival->state == Arrival::State::kOffered;
@@ -263,8 +263,8 @@ void Inbox::route(const std::shared_ptr<Arrival>& arrival) {
     return;
   }
   arrival->early = !offered;
-  unmatched_.emplace(arrival->serial, arrival);
-  unmatched_bytes_ += weight_of(*arrival);
+  unexpected_.emplace(arrival->serial, arrival);
+  unexpected_bytes_ += storage_cost(*arrival);
   if (offered && arrival->role != Role::kSynchronous) unfetched_.emplace(arrival->serial, arrival);
 }
 
@@ -298,7 +298,7 @@ void Inbox::fetch(const std::shared_ptr<Arrival>& arrival, Block block) {
             const bool waits = arrival->role == Role::kSynchronous && !arrival->claimed;
             if (!waits || arrival->outcome != Outcome::kOk) send_taken(*arrival);
           }};
-  job.repeats_after_reset = [] { return true; };  // the key refuses an offer that is stale
+  job.repeats_after_reset = [] { return true; };  // safe, since a stale offer's key is refused
   job.add_transfer(arrival->offer);
   outbox_.add(std::move(job));
 }
@@ -332,7 +332,7 @@ Message Inbox::deliver(Arrival& arrival, std::optional<WritableBytes> buffer) {
   if (into.empty()) return message;
 
   if (!arrival.block && buffer) {
-    if (arrival.early) device_.read_memory(memory_.early.extent().address, into);  // for its time
+    if (arrival.early) device_.read_memory(memory_.early.extent().address, into);  // costs time
     std::copy_n(message.bytes.begin(), into.size(), into.begin());
   } else if (arrival.block && arrival.early) {
     device_.read_memory(arrival.block->address, into);
@@ -343,29 +343,29 @@ Message Inbox::deliver(Arrival& arrival, std::optional<WritableBytes> buffer) {
 }
 
 void Inbox::withdraw(ReceiveTask& receive) {
-  receives_.remove_if([&](const auto& each) { return each.get() == &receive; });
+  posted_.remove_if([&](const auto& each) { return each.get() == &receive; });
   const std::shared_ptr<Arrival> arrival = std::exchange(receive.arrival, nullptr);
-  if (!arrival || arrival->serial <= forgotten_) return;
+  if (!arrival || arrival->serial <= last_discarded_) return;
   arrival->claimed = false;
   arrival->early = true;
-  route(arrival);
+  dispatch(arrival);
 }
 
-std::string Inbox::describe_unmatched() const {
-  if (unmatched_.empty()) return {};
-  const Envelope& oldest = unmatched_.begin()->second->envelope;
+std::string Inbox::describe_unexpected() const {
+  if (unexpected_.empty()) return {};
+  const Envelope& oldest = unexpected_.begin()->second->envelope;
   return fmt::format(" (it has not received {} message{} from {}{})",
-                     unmatched_.size() == 1 ? "a" : std::to_string(unmatched_.size()),
-                     unmatched_.size() == 1 ? "" : "s, the first",
+                     unexpected_.size() == 1 ? "a" : std::to_string(unexpected_.size()),
+                     unexpected_.size() == 1 ? "" : "s, the first",
                      describe_match(oldest.source, oldest.tag),
                      full() ? ", and has no room for more" : "");
 }
 
 bool Inbox::on_peer_restart(const PeerRestart& restart) {
   for (const auto& service : services_) service->on_peer_restart(restart.peer);
-  drop_stale_unmatched();
+  drop_stale_unexpected();
   bool any = false;
-  for (const auto& receive : receives_) {
+  for (const auto& receive : posted_) {
     if (!receive->request || !receive->request->is_lost_in(restart)) continue;
     receive->request->outcome = Outcome::kPeerReset;
     any = true;
@@ -387,7 +387,7 @@ std::vector<NodeId> Inbox::discard_queue() {
 
 std::vector<NodeId> Inbox::restart() {
   std::vector<NodeId> asked;
-  for (const auto& receive : std::exchange(receives_, {})) {
+  for (const auto& receive : std::exchange(posted_, {})) {
     if (receive->request) asked.push_back(receive->source);
     receive->failure = std::make_exception_ptr(
         TransferError{"waiting for " + receive->awaited(), receive->source, Outcome::kCancelled});
@@ -395,10 +395,10 @@ std::vector<NodeId> Inbox::restart() {
   ++restarts_;
   services_.clear();
   unfinished_.clear();
-  unmatched_.clear();
+  unexpected_.clear();
   unfetched_.clear();
-  unmatched_bytes_ = 0;
-  forgotten_ = arrivals_;
+  unexpected_bytes_ = 0;
+  last_discarded_ = arrivals_;
   began_ = device_.now();
   return asked;
 }

@@ -1,4 +1,5 @@
-// The receiving half of protocol.hpp: matches arrivals with receives, each in its own order.
+// The receiving half of protocol.hpp. It matches arrivals with receives, oldest first, using a
+// queue of posted receives and a queue of unexpected messages.
 #pragma once
 
 #include <exception>
@@ -16,9 +17,9 @@ struct Arrival {
   Envelope envelope;
   Role role = Role::kPlain;
   std::uint32_t ticket = 0;
-  std::uint32_t answers = 0;  // a reply's request
+  std::uint32_t answers = 0;  // in a reply, the ticket of its request
   // Only for a collective's message: when it was sent, or 0 if it is not dated.
-  std::optional<Cycles> contributed;
+  std::optional<Cycles> sent_at;
   State state = State::kHere;
   Outcome outcome = Outcome::kOk;
   bool owes_taken = false;
@@ -26,9 +27,9 @@ struct Arrival {
   bool dropped = false;  // its receive gave up on the sender, and no other will get it
   bool early = false;    // it went to the driver's buffer, so a copy to the program's costs time
 
-  Bytes bytes;              // of a whole message
-  firmware::Request offer;  // the get of an offered one
-  Block block;              // where that goes
+  Bytes bytes;              // an eager message's payload
+  firmware::Request offer;  // the get that fetches a rendezvous message
+  Block block;              // that get's destination
 };
 
 // Answers messages for the program, even while that computes.
@@ -85,7 +86,7 @@ class Inbox {
   // Reads and pops an entry of the inbound queue.
   void take(const firmware::Inbound& entry);
 
-  // Fetches offers that no receive has asked for yet, so that their senders can go on.
+  // Fetches unexpected rendezvous messages while there is room, so that their senders can go on.
   void fetch_early();
 
   void add_service(const std::shared_ptr<Service>& service);  // it may take earlier messages too
@@ -95,8 +96,8 @@ class Inbox {
   std::uint64_t receipts() const { return receipts_; }  // a bit for each source
 
   bool expecting() const;
-  bool full() const { return unmatched_bytes_ >= memory_.early.extent().bytes; }
-  std::string describe_unmatched() const;  // a remark for a report, or nothing
+  bool full() const { return unexpected_bytes_ >= memory_.early.extent().bytes; }
+  std::string describe_unexpected() const;  // a remark for a report, or nothing
 
   // Fails the requests that the peer has forgotten, and returns whether there were any.
   bool on_peer_restart(const PeerRestart& restart);
@@ -110,23 +111,23 @@ class Inbox {
 
  private:
   friend ReceiveTask;
-  using Unmatched = std::map<std::uint64_t, std::shared_ptr<Arrival>>;  // by serial
+  using Unexpected = std::map<std::uint64_t, std::shared_ptr<Arrival>>;  // by serial
 
   void take_receipt(const firmware::Inbound& entry);
-  void give_back(NodeId source, std::uint32_t ticket);
+  void on_recall(NodeId source, std::uint32_t ticket);
   void fail_request(NodeId peer, std::uint32_t ticket, Outcome outcome);
   void continue_message(const std::shared_ptr<Arrival>& arrival, const firmware::Inbound& entry);
   void read_payload(Arrival& arrival, const Header& header, const firmware::Inbound& entry);
   void admit(const std::shared_ptr<Arrival>& arrival, const firmware::Inbound& last);
   // Ends a collective's message if its sender has restarted since, and returns whether it did.
   bool drop_if_stale(Arrival& arrival);
-  void drop_stale_unmatched();
-  void route(const std::shared_ptr<Arrival>& arrival);
+  void drop_stale_unexpected();
+  void dispatch(const std::shared_ptr<Arrival>& arrival);
   bool match(ReceiveTask& receive, const std::shared_ptr<Arrival>& arrival);
   void fetch(const std::shared_ptr<Arrival>& arrival, Block block);
   void send_taken(Arrival& arrival);
-  Unmatched::iterator forget(Unmatched::iterator unmatched);  // returns the next
-  Unmatched::iterator first_for(const ReceiveTask& receive);
+  Unexpected::iterator remove_unexpected(Unexpected::iterator position);  // returns the next
+  Unexpected::iterator first_for(const ReceiveTask& receive);
   Message deliver(Arrival& arrival, std::optional<WritableBytes> buffer);
   void withdraw(ReceiveTask& receive);
 
@@ -138,17 +139,17 @@ class Inbox {
   Obligations& obligations_;
   const Incarnations& incarnations_;
   Cycles began_;
-  std::list<std::shared_ptr<ReceiveTask>> receives_;       // unmatched, oldest first
+  std::list<std::shared_ptr<ReceiveTask>> posted_;         // unmatched, oldest first
   std::map<NodeId, std::shared_ptr<Arrival>> unfinished_;  // by source
-  Unmatched unmatched_;
-  Unmatched unfetched_;                             // those of them that fetch_early() may fetch
+  Unexpected unexpected_;
+  Unexpected unfetched_;                            // the unexpected offers not yet fetched
   std::vector<std::shared_ptr<Service>> services_;  // oldest first
   std::uint32_t broadcast_ = 0;
   std::uint64_t receipts_ = 0;
   std::uint64_t restarts_ = 0;
-  std::size_t unmatched_bytes_ = 0;
+  std::size_t unexpected_bytes_ = 0;
   std::uint64_t arrivals_ = 0;
-  std::uint64_t forgotten_ = 0;  // arrivals up to this one came before the last restart
+  std::uint64_t last_discarded_ = 0;  // arrivals up to this one came before the last restart
 };
 
 }  // namespace weft::driver

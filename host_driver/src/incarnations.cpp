@@ -9,7 +9,7 @@ using firmware::Restart;
 void Incarnations::on_notice(const firmware::Notice& notice) {
   Cycles& latest = latest_[{NodeId{static_cast<int>(notice.node)}, notice.restart}];
   latest = std::max(latest, Cycles{static_cast<std::int64_t>(notice.time)});
-  news_.push_back(notice);
+  notices_.push_back(notice);
   if (notice.expelled) expelled_.insert(NodeId{static_cast<int>(notice.node)});
 }
 
@@ -37,9 +37,9 @@ void Incarnations::add_real_numbers(const std::vector<NodeId>& peers,
   }
 }
 
-std::vector<PeerRestart> Incarnations::take_news() {
+std::vector<PeerRestart> Incarnations::take_restarts() {
   std::vector<PeerRestart> restarts;
-  for (const firmware::Notice& notice : std::exchange(news_, {})) {
+  for (const firmware::Notice& notice : std::exchange(notices_, {})) {
     const auto member = std::ranges::find(members_, NodeId{static_cast<int>(notice.node)});
     if (member == members_.end()) continue;
     const NodeId peer{static_cast<int>(member - members_.begin())};

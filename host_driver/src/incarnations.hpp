@@ -17,8 +17,8 @@ namespace weft::driver {
 struct PeerRestart {
   NodeId peer;
   Cycles time;
-  bool whole_node = false;  // so its adapter was reset too
-  bool has_left = false;    // the partition, so not even its new incarnation can answer
+  bool whole_node = false;  // its adapter was reset too, not just its program
+  bool has_left = false;    // it left the partition, so its new incarnation cannot answer
 };
 
 class Incarnations {
@@ -41,14 +41,14 @@ class Incarnations {
   // Adds the real numbers that these peers have in the present partition.
   void add_real_numbers(const std::vector<NodeId>& peers, firmware::NodeSet& nodes) const;
 
-  bool has_news() const { return !news_.empty(); }
-  std::vector<PeerRestart> take_news();
+  bool has_notices() const { return !notices_.empty(); }
+  std::vector<PeerRestart> take_restarts();
 
   bool heard_any() const { return !latest_.empty(); }
-  bool has_left(NodeId peer) const;  // this partition, by being reset
+  bool has_left(NodeId peer) const;  // whether a reset took it out of this partition
   bool node_reset_since(NodeId real, Cycles time) const;
-  bool peer_reset_since(NodeId peer, Cycles time) const;      // as a whole
-  bool peer_restarted_since(NodeId peer, Cycles time) const;  // in either way
+  bool peer_reset_since(NodeId peer, Cycles time) const;      // the whole node
+  bool peer_restarted_since(NodeId peer, Cycles time) const;  // the node or its user channel
 
  private:
   bool heard_since(NodeId real, firmware::Restart restart, Cycles time) const;
@@ -59,7 +59,7 @@ class Incarnations {
   std::set<NodeId> expelled_;
   std::map<std::pair<NodeId, firmware::Restart>, Cycles> latest_;
   std::map<NodeId, Cycles> last_reset_order_;
-  std::vector<firmware::Notice> news_;
+  std::vector<firmware::Notice> notices_;
   bool announced_any_ = false;
 };
 

@@ -5,7 +5,7 @@
 namespace weft::driver {
 namespace {
 
-// A silent peer keeps its beat, and the rest of the system channel's room is for orders.
+// A beat to a silent peer holds its ticket, so beats are limited to leave some tickets for orders.
 constexpr int kMostBeats = 16;
 
 }  // namespace
@@ -55,10 +55,10 @@ void Membership::serve() {
     if (!peer.beat.active()) continue;
     if (peer.beat.finished()) {
       peer.due = peer.sent + heartbeat_.period;
-      hear(id, peer, peer.beat.end().answer);
+      on_beat_reply(id, peer, peer.beat.end().answer);
     } else if (now >= peer.due) {
       if (system_.quiet() && !peer.delivered_within) peer.delivered_within = now - peer.sent;
-      if (!may_be_held_up(peer)) {
+      if (!may_be_congested(peer)) {
         set_alive(id, peer, false);
         // The adapter goes on trying, unless the peer took the beat and died before it answered.
         if (system_.quiet()) peer.beat.end();
@@ -80,10 +80,10 @@ void Membership::serve() {
   }
 }
 
-// While a fault manager reports congestion, a beat may take any time to be delivered, and the
-// manager will cut a dead peer's route. The answer then gets a few times as long, since a node
-// whose processor has hung still takes its beats.
-bool Membership::may_be_held_up(const Peer& peer) const {
+// While a fault manager reports congestion, a late beat proves nothing, and the manager will cut a
+// dead peer's route. Once the beat is delivered, the answer gets a few times the delivery time and
+// no more, since a node whose processor has hung still accepts beats.
+bool Membership::may_be_congested(const Peer& peer) const {
   constexpr int kDeliveryTimes = 4;
   const Cycles waited = device_.now() - peer.sent;
   if (peer.delivered_within && waited.value >= kDeliveryTimes * peer.delivered_within->value)
@@ -101,8 +101,8 @@ void Membership::send_beat(NodeId id, Peer& peer) {
   peer.due = peer.sent + (went ? heartbeat_.patience : heartbeat_.period);
 }
 
-// A peer that has restarted between two beats is lost and found, since it has forgotten its waits.
-void Membership::hear(NodeId id, Peer& peer, firmware::Answer answer) {
+// A peer that restarted between two beats is reported lost and then alive, so that waits on it end.
+void Membership::on_beat_reply(NodeId id, Peer& peer, firmware::Answer answer) {
   if (answer.status == OrderStatus::kUndelivered) return set_alive(id, peer, false);
   if (peer.life && *peer.life != answer.value && peer.alive) {
     set_alive(id, peer, false);

@@ -1,5 +1,5 @@
-// Tells which peers are alive. A heartbeat is a remote call, which any node's firmware answers: on
-// the system channel, neither a full queue nor a long transfer can delay it.
+// A heartbeat failure detector. A beat is a remote call, which any node's firmware answers. It uses
+// the system channel, so neither a full queue nor a long transfer can delay it.
 #pragma once
 
 #include <map>
@@ -25,7 +25,7 @@ class Membership {
   bool lost_since(NodeId peer, Cycles time) const;
 
   std::optional<Cycles> next_due() const;
-  void serve();  // after the system channel has been
+  void serve();  // call this after serving the system channel
 
  private:
   struct Peer {
@@ -34,14 +34,14 @@ class Membership {
     std::optional<Cycles> delivered_within;  // of an overdue beat
     Cycles due;                              // to send a beat, or to give up on one
     bool alive = true;
-    std::optional<Cycles> lost;  // when it last was
+    std::optional<Cycles> lost;  // when it was last found lost
     std::optional<std::uint32_t> life;
   };
 
   bool may_beat() const;
-  bool may_be_held_up(const Peer& peer) const;
+  bool may_be_congested(const Peer& peer) const;
   void send_beat(NodeId id, Peer& peer);
-  void hear(NodeId id, Peer& peer, firmware::Answer answer);
+  void on_beat_reply(NodeId id, Peer& peer, firmware::Answer answer);
   void set_alive(NodeId id, Peer& peer, bool now_alive);
 
   Device& device_;

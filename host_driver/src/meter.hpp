@@ -21,12 +21,12 @@ class Meter {
   Activity activity_ = Activity::kWaiting;
 };
 
-class Doing {
+class ActivityScope {
  public:
-  Doing(Meter& meter, Activity activity) : meter_{meter}, before_{meter.set(activity)} {}
-  Doing(const Doing&) = delete;
-  Doing& operator=(const Doing&) = delete;
-  ~Doing() { meter_.set(before_); }
+  ActivityScope(Meter& meter, Activity activity) : meter_{meter}, before_{meter.set(activity)} {}
+  ActivityScope(const ActivityScope&) = delete;
+  ActivityScope& operator=(const ActivityScope&) = delete;
+  ~ActivityScope() { meter_.set(before_); }
 
  private:
   Meter& meter_;

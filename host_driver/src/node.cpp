@@ -147,7 +147,7 @@ std::size_t Node::wait_any(const std::vector<Waitable*>& operations, Timeout tim
     return std::find_if(active.begin(), active.end(),
                         [&](std::size_t i) { return engine_->is_over(*operations[i]->task_); });
   };
-  const driver::Doing doing{enter().meter, Activity::kWaiting};
+  const driver::ActivityScope doing{enter().meter, Activity::kWaiting};
   const auto one_is_ready = [&] {
     Activity busiest = Activity::kWaiting;
     for (const std::size_t i : active)

@@ -6,7 +6,7 @@
 
 namespace weft::driver {
 
-// The adapter would refuse it too, but only after whatever request came before it.
+// The adapter would refuse a bad peer too, but only after the requests ahead of it had ended.
 void check_peer(Engine& engine, NodeId peer) {
   if (peer == kAnyNode) throw UsageError{"kAnyNode is for receives and probes; name the peer"};
   check_member(peer, engine.size());
@@ -21,7 +21,7 @@ void check_destination(Engine& engine, NodeId peer) {
 std::shared_ptr<SendTask> begin_send(Engine& engine, const Outgoing& message) {
   check_destination(engine, message.peer);
   check_tag(message.tag);
-  const Doing sending{engine.meter, Activity::kSending};
+  const ActivityScope sending{engine.meter, Activity::kSending};
   // A long message that is sent again after a failure may need the room that it had before.
   if (engine.remote_memory.fencing() && !engine.control.in_handler() &&
       !engine.memory.offered.try_allocate(message.bytes.size())) {

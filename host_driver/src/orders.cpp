@@ -178,7 +178,7 @@ void Orders::poke(const std::vector<NodeId>& nodes, Address address, ByteView by
   end(engine_.system.load(set_of(nodes), buffer(bytes), address, bytes.size(), deadline_));
 }
 
-// The checksum is free here, as one that is made with the image would be.
+// The checksum costs no simulated time, since a real one would be computed when the image is built.
 void Orders::install(const std::vector<NodeId>& nodes, Address address, ByteView image) {
   firmware::Checksum sum;
   for (std::size_t at = 0; at < image.size(); at += 4) sum.add(decode_word(image.subspan(at)));

@@ -39,7 +39,7 @@ class Orders {
   void end(const firmware::Tally& tally) const;
 
   Engine& engine_;
-  const Doing sending_{engine_.meter, Activity::kSending};
+  const ActivityScope sending_{engine_.meter, Activity::kSending};
   Timeout timeout_;
   firmware::Time deadline_ = firmware::kNever;
   std::string_view order_;

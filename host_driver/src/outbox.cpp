@@ -9,9 +9,9 @@ namespace {
 constexpr std::uint32_t kLongestEntry = 8U << 20U;
 constexpr std::size_t kRequestsForPeer = 2;  // one under way, and one ready to follow it
 constexpr std::size_t kLongestBatch = 8;
-// Beyond these, a slot goes only to a peer that has none.
+// Once so many slots are in use, another goes only to a peer that has none.
 constexpr std::size_t kSharedSlots = 8;
-// The bits of an ID below these are the job's own: receipts return them.
+// The peer's field in a request ID. The bits below it are the job's own, and receipts return them.
 constexpr adapter::Field kIdPeer{5, 11, 0};
 
 }  // namespace
@@ -31,13 +31,13 @@ void Outbox::add(Job job) {
   const NodeId id = job.peer;
   Peer& peer = peers_[id];
   peer.jobs.push_back(std::move(job));
-  line_up(id, peer);
+  enqueue(id, peer);
 }
 
-void Outbox::line_up(NodeId id, Peer& peer) {
-  if (peer.in_line || peer.whole == peer.jobs.size()) return;
-  peer.in_line = true;
-  line_.push_back(id);
+void Outbox::enqueue(NodeId id, Peer& peer) {
+  if (peer.queued || peer.posted == peer.jobs.size()) return;
+  peer.queued = true;
+  ready_.push_back(id);
 }
 
 std::size_t Outbox::room_for(const Peer& peer) const {
@@ -49,20 +49,20 @@ std::size_t Outbox::room_for(const Peer& peer) const {
 }
 
 void Outbox::post() {
-  while (!line_.empty() && slots_used_ < kSlots) {
-    const NodeId id = line_.front();
-    line_.pop_front();
+  while (!ready_.empty() && slots_used_ < kSlots) {
+    const NodeId id = ready_.front();
+    ready_.pop_front();
     Peer& peer = peers_.at(id);
-    peer.in_line = false;
+    peer.queued = false;
     const std::size_t room = room_for(peer);
-    if (room == 0) continue;  // its next completion lines it up again
+    if (room == 0) continue;  // its next completion queues it again
     post_batch(id, peer, room);
-    line_up(id, peer);
+    enqueue(id, peer);
   }
 }
 
 void Outbox::post_batch(NodeId id, Peer& peer, std::size_t room) {
-  const std::vector<firmware::Request>& entries = peer.jobs[peer.whole].entries;
+  const std::vector<firmware::Request>& entries = peer.jobs[peer.posted].entries;
   const std::size_t count = std::min(room, entries.size() - peer.next_entry);
   for (std::size_t i = 0; i < count; ++i) {
     firmware::Request entry = entries[peer.next_entry++];
@@ -76,7 +76,7 @@ void Outbox::post_batch(NodeId id, Peer& peer, std::size_t room) {
   peer.batches.push_back(count);
   if (peer.next_entry < entries.size()) return;
   peer.next_entry = 0;
-  ++peer.whole;
+  ++peer.posted;
 }
 
 void Outbox::reap() {
@@ -91,18 +91,18 @@ void Outbox::complete(NodeId id, Outcome outcome) {
   Peer& peer = peers_.at(id);
   slots_used_ -= peer.batches.front();
   peer.batches.pop_front();
-  if (peer.whole == 0 && outcome == Outcome::kOk) return line_up(id, peer);
+  if (peer.posted == 0 && outcome == Outcome::kOk) return enqueue(id, peer);
 
-  if (peer.whole > 0) {
-    --peer.whole;
+  if (peer.posted > 0) {
+    --peer.posted;
   } else {
     peer.next_entry = 0;
   }
   Job job = std::move(peer.jobs.front());
   peer.jobs.pop_front();
-  line_up(id, peer);
+  enqueue(id, peer);
   if (peer.jobs.empty()) {
-    std::erase(line_, id);
+    std::erase(ready_, id);
     peers_.erase(id);
   }
   const auto repeats = std::exchange(job.repeats_after_reset, nullptr);
@@ -127,7 +127,7 @@ void Outbox::cancel_all() {
       }
     }
   }
-  line_.clear();
+  ready_.clear();
 }
 
 }  // namespace weft::driver

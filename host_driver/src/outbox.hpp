@@ -20,8 +20,8 @@ struct Job {
   std::vector<firmware::Request> entries{};  // the outbox adds `peer`, `more` and most of `id`
   Block buffer{};                            // held for as long as the adapter may use it
   std::function<void(Outcome)> on_end{};
-  // The first request to a peer fails after that peer's reset, however long ago. If this says so
-  // then, the job goes once more, behind the peer's others.
+  // The first request to a peer fails after that peer's reset, however long ago. If this returns
+  // true after such a failure, the job is sent once more, behind the peer's other jobs.
   std::function<bool()> repeats_after_reset{};
 
   // Appends a put or get of any length.
@@ -37,7 +37,7 @@ class Outbox {
   explicit Outbox(UserMailbox& mailbox) : mailbox_{mailbox} {}
 
   void add(Job job);  // does not use the device
-  void post();        // as much as may go now
+  void post();        // gives the adapter as many entries as the slots allow
   void reap();
 
   std::vector<NodeId> busy_peers() const;
@@ -48,20 +48,20 @@ class Outbox {
  private:
   struct Peer {
     std::deque<Job> jobs;             // in order: first those that are wholly posted
-    std::size_t whole = 0;            // how many those are
+    std::size_t posted = 0;           // how many those are
     std::size_t next_entry = 0;       // of the job after them
     std::deque<std::size_t> batches;  // entries in each request that the adapter has
-    bool in_line = false;
+    bool queued = false;
   };
 
   std::size_t room_for(const Peer& peer) const;
   void post_batch(NodeId id, Peer& peer, std::size_t room);
-  void line_up(NodeId id, Peer& peer);
+  void enqueue(NodeId id, Peer& peer);
   void complete(NodeId id, Outcome outcome);
 
   UserMailbox& mailbox_;
   std::map<NodeId, Peer> peers_;  // those that have jobs
-  std::deque<NodeId> line_;       // those with something to post, in turn
+  std::deque<NodeId> ready_;      // those with something to post, served round-robin
   std::size_t slots_used_ = 0;
 };
 

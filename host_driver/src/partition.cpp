@@ -19,10 +19,10 @@ std::vector<NodeId> satellites_of(const Engine& engine, std::vector<NodeId> memb
   return members;
 }
 
-// For orders that may be given twice. The first to a node fails after that node's reset, however
-// long ago, so each turn of this loop is due to a reset of its own.
+// Only for idempotent orders. The first order to a node fails after that node's reset, however long
+// ago. Each retry needs a reset of its own, so the loop ends.
 template <typename Give>
-auto in_spite_of_resets(Give give) {
+auto retry_after_resets(Give give) {
   for (;;) {
     try {
       return give();
@@ -34,7 +34,7 @@ auto in_spite_of_resets(Give give) {
 
 bool is_free(Engine& engine, Orders& orders, NodeId node) {
   if (engine.allocated.contains(node)) return false;
-  return node == engine.real_id() || !in_spite_of_resets([&] { return orders.has_program(node); });
+  return node == engine.real_id() || !retry_after_resets([&] { return orders.has_program(node); });
 }
 
 std::optional<NodeId> first_reset(const Engine& engine, const std::vector<NodeId>& nodes,
@@ -62,7 +62,7 @@ void order_members(Engine& engine, const std::vector<NodeId>& nodes, Cycles form
   check();
 }
 
-// A program that ran on while another was reset would see its messages to that one fail.
+// All are stopped first, or one still running would see its messages to a reset one fail.
 void end_programs(Orders& orders, const std::vector<NodeId>& satellites, bool may_be_running) {
   if (may_be_running && satellites.size() > 1) orders.signal(satellites, Signal::kStop);
   orders.signal(satellites, Signal::kReset);
@@ -72,8 +72,8 @@ void dissolve(Engine& engine, const std::vector<NodeId>& members, Cycles formed,
               bool may_be_running, Timeout timeout) {
   Orders orders{engine, timeout};
   for (const NodeId member : members) engine.allocated.erase(member);
-  in_spite_of_resets([&] {
-    // What a member has run since its own reset is not this partition's to end.
+  retry_after_resets([&] {
+    // A program that a member has started since its own reset does not belong to this partition.
     std::vector<NodeId> remaining;
     for (const NodeId member : members) {
       const bool left = engine.incarnations.node_reset_since(member, formed);
@@ -208,7 +208,7 @@ void Partition::halt(Timeout timeout) {
   });
 }
 
-// The others may never end without a member that was reset, so that ends the wait for any of them.
+// The other programs may never end once a member has been reset, so a reset ends the whole wait.
 void Partition::wait(Timeout timeout) {
   const auto engine = enter();
   const auto broken = [&] { return first_reset(*engine, members_, formed_).has_value(); };

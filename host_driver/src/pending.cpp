@@ -55,7 +55,7 @@ Message Waitable::finish(Timeout timeout) {
   const driver::Task& task = active_task(task_);
   const auto engine = driver::Engine::of(engine_);
   engine->enter();
-  const driver::Doing doing{engine->meter, task.activity()};
+  const driver::ActivityScope doing{engine->meter, task.activity()};
   engine->wait(
       [&] {
         engine->meter.set(task.activity());

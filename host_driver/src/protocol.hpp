@@ -1,17 +1,17 @@
 // How tagged messages are carried by the adapter's. Each is one packet, whose tag is the program's
 // and whose parameter is a Header, so small and large ones keep their order.
 //
-//   kWhole   [ticket] bytes               the ticket only if the role awaits an answer, or dated
-//   kOffer   ticket address length key    the receiver gets the bytes from the sender's memory
-//   kTaken                                ends an offer or a synchronous send; with the role
-//                                         kReply, it ends a request whose reply was lost
-//   kRecall                               asks for a kTaken of kCancelled, if nothing has taken it
+//   kEager       [ticket] bytes             the ticket only if dated, or if an answer is awaited
+//   kRendezvous  ticket address length key  an "offer": the receiver fetches the bytes with a get
+//   kTaken                                  acknowledges an offer or a synchronous send; with the
+//                                           role kReply, it ends a request whose reply was lost
+//   kRecall                                 asks to cancel a message that is still unmatched
 //
 // In a kTaken, a kRecall and a reply, the tag is the ticket that they answer. A
-// firmware::Endpoint's message reads as a plain kWhole, though it may have several packets.
+// firmware::Endpoint's message reads as a plain kEager, though it may have several packets.
 //
-// A ticket is the low word of the cycle in which it was issued. So a node's tickets do not repeat
-// after a reset, and anyone can tell which incarnation one is from.
+// A ticket identifies a send. It is the low word of the cycle in which it was issued, so tickets do
+// not repeat after a reset, and anyone can tell which incarnation one is from.
 //
 // A collective must not use a message from before its sender's restart, but notices and messages
 // take different channels and may be read in either order. So a node that has announced a restart
@@ -26,7 +26,7 @@
 
 namespace weft::driver {
 
-enum class Form : std::uint32_t { kWhole, kOffer, kTaken, kRecall };
+enum class Form : std::uint32_t { kEager, kRendezvous, kTaken, kRecall };
 enum class Role : std::uint32_t { kPlain, kSynchronous, kRequest, kReply };
 
 // For a ticket within 2^31 cycles of `time`.
@@ -44,7 +44,7 @@ struct Header {
   // Set in a header that would otherwise look like the offset of a later packet.
   static constexpr adapter::Field kNoOffset{31, 1, 0};
 
-  Form form = Form::kWhole;
+  Form form = Form::kEager;
   Role role = Role::kPlain;
   Context context{};
   Outcome outcome = Outcome::kOk;  // of the get, in a kTaken
@@ -67,12 +67,12 @@ struct Header {
   }
 
   bool awaits_answer() const {
-    return form == Form::kOffer || role == Role::kSynchronous || role == Role::kRequest;
+    return form == Form::kRendezvous || role == Role::kSynchronous || role == Role::kRequest;
   }
 
-  // Of the payload, before any of the program's bytes.
+  // The protocol's own bytes at the front of the payload.
   std::uint32_t prefix_bytes() const {
-    if (form == Form::kOffer) return 16;
+    if (form == Form::kRendezvous) return 16;
     return awaits_answer() || dated ? 4 : 0;
   }
 };

@@ -92,8 +92,8 @@ std::uint32_t RemoteMemory::open_offers() {
   return offers_.key();
 }
 
-std::shared_ptr<Registration> RemoteMemory::enrol(const firmware::Region& entry,
-                                                  const Block& block) {
+std::shared_ptr<Registration> RemoteMemory::add_region(const firmware::Region& entry,
+                                                       const Block& block) {
   auto region = std::make_shared<Registration>(Registration{entry, block});
   open_.at(entry.number) = region;
   firmware::open_region(bus_, firmware::Channel::kUser, entry);
@@ -116,19 +116,19 @@ std::shared_ptr<Registration> RemoteMemory::open(std::size_t bytes, ByteView con
                                new_secret(),
                                access != Access::kWrite,
                                access != Access::kRead};
-  return enrol(entry, block);
+  return add_region(entry, block);
 }
 
-// Heaps fill from the bottom.
-Landing RemoteMemory::choose_landing(std::size_t bytes) {
+// Heaps fill from the bottom, so the top of one is the likeliest place to be free on every node.
+BroadcastBuffer RemoteMemory::choose_broadcast_buffer(std::size_t bytes) {
   const std::uint32_t fitting = memory_.offered.allocate(bytes)->bytes;
   return {memory_.general.last_place_for(fitting), fitting, new_secret()};
 }
 
-std::shared_ptr<Registration> RemoteMemory::try_open(const Landing& landing) {
-  if (open_[Landing::kRegion]) return nullptr;
-  const Block block = memory_.general.try_allocate_at(landing.address, landing.bytes);
-  return block ? enrol(landing.entry(), block) : nullptr;
+std::shared_ptr<Registration> RemoteMemory::try_open(const BroadcastBuffer& target) {
+  if (open_[BroadcastBuffer::kRegion]) return nullptr;
+  const Block block = memory_.general.try_allocate_at(target.address, target.bytes);
+  return block ? add_region(target.entry(), block) : nullptr;
 }
 
 void RemoteMemory::close_withdrawn() {

@@ -19,7 +19,7 @@ struct Registration {
 };
 
 // Where a broadcast is written. Its packets carry one address and key for all their receivers.
-struct Landing {
+struct BroadcastBuffer {
   static constexpr std::uint32_t kRegion = kMaxRegions - 1;  // the last that a program is given
 
   Address address = 0;
@@ -44,9 +44,10 @@ class RemoteMemory {
 
   // `contents` is empty for zeros.
   std::shared_ptr<Registration> open(std::size_t bytes, ByteView contents, Access access);
-  // One that other nodes are likely to have free. Throws LimitError.
-  Landing choose_landing(std::size_t bytes);
-  std::shared_ptr<Registration> try_open(const Landing& landing);  // null if it is not free here
+  // Chooses an address that other nodes are likely to have free. Throws LimitError.
+  BroadcastBuffer choose_broadcast_buffer(std::size_t bytes);
+  std::shared_ptr<Registration> try_open(
+      const BroadcastBuffer& target);  // null if it is not free here
   // For a destructor, which may not touch the device: close_withdrawn() does the work.
   void withdraw(std::shared_ptr<Registration> region) { withdrawn_.push_back(std::move(region)); }
   void close_withdrawn();
@@ -56,8 +57,8 @@ class RemoteMemory {
   void revoke_programs_regions();  // gives each a new key
   void revoke_withdrawn();
 
-  // The adapter still answers the gets that it admitted before a key went, and a new incarnation's
-  // bytes must not go out as the old one's. So retired memory is held until the next fence ends.
+  // The adapter still answers gets that it accepted before a key was revoked, and they must not
+  // read a new incarnation's bytes. So retired memory is held until the next fence ends.
   void retire(const std::vector<Block>& blocks);
   void fence(NodeId self);
   bool fencing() const { return fences_under_way_ > 0; }
@@ -67,7 +68,7 @@ class RemoteMemory {
 
  private:
   std::uint32_t new_secret() { return firmware::secret_of(real_id_.value, ++secrets_); }
-  std::shared_ptr<Registration> enrol(const firmware::Region& entry, const Block& block);
+  std::shared_ptr<Registration> add_region(const firmware::Region& entry, const Block& block);
 
   DeviceBus bus_;
   Memory& memory_;

@@ -5,8 +5,8 @@
 
 namespace weft::driver {
 
-// The notice has the reset's time, since what a peer began after that never met the old
-// incarnation. The firmware spaces its retries by a notice's age, so that age is limited.
+// The notice carries the reset's time, since whatever a peer began later is unaffected. The
+// firmware backs off its retries by a notice's age, so that age is limited.
 void Engine::announce_reset(Cycles reset_at) {
   constexpr Cycles kOldestNotice{1 << 16};
   const Cycles began = inbox.incarnation_began();
@@ -57,8 +57,8 @@ void Engine::renew_offers() {
   if (size() > 0) remote_memory.fence(id());
 }
 
-void Engine::heed_restarts() {
-  for (const PeerRestart& restart : incarnations.take_news()) {
+void Engine::handle_restarts() {
+  for (const PeerRestart& restart : incarnations.take_restarts()) {
     // Whatever the old incarnation had answered came before its notice, and still counts.
     outbox.reap();
     take_known_entries();
@@ -69,8 +69,8 @@ void Engine::heed_restarts() {
     const bool failed_sends = sender.on_peer_restart(restart);
     const bool failed_requests = inbox.on_peer_restart(restart);
     if (restart.whole_node && (failed_sends || failed_requests)) {
-      // The adapter fails its next request to that peer. Since the reset has been reported, an
-      // empty get takes that failure, and the program can try again at once.
+      // The adapter will fail its next request to that peer. The reset is already reported, so an
+      // empty get absorbs that failure, and the program can retry at once.
       outbox.add({restart.peer, {{.operation = firmware::Operation::kGet}}});
     }
   }

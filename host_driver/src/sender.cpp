@@ -42,12 +42,12 @@ std::shared_ptr<SendTask> Sender::start(const Outgoing& message) {
     return task;
   }
 
-  Header header{Form::kWhole, message.role, message.tag.context};
+  Header header{Form::kEager, message.role, message.tag.context};
   header.collective = message.collective;
   header.dated = message.collective && incarnations_.announced_any();
   Block offer;
   if (header.prefix_bytes() + message.bytes.size() > firmware::kPacketPayload) {
-    header.form = Form::kOffer;
+    header.form = Form::kRendezvous;
     offer = memory_.offered.allocate(message.bytes.size());
     device_.map_in(offer->address, message.bytes);
   }
@@ -69,7 +69,7 @@ std::shared_ptr<SendTask> Sender::start(const Outgoing& message) {
   Job job{message.peer, {entry}, packet, [this, task](Outcome outcome) {
             on_delivery(*task, outcome);
           }};
-  if (is_reply) tend_reply(job, {message.peer, message.answers});
+  if (is_reply) track_reply(job, {message.peer, message.answers});
   outbox_.add(std::move(job));
   return task;
 }
@@ -90,9 +90,9 @@ Cycles Sender::issue_ticket() {
   return last_issued_;
 }
 
-// A reply that meets kPeerReset may be to the peer's old incarnation, or only the first packet to
-// its new one. Unless a notice has settled which, the request fails at both ends.
-void Sender::tend_reply(Job& job, Obligations::Ticket request) {
+// A reply fails with kPeerReset if the request came from the peer's old incarnation, but also if it
+// is merely the first packet to the new one. Unless a notice says which, both ends fail it.
+void Sender::track_reply(Job& job, Obligations::Ticket request) {
   job.repeats_after_reset = [this, request] {
     return incarnations_.peer_reset_since(request.first, {}) && !obligations_.is_stale(request);
   };

@@ -16,7 +16,7 @@ struct Outgoing {
   Tag tag;
   ByteView bytes;
   Role role = Role::kPlain;
-  std::uint32_t answers = 0;  // a reply's ticket
+  std::uint32_t answers = 0;  // in a reply, the ticket of its request
   bool datagram = false;
   bool collective = false;
   // For a request that only makes sense to the incarnation that the peer had at this time.
@@ -64,8 +64,8 @@ class Sender {
   bool on_peer_restart(const PeerRestart& restart);
   void cancel_all();
 
-  // A failed offer's receiver may still get its bytes, which must stay until the key changes. This
-  // says whether there are such bytes, and no other offer needs the key.
+  // The receiver of a failed offer may still fetch it, so its bytes are held until the key changes.
+  // This says whether such bytes are held, and no live offer still needs the key.
   bool should_change_key() const;
   // Later offers carry `key`. Returns the bytes of the failed ones.
   std::vector<Block> change_key(std::uint32_t key);
@@ -79,7 +79,7 @@ class Sender {
   void fail(std::uint32_t ticket, Outcome outcome);
   bool is_stale(const Outgoing& message) const;
   Cycles issue_ticket();
-  void tend_reply(Job& job, Obligations::Ticket request);
+  void track_reply(Job& job, Obligations::Ticket request);
   Block stage(const Header& header, std::uint32_t ticket, const Block& offer, ByteView bytes);
   void on_delivery(SendTask& task, Outcome outcome);
 

@@ -22,10 +22,10 @@ struct Task {
   // The program has lost interest. Destructors call this, so it may not use the device. Returns
   // the bytes that have to be copied out of the program's buffer.
   virtual std::size_t abandon() = 0;
-  virtual bool may_cancel() const { return false; }  // whether that would leave no trace
+  virtual bool may_cancel() const { return false; }  // whether abandoning it would leave no trace
 
   virtual NodeId awaited_peer() const = 0;  // or kAnyNode
-  virtual void give_up() {}                 // that peer is lost
+  virtual void give_up() {}                 // called when that peer is lost
 
   Cycles started;
 };

@@ -13,7 +13,7 @@ Tag tag_of(const Pattern& pattern) {
 }
 
 // Ends the send, and says whether its message was taken back.
-bool take_back(Pending<void>& send) {
+bool cancel_send(Pending<void>& send) {
   send.recall();
   try {
     send.wait();
@@ -47,7 +47,7 @@ bool DriverCalls::make(Call call, Frame& arguments, Frame& results) {
       operations_.erase(arguments.take<int>());
       return true;
     case Call::kCollective:
-      results.put_pieces(take_part(arguments));
+      results.put_pieces(run_collective(arguments));
       return true;
     default:
       throw Garbled{};
@@ -69,9 +69,9 @@ void DriverCalls::start_receive(const Transfer& transfer) {
                                                tag_of(transfer.pattern), operation.buffer);
 }
 
-// Those that are over, or for a blocking kAll will be waited for.
-std::vector<int> DriverCalls::choose_ended(Quorum quorum, bool block,
-                                           const std::vector<int>& requests) {
+// The requests to complete now: those that are ready, or all of them for a blocking kAll.
+std::vector<int> DriverCalls::choose_completed(Quorum quorum, bool block,
+                                               const std::vector<int>& requests) {
   const auto ready = [&](int request) { return operations_.at(request).pending().ready(); };
   if (quorum == Quorum::kAll) {
     return block || std::ranges::all_of(requests, ready) ? requests : std::vector<int>{};
@@ -95,7 +95,7 @@ std::vector<int> DriverCalls::choose_ended(Quorum quorum, bool block,
 bool DriverCalls::complete(Frame& arguments, Frame& results) {
   const auto quorum = arguments.take<Quorum>();
   const auto block = arguments.take<bool>();
-  const std::vector<int> ended = choose_ended(quorum, block, arguments.take_numbers());
+  const std::vector<int> ended = choose_completed(quorum, block, arguments.take_numbers());
   results.put(ended.size());
   for (const int request : ended) {
     Operation& operation = operations_.at(request);
@@ -125,12 +125,12 @@ bool DriverCalls::probe(Frame& arguments, Frame& results) {
 bool DriverCalls::cancel(int request) {
   Operation& operation = operations_.at(request);
   const bool is_send = operation.send.active();
-  const bool cancelled = is_send ? take_back(operation.send) : operation.receive.try_cancel();
+  const bool cancelled = is_send ? cancel_send(operation.send) : operation.receive.try_cancel();
   if (is_send || cancelled) operations_.erase(request);
   return cancelled;
 }
 
-std::vector<Bytes> DriverCalls::take_part(Frame& arguments) {
+std::vector<Bytes> DriverCalls::run_collective(Frame& arguments) {
   const auto [exchange, context, root] = arguments.take<Collective>();
   std::vector<NodeId> members;
   for (const int rank : arguments.take_numbers()) members.push_back(node_of(rank));

@@ -23,7 +23,7 @@ class DriverCalls {
   struct Operation {
     Pending<void> send{};
     Pending<Envelope> receive{};
-    std::unique_ptr<std::byte[]> storage{};  // untouched beyond the message, so it may be large
+    std::unique_ptr<std::byte[]> storage{};  // uninitialised, so a large one costs little
     WritableBytes buffer{};
 
     Waitable& pending() { return send.active() ? static_cast<Waitable&>(send) : receive; }
@@ -31,11 +31,11 @@ class DriverCalls {
 
   void start_send(const Transfer& transfer, ByteView bytes);
   void start_receive(const Transfer& transfer);
-  std::vector<int> choose_ended(Quorum quorum, bool block, const std::vector<int>& requests);
+  std::vector<int> choose_completed(Quorum quorum, bool block, const std::vector<int>& requests);
   bool complete(Frame& arguments, Frame& results);
   bool probe(Frame& arguments, Frame& results);
   bool cancel(int request);
-  std::vector<Bytes> take_part(Frame& arguments);
+  std::vector<Bytes> run_collective(Frame& arguments);
 
   NodeId node_of(int rank) const { return rank == kWildcard ? kAnyNode : nodes_.at(rank); }
   Completion completion_of(int request, const Envelope& envelope) const;

@@ -19,7 +19,7 @@
 namespace weft::mpi {
 namespace {
 
-constexpr int kLooksPerSecond = 10;
+constexpr int kPollsPerSecond = 10;
 
 int checked(int result, const char* action) {
   if (result >= 0) return result;
@@ -57,7 +57,7 @@ void Descriptor::reset(int number) {
   number_ = number;
 }
 
-// Only the terminal's own process group may read from it, so there ranks stay in that.
+// A rank gets its own process group, unless input is a terminal, which only one group may read.
 Process::Process(const Job& job, int rank) : has_own_group_{isatty(STDIN_FILENO) == 0} {
   Descriptor its_socket;
   Descriptor failures;
@@ -65,8 +65,8 @@ Process::Process(const Job& job, int rank) : has_own_group_{isatty(STDIN_FILENO)
   open_pair(socket_, its_socket);
   open_pair(failures, its_failures);
   // A process that the rank has forked may hold the socket open after the rank has gone.
-  const timeval look_up{0, 1'000'000 / kLooksPerSecond};
-  checked(setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &look_up, sizeof look_up),
+  const timeval poll_interval{0, 1'000'000 / kPollsPerSecond};
+  checked(setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &poll_interval, sizeof poll_interval),
           "setting a socket's time-out");
   const std::vector<std::string> environment = environment_of(job, rank, its_socket.get());
   const std::vector<char*> variables = pointers_to(environment);
@@ -99,7 +99,7 @@ Process::Process(const Job& job, int rank) : has_own_group_{isatty(STDIN_FILENO)
 
 Process::~Process() { end(); }
 
-// It is reaped only here, so until then its number cannot be another's.
+// The process is reaped only here, so its ID cannot have been reused when it is killed.
 void Process::end() {
   kill(id_, SIGKILL);
   if (has_own_group_) kill(-id_, SIGKILL);
@@ -110,9 +110,9 @@ void Process::send(Frame& frame) { frame.send(socket_.get()); }  // receive() no
 
 std::optional<Frame> Process::receive(int seconds) {
   Frame frame;
-  int looks = 0;
+  int polls = 0;
   const auto keep_waiting = [&] {
-    if (++looks > seconds * kLooksPerSecond) throw Silent{};
+    if (++polls > seconds * kPollsPerSecond) throw Silent{};
     return running();
   };
   if (!frame.receive(socket_.get(), keep_waiting)) return std::nullopt;

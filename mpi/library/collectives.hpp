@@ -1,11 +1,11 @@
-// The way to the driver's collectives.
+// Calls the driver's collectives through the launcher.
 #pragma once
 
 #include "rank.hpp"
 
 namespace weft::mpi {
 
-// Takes and gives what the driver's Group does, as lists of pieces.
+// Runs one collective. Its arguments and results are those of the driver's Group, as pieces.
 std::vector<Piece> exchange(Rank& self, const Communicator& comm, Exchange which, int root,
                             const std::vector<Buffer>& pieces, const Combine& combine = {});
 

@@ -19,7 +19,7 @@ namespace {
   std::_Exit(2);
 }
 
-// Lines then appear in the order of simulated time, and outlive a rank that crashes or is ended.
+// With line buffering, output appears in simulated order, and survives a rank's crash.
 [[gnu::constructor]] void buffer_output_by_line() { std::setvbuf(stdout, nullptr, _IOLBF, 0); }
 
 }  // namespace

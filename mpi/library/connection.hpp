@@ -18,14 +18,14 @@ class Connection {
   // Ends the process, with a message, unless `weft mpirun` started it.
   Connection();
 
-  const char* function = "";  // of MPI, that is being carried out
+  const char* function = "";  // the name of the MPI function under way
 
   Frame begin(Call call);
   // Returns the results of a frame from begin(). If the launcher has gone, so does the process.
   Frame ask(Frame& call, const Combine& combine = {});
   [[noreturn]] void abort(int status, const std::string& why);
 
-  // Later than the last reading, so that a loop which watches the clock ends.
+  // Each reading is later than the last, so that a loop which watches the clock ends.
   std::int64_t read_clock();
 
  private:

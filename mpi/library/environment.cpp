@@ -30,7 +30,7 @@ MPI_Errhandler checked_handler(MPI_Errhandler handler) {
   throw Error{MPI_ERR_ARG, "the handler must be MPI_ERRORS_ARE_FATAL or MPI_ERRORS_RETURN"};
 }
 
-int give(int* result, int value) {
+int set_result(int* result, int value) {
   if (result == nullptr) return MPI_ERR_ARG;
   *result = value;
   return MPI_SUCCESS;
@@ -70,11 +70,11 @@ int MPI_Finalize() {
   });
 }
 
-int MPI_Initialized(int* flag) { return give(flag, phase_of_process != Phase::kBeforeInit); }
-int MPI_Finalized(int* flag) { return give(flag, phase_of_process == Phase::kFinalized); }
+int MPI_Initialized(int* flag) { return set_result(flag, phase_of_process != Phase::kBeforeInit); }
+int MPI_Finalized(int* flag) { return set_result(flag, phase_of_process == Phase::kFinalized); }
 
 int MPI_Get_version(int* version, int* subversion) {
-  return give(version, MPI_VERSION) | give(subversion, MPI_SUBVERSION);
+  return set_result(version, MPI_VERSION) | set_result(subversion, MPI_SUBVERSION);
 }
 
 int MPI_Abort(MPI_Comm /*comm*/, int code) {

@@ -46,7 +46,7 @@ Posting incoming(Rank& self, void* data, int count, MPI_Datatype type, int from,
   return {comm, pattern_of_source(*comm, from, tag), self.buffer(data, count, type)};
 }
 
-// The bytes are taken at once.
+// The bytes are copied to the launcher at once, so the program may reuse its buffer.
 MPI_Request start_send(Rank& self, const Posting& send, Mode mode) {
   if (!send.pattern) return self.requests.add({send.communicator, {}, kNullProcessStatus});
   const Transfer transfer{self.requests.add({send.communicator}), *send.pattern,

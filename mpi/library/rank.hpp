@@ -42,10 +42,10 @@ struct Request {
 enum class Phase { kBeforeInit, kRunning, kFinalized };
 
 struct Rank {
-  // The process's one. It is never destroyed, since exit handlers may call MPI.
+  // The process's only Rank. It is never destroyed, since exit handlers may call MPI.
   static Rank& get();
 
-  // These also make the communicator's error handler the present call's.
+  // Both of these make the communicator's error handler apply to the call under way.
   const SharedCommunicator& communicator(MPI_Comm handle);
   void report_to(const Communicator& communicator) { on_error = communicator.on_error; }
 

@@ -6,7 +6,7 @@
 namespace weft::mpi {
 namespace {
 
-// Its operands are arrays as they lie in memory.
+// The operation, for operands laid out as in the program's memory.
 Combine operation_on_arrays(Rank& self, MPI_Datatype type, MPI_Op op) {
   const Datatype element = self.datatypes.at(type);
   if (MPI_User_function* function = self.operations.at(op)) {
@@ -23,7 +23,7 @@ Combine operation_on_arrays(Rank& self, MPI_Datatype type, MPI_Op op) {
   return [=](Piece& earlier, Piece& later) { element.combine(op, earlier.data(), later); };
 }
 
-// Its operands are as they travel, without padding.
+// The operation, for operands packed as they are sent, without padding.
 Combine operation_on(Rank& self, MPI_Datatype type, MPI_Op op) {
   Combine on_arrays = operation_on_arrays(self, type, op);
   const PairLayout pair = self.datatypes.at(type).pair;

@@ -88,7 +88,7 @@ bool complete_one(Rank& self, Requests requests, bool block, int& index, MPI_Sta
   return true;
 }
 
-void conclude_several(Rank& self, const std::vector<Ended>& ended) {
+void finish_several(Rank& self, const std::vector<Ended>& ended) {
   if (!ended.empty()) fill_freed_receives(self);
   for (const Ended& each : ended) {
     if (each.error.code == MPI_SUCCESS) continue;
@@ -108,7 +108,7 @@ void complete_some(Rank& self, Requests requests, bool block, int& done, int* in
     indices[i] = ended[i].index;
     if (statuses != MPI_STATUSES_IGNORE) statuses[i] = ended[i].status;
   }
-  conclude_several(self, ended);
+  finish_several(self, ended);
 }
 
 void complete_all(Rank& self, Requests requests, bool block, int& flag, MPI_Status* statuses) {
@@ -118,7 +118,7 @@ void complete_all(Rank& self, Requests requests, bool block, int& flag, MPI_Stat
     std::fill_n(statuses, requests.size(), kEmptyStatus);
     for (const Ended& each : ended) statuses[each.index] = each.status;
   }
-  conclude_several(self, ended);
+  finish_several(self, ended);
 }
 
 }  // namespace

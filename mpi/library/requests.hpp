@@ -1,4 +1,4 @@
-// Bringing sends and receives to an end.
+// Completes sends and receives: MPI's waits and tests.
 #pragma once
 
 #include "rank.hpp"
@@ -13,7 +13,7 @@ void give_status(MPI_Status* status, const MPI_Status& outcome);
 
 void wait_for(Rank& self, MPI_Request& request, MPI_Status* status);
 
-// Call it wherever a program could learn that a receive which it has freed is over.
+// Fills the buffers of freed receives. Call it wherever a program could learn that one has ended.
 void fill_freed_receives(Rank& self);
 
 }  // namespace weft::mpi

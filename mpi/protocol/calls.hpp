@@ -33,7 +33,7 @@ enum class Call : std::uint32_t {
 
 struct Preamble {
   Call call = Call::kInit;
-  std::array<char, 32> function{};  // of MPI, for messages
+  std::array<char, 32> function{};  // the MPI function's name, for error messages
   std::int64_t clock_read = -1;     // the last MPI_Wtime since the call before, in cycles
 };
 

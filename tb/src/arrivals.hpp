@@ -18,7 +18,7 @@ class Arrivals {
  private:
   const Destinations* destinations_;
   Random random_;
-  double log_no_packet_;  // of the chance that a cycle creates none
+  double log_no_packet_;  // the log of the chance that a cycle creates no packet
   Packet packet_;
 };
 

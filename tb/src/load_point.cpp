@@ -92,7 +92,7 @@ class LoadPoint {
     }
   }
 
-  // They all start now, and each is twice as long as the one before.
+  // Every candidate window starts now, and each is twice as long as the one before.
   void plan_windows() {
     const Cycles longest = longest_measured(settings_.packet_bytes, nodes_);
     const Cycles usual =
@@ -104,15 +104,15 @@ class LoadPoint {
     } while (may_lengthen() && !overloads_a_link() && length <= longest);
 
     // If not even the longest could prove the point stable, a few may still show it saturated.
-    constexpr int kWindowsWithoutHope = 3;
-    if (std::ssize(windows_) > kWindowsWithoutHope && !windows_.back().outlasts(relaxation())) {
-      windows_.erase(windows_.begin() + kWindowsWithoutHope, windows_.end());
+    constexpr int kSaturationWindows = 3;
+    if (std::ssize(windows_) > kSaturationWindows && !windows_.back().outlasts(relaxation())) {
+      windows_.erase(windows_.begin() + kSaturationWindows, windows_.end());
     }
   }
 
   // Tries each window in turn, until one leaves no doubt.
   Stability measure() {
-    constexpr double kBeyondDoubt = 3;  // margins of the backlog's growth
+    constexpr double kDecisiveMargins = 3;  // multiples of backlog_margin()
     bool grew_before = false;
     for (Window& window : windows_) {
       run_to(window.end());
@@ -124,7 +124,7 @@ class LoadPoint {
           {seen.measured, seen.accepted, seen.payload_accepted, fell_behind, seen.latency_mean});
 
       // Near saturation, a stable network's backlog can wander that far once.
-      const bool may_be_chance = grows && !grew_before && !window.backlog_grows(kBeyondDoubt);
+      const bool may_be_chance = grows && !grew_before && !window.backlog_grows(kDecisiveMargins);
       grew_before = grows;
       if (may_be_chance && &window != &windows_.back()) continue;
       if (fell_behind || overloads_a_link()) return Stability::kSaturated;
@@ -133,7 +133,7 @@ class LoadPoint {
     return Stability::kUndecided;
   }
 
-  // Then packets wait far too long for it to be worth waiting for them.
+  // Whether a node's own link is overloaded. Waiting for its packets would then take too long.
   bool fills_a_node_link() const {
     const double load = load_.each_node;
     return load >= 1 ||
@@ -176,7 +176,7 @@ class LoadPoint {
     return window.all_arrived();
   }
 
-  // A point that may be lengthened keeps half of its progress for that.
+  // For the progress bar. A point that may be lengthened keeps half of the bar for that.
   double share_done() const {
     const auto share_of = [&](Cycles end) {
       return std::min(1.0,

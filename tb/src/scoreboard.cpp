@@ -56,9 +56,9 @@ Delivery Scoreboard::deliver(NodeId node, std::span<const std::uint8_t> payload,
   const auto found = std::find_if(
       first, last, [&](const auto& flight) { return flight.second.packet.destination == node; });
   if (found == last) {
-    const Packet& astray = first->second.packet;
-    throw failure(fmt::format("a packet from node {} for node {}", astray.source.value,
-                              astray.destination.value));
+    const Packet& misrouted = first->second.packet;
+    throw failure(fmt::format("a packet from node {} for node {}", misrouted.source.value,
+                              misrouted.destination.value));
   }
 
   Delivery delivery = found->second;

@@ -61,9 +61,9 @@ double busiest_link_load(const Topology& topology, const Routes& routes,
       settings.packet_bytes);
 }
 
-// In heavy traffic a queue's length is a random walk, which forgets its start after its variance
-// over the square of its drift. With equal packets and random arrivals, those are the load and the
-// spare capacity, in each packet time.
+// In heavy traffic a queue's length is a random walk, whose relaxation time is its variance over
+// the square of its drift. With equal packets and random arrivals, the variance per packet time is
+// the load, and the drift is the spare capacity.
 double relaxation_cycles(double link_load, int packet_bytes) {
   return packet_bytes * link_load / ((1 - link_load) * (1 - link_load));
 }
@@ -91,7 +91,7 @@ std::vector<SweepPoint> sweep(const Topology& topology, const Routes& routes,
   const auto count = static_cast<int>(settings.loads.size());
   if (count == 0) return {};
 
-  // Whole points in parallel need no meeting each cycle, so they get the threads first.
+  // Separate load points need no barrier each cycle, so they get the threads first.
   const int runners = std::clamp(options.threads, 1, count);
   SimOptions each = options;
   each.threads = std::max(1, options.threads / runners);

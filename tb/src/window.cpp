@@ -6,8 +6,7 @@
 namespace weft {
 namespace {
 
-// The noise of single packets can hide a slow drift among fine slices, so coarse ones are tried
-// too.
+// Noise can hide a slow drift when the slices are fine, so coarse slices are tested too.
 constexpr int kFineSlices = LatencyStatistics::kSlices;
 constexpr int kCoarseSlices = 40;
 
@@ -16,7 +15,7 @@ constexpr int kCoarseSlices = 40;
 constexpr double kFewestLatencies = 40;
 
 struct Steadiness {
-  double relaxations;  // the least that the window spans
+  double relaxations;  // the fewest relaxation times that the window must span
   double fine_correlation;
   double coarse_correlation;
 };
@@ -29,8 +28,8 @@ Steadiness needed_steadiness(bool is_lengthened) {
   return is_lengthened ? kForWidenedInterval : kForPlainInterval;
 }
 
-// The factor by which such correlation between neighbours raises the standard error of a mean. It
-// also makes up for a run's being likeliest to look steady when its queues happened to stay short.
+// The factor by which lag-1 autocorrelation raises the standard error of a mean. It also offsets a
+// selection bias: a run is likeliest to look steady when its queues happened to stay short.
 double widening(double correlation) {
   return correlation > 0 ? std::sqrt((1 + correlation) / (1 - correlation)) : 1;
 }

@@ -12,8 +12,8 @@ namespace weft {
 
 class Window {
  public:
-  // A lengthened window is one longer than both the settings and the default. Its interval is
-  // widened for the correlation that remains, so it can give a verdict from less.
+  // A lengthened window is one longer than both the settings and the default. Its confidence
+  // interval is widened for autocorrelation, so it may pass a looser test of steadiness.
   Window(Cycles start, Cycles length, bool is_lengthened);
 
   Cycles length() const { return length_; }
@@ -27,13 +27,13 @@ class Window {
   // window, here by more than so many times backlog_margin().
   bool backlog_grows(double margins = 1) const;
   bool all_arrived() const { return latencies_.packets() == created(); }
-  // With or without latencies. It gives no verdict.
+  // The window's measurements, without a verdict.
   SweepPoint figures(int nodes, int packet_bytes, bool with_latency) const;
 
-  // Whether the window so outlasts the queues' memory that its interval can be trusted. It needs
-  // all to have arrived, and the relaxation_cycles() of the busiest link.
+  // Whether the window is long enough for its confidence interval to be trusted. All its packets
+  // must have arrived. `relaxation` is the relaxation_cycles() of the busiest link.
   bool is_steady(double relaxation) const;
-  bool outlasts(double relaxation) const;  // the part of that which is known beforehand
+  bool outlasts(double relaxation) const;  // the part of is_steady() that needs no packets
 
  private:
   std::int64_t created() const { return created_[0] + created_[1]; }

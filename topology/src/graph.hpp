@@ -10,7 +10,7 @@
 
 namespace weft::topo {
 
-// In generated networks, ports below this face the nodes and the others face away.
+// The k of a k-ary tree or butterfly. Ports below this face the nodes, and the others face away.
 inline constexpr int kRadix = kElementPorts / 2;
 
 enum class Shape {
@@ -28,8 +28,8 @@ static_assert(kMaxCrossbarPorts <= 64);
 constexpr PortSet only_port(int port) { return PortSet{1} << port; }
 constexpr bool has_port(PortSet ports, int port) { return (ports & only_port(port)) != 0; }
 
-// A route takes all its early links before any late one. With X links early this is dimension
-// order; with links towards a root early it is up*/down*. No route takes a closed link.
+// The turn restriction that prevents deadlock: a route takes all its early links before any late
+// one. Early X links give dimension order, and early links towards a root give up*/down*.
 enum class Leg { kEarly, kLate, kClosed };
 using Legs = std::vector<Leg>;  // indexed by LinkId
 

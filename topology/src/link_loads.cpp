@@ -104,7 +104,7 @@ class LinkDemands {
   const RouteTable& table_;
   int packet_bytes_;
   std::map<IdSet, Flow> demands_;  // what must take one of these links
-  // By the rest of the route and the elements where it may be; the highest tail first, as below.
+  // Traffic still to follow, by tail and possible elements. Tail ids fall along a route.
   std::map<std::pair<TailId, IdSet>, Flow, std::greater<>> waiting_;
 };
 

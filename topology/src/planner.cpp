@@ -29,9 +29,9 @@ class Planner {
 
  private:
   // What the routes to one destination do in one state.
-  struct Visit {
+  struct StatePlan {
     bool is_reached = false;
-    int sources = 0;  // whose fixed route passes
+    int sources = 0;  // how many sources' fixed routes pass through it
     std::span<const Move> moves;
     TailId tail = kEmptyTail;
   };
@@ -41,46 +41,46 @@ class Planner {
   void plan_towards(NodeId destination) {
     if (is_closed(graph_.link_to(destination))) return;
     const ElementPort exit = graph_.exit(destination);
-    paths_.aim_at(exit.element);
-    visits_.assign(paths_.states(), {});
+    paths_.set_target(exit.element);
+    plans_.assign(paths_.states(), {});
     for (const State entry : entries_) {
-      visits_[entry].is_reached = true;
-      ++visits_[entry].sources;
+      plans_[entry].is_reached = true;
+      ++plans_[entry].sources;
     }
     const auto& order = paths_.by_distance();
     std::for_each(order.rbegin(), order.rend(), [&](State state) { choose_moves(state); });
     for (const State state : order) {
-      if (visits_[state].is_reached) visits_[state].tail = tail_for(visits_[state], exit.port);
+      if (plans_[state].is_reached) plans_[state].tail = tail_for(plans_[state], exit.port);
     }
     for (int source = 0; source < graph_.nodes(); ++source) {
       if (is_closed(graph_.link_from(NodeId{source}))) continue;
-      builder_.set_start(NodeId{source}, destination, visits_[entries_[source]].tail);
+      builder_.set_start(NodeId{source}, destination, plans_[entries_[source]].tail);
     }
   }
 
   void choose_moves(State state) {
-    Visit& visit = visits_[state];
-    visit.moves = paths_.moves(state);
-    if (!visit.is_reached || visit.moves.empty()) return;
+    StatePlan& here = plans_[state];
+    here.moves = paths_.moves(state);
+    if (!here.is_reached || here.moves.empty()) return;
     if (routing_ == Routing::kFixed) {
-      // On a full fat tree this deals destinations out in turn, which is d-mod-k routing.
+      // On a full fat tree this assigns destinations round-robin, which is d-mod-k routing.
       const auto least_used = std::ranges::min_element(
-          visit.moves, {}, [&](const Move& move) { return pairs_on_link_[move.link.value]; });
-      visit.moves = {least_used, 1};
-      pairs_on_link_[least_used->link.value] += visit.sources;
-      visits_[least_used->next].sources += visit.sources;
+          here.moves, {}, [&](const Move& move) { return pairs_on_link_[move.link.value]; });
+      here.moves = {least_used, 1};
+      pairs_on_link_[least_used->link.value] += here.sources;
+      plans_[least_used->next].sources += here.sources;
     }
-    for (const Move& move : visit.moves) visits_[move.next].is_reached = true;
+    for (const Move& move : here.moves) plans_[move.next].is_reached = true;
   }
 
-  TailId tail_for(const Visit& visit, PortId exit) {
+  TailId tail_for(const StatePlan& here, PortId exit) {
     choices_.clear();
-    if (visit.moves.empty()) add_choice(only_port(exit.value), kEmptyTail);
-    // A choice for each output, joined or not, keeps the draw even over outputs.
-    for (const Move& move : visit.moves) {
-      const TailId rest = visits_[move.next].tail;
+    if (here.moves.empty()) add_choice(only_port(exit.value), kEmptyTail);
+    // Each output gets a choice of its own, even if masks repeat, so that the draw is uniform.
+    for (const Move& move : here.moves) {
+      const TailId rest = plans_[move.next].tail;
       const bool joins = routing_ == Routing::kAdaptive;
-      add_choice(joins ? outputs_leading_to(rest, visit) : only_port(move.port), rest);
+      add_choice(joins ? outputs_leading_to(rest, here) : only_port(move.port), rest);
     }
     return builder_.tail_of(choices_);
   }
@@ -89,10 +89,10 @@ class Planner {
     choices_.push_back({graph_.route_byte(outputs), rest});
   }
 
-  PortSet outputs_leading_to(TailId rest, const Visit& visit) const {
+  PortSet outputs_leading_to(TailId rest, const StatePlan& here) const {
     PortSet outputs = 0;
-    for (const Move& move : visit.moves) {
-      if (visits_[move.next].tail == rest) outputs |= only_port(move.port);
+    for (const Move& move : here.moves) {
+      if (plans_[move.next].tail == rest) outputs |= only_port(move.port);
     }
     return outputs;
   }
@@ -103,8 +103,8 @@ class Planner {
   ShortestPaths paths_;
   RouteTableBuilder builder_;
   std::vector<int> pairs_on_link_;
-  std::vector<State> entries_;  // by source
-  std::vector<Visit> visits_;   // by state
+  std::vector<State> entries_;    // by source
+  std::vector<StatePlan> plans_;  // by state
   std::vector<Choice> choices_;
 };
 

@@ -10,8 +10,8 @@
 
 namespace weft::topo {
 
-// Names a set of byte strings: the ways in which a route may go on. It says nothing of where the
-// packet is, so two outputs share the rest of a route exactly when they lead to the same tail.
+// A tail is a set of route suffixes: the ways in which a route may go on. It says nothing of where
+// the packet is, so two outputs share the rest of a route exactly when they have the same tail.
 using TailId = std::uint32_t;
 inline constexpr TailId kEmptyTail = 0;
 
@@ -33,7 +33,7 @@ class RouteTable {
   int length(TailId tail) const { return tails_[tail].length; }  // of its longest string
 
   bool offers_a_choice() const;
-  bool joins_outputs() const;  // whether some byte has several bits, which in a mask are outputs
+  bool joins_outputs() const;  // whether any route byte is a mask of several outputs
   Route draw_route(TailId tail, std::uint64_t draw) const;
   std::vector<Route> list_routes(TailId tail) const;  // up to kMaxListed
 

@@ -66,7 +66,7 @@ int connected_pairs(const topo::Graph& graph, const Plan& plan) {
   return pairs;
 }
 
-// The network's own kind of route if that is safe and connects as many pairs; else up*/down*.
+// Routes round avoided links: as usual if that is safe and connects as many pairs, else up*/down*.
 Plan detour_plan(const topo::Graph& graph, Routing routing, const std::vector<LinkId>& avoided) {
   topo::Legs legs = graph.legs();
   for (const LinkId link : avoided) {

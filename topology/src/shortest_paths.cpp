@@ -25,7 +25,7 @@ ShortestPaths::ShortestPaths(const Graph& graph, const Legs& legs)
   }
 }
 
-void ShortestPaths::aim_at(ElementId target) {
+void ShortestPaths::set_target(ElementId target) {
   if (std::exchange(target_, target) == target) return;
   by_distance_.clear();
   for (auto& moves : moves_) moves.clear();

@@ -28,7 +28,7 @@ class ShortestPaths {
   }
   int states() const { return static_cast<int>(moves_.size()); }
 
-  void aim_at(ElementId target);
+  void set_target(ElementId target);
 
   // The states that can reach the target, nearest first.
   const std::vector<State>& by_distance() const { return by_distance_; }

@@ -54,7 +54,7 @@ bool meet(Endpoint& endpoint, uint32_t peer) {
   return right;
 }
 
-// Counts the rounds in the first byte, so that the last reply shows that each carried the payload.
+// Adds one to the first byte in each round, so the last reply proves that the payload travelled.
 [[gnu::flatten]] bool pong(const BenchPlan plan) {
   Endpoint endpoint{{}, ring_memory.rings()};
   bool right =

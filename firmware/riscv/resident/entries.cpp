@@ -11,8 +11,8 @@ namespace {
 [[gnu::section(".noinit")]] alignas(Resident) uint8_t resident_bytes[sizeof(Resident)];
 [[gnu::section(".noinit")]] volatile uint32_t start_mark;
 
-// Whether other nodes may have been running before this start. The clock shows that even if the
-// RAM has been loaded again, and a mark in the RAM shows it just after power-up.
+// Whether this is a restart, so that other nodes may be running already. A late start shows that
+// even if the RAM was reloaded, and a mark in the RAM shows it even just after power-up.
 bool is_restart(const Configuration& configuration, Time started) {
   constexpr Time kPowerUp = 1024;
   const bool marked = start_mark == Configuration::kMagic;

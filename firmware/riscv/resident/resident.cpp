@@ -15,7 +15,7 @@ constexpr uint32_t kBadAccess = 1U << 2 | 1U << 4;
 
 constexpr uint32_t kEcall = 0x73;
 
-// The outermost function returns here. A program cannot fetch from it, so that interrupts.
+// The outermost function returns here. A program may not fetch from here, so returning traps.
 constexpr uint32_t kReturnAddress = kProgramAddress - 8;
 
 constexpr uint32_t kUserRegisters = firmware::registers_of(Channel::kUser);
@@ -54,7 +54,7 @@ void ResidentBus::sleep(Time deadline) {
 }
 
 ProcessorState& Resident::interrupted(uint32_t causes) {
-  enable_user_interrupts(false);  // a program that enables them only gets here once
+  enable_user_interrupts(false);  // so a program that enables them is interrupted only once
   if (on_core_ != nullptr) take_exception(*on_core_, causes);
   for (;;) {
     const uint32_t status = ResidentBus::read_register(reg::Status::kOffset);
@@ -149,7 +149,7 @@ void Resident::end(Thread& thread, bool trapped, uint32_t value) {
   output(trapped ? Output::kTrap : Output::kExit, value);
 }
 
-// So that nothing of one program's reaches the next one's memory.
+// Closes the channel and its regions, so that no traffic for one program reaches the next.
 void Resident::close_user_channel() {
   using Regs = reg::Channel;
   if (!user_channel_used_) return;
@@ -169,9 +169,9 @@ void Resident::close_user_channel() {
                               kProgramAddress);  // empties it
 }
 
-// The adapter still answers the gets that it admitted before their regions closed, and the next
-// program's bytes must not go out as the last one's. It answers them in order, so this waits for an
-// empty get from the node to itself.
+// A fence. The adapter still answers gets that it accepted before their regions closed, and they
+// must not read the next program's bytes. It answers gets in order, so this waits for an empty get
+// from the node to itself.
 [[gnu::cold]] void Resident::finish_gets() {
   using Regs = reg::Channel;
   if (!gets_may_remain_ || user_channel_used_) return;

@@ -23,7 +23,7 @@ class Resident {
 
   void announce_reset(Time time) { system_.announce_reset(time); }
 
-  // Where the first interrupt may put a state that nothing needs.
+  // Where the first interrupt saves its registers, which are never restored.
   ProcessorState& spare_state() { return function_.state; }
 
   // Returns the state to resume, once there is one.
@@ -69,9 +69,9 @@ class Resident {
   uint32_t life_ = firmware::life_at(now(), firmware::Restart::kNode);
   uint32_t entry_ = 0;  // of the installed program, if there is one
   ProgramState program_state_ = ProgramState::kStopped;
-  bool begun_ = false;  // a start goes on from program_.state
+  bool begun_ = false;  // a start signal resumes from program_.state
   bool user_channel_used_ = false;
-  bool gets_may_remain_ = false;  // of an earlier program's regions
+  bool gets_may_remain_ = false;  // the adapter may still be reading an old program's regions
 
   bool in_call_ = false;
   firmware::Caller caller_;

@@ -4,7 +4,7 @@
 namespace weft::riscv {
 namespace {
 
-// Null unless the program could reach all of it itself.
+// Checks a program's pointer. Gives null unless the whole object lies in the program's memory.
 template <typename T>
 T* program_object(uint32_t address) {
   return in_program_memory(address, sizeof(T)) ? reinterpret_cast<T*>(address) : nullptr;

@@ -56,7 +56,7 @@ Board::Board(Bridge& bridge) : bridge_{bridge} {
 
 std::uint32_t Board::await(std::uint32_t address, std::uint32_t mask, std::uint32_t resting,
                            Cycles limit) {
-  // Counted in polls, which holds on a virtual board too. A byte takes ten microseconds.
+  // Time is counted in polls, which works on a virtual board too. A byte takes ten microseconds.
   const std::int64_t poll = std::int64_t{serial::kRequestBytes} * 10 * identity_.mhz;
   for (std::int64_t waited = 0;; waited += poll) {
     const std::uint32_t word = bridge_.read(address);

@@ -50,7 +50,7 @@ BoardDevice::Reports BoardDevice::reports() {
                            .halted = Node::State::kHalted.get(words[2 * n]) != 0,
                            .printed = ""});
   }
-  read_console(found);  // second, so that a program that has ended has said all
+  read_console(found);  // read last, so that a program seen to have ended has no output to come
   return found;
 }
 

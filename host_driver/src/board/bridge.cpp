@@ -14,18 +14,18 @@ using serial::Clock;
 using serial::Reply;
 using serial::Request;
 
-// The board carries out only the request that is numbered after its last, and answers every sound
-// one with that last one's reply. So a reply vouches for all before it, and resending is safe.
+// Go-back-N. The board carries out only the next request in sequence, and answers every valid frame
+// with its latest reply. So a reply is a cumulative acknowledgment, and resending is safe.
 class Bridge::State {
  public:
   State(const std::string& path, std::chrono::milliseconds patience)
-      : port_{path}, patience_{patience} {
-    // Its reply, like any, tells where the board's numbers stand.
+      : port_{path}, timeout_{patience} {
+    // The reply to any request tells us the board's sequence number.
     const Request harmless{};
     exchange_window({&harmless, 1}, true);
   }
 
-  // Makes the posted writes and then these. Only the last is sure to have its reply.
+  // Sends the posted writes and then `more`. Only the last request is sure to have its reply.
   std::vector<std::optional<Reply>> exchange(const std::vector<Request>& more) {
     std::vector<Request> requests = std::exchange(posted, {});
     requests.insert(requests.end(), more.begin(), more.end());
@@ -43,7 +43,7 @@ class Bridge::State {
   std::int64_t resends = 0;
 
  private:
-  static constexpr std::chrono::milliseconds kLeastQuiet{40};
+  static constexpr std::chrono::milliseconds kShortestResend{40};
 
   std::vector<std::optional<Reply>> exchange_window(std::span<const Request> requests,
                                                     bool any_number) {
@@ -60,15 +60,15 @@ class Bridge::State {
       port_.send(frames);
       if (again) resends += std::ssize(requests.subspan(done));
 
-      for (serial::Octets bytes; !(bytes = port_.receive(Clock::now() + quiet_)).empty();) {
+      for (serial::Octets bytes; !(bytes = port_.receive(Clock::now() + resend_after_)).empty();) {
         heard += bytes.size();
         for (const std::uint8_t byte : bytes) {
           const std::optional<Reply> reply = take(byte);
           if (!reply) continue;
           const std::size_t index = any_number ? 0 : (reply->number - first) % serial::kNumbers;
           if (index < done || index >= requests.size()) continue;
-          // After a resend, a reply's delay would say nothing about the line.
-          if (done == 0 && !again) quiet_ = limited(4 * (Clock::now() - start));
+          // Karn's rule: after a resend, a reply's delay does not measure the round trip.
+          if (done == 0 && !again) resend_after_ = clamp_delay(4 * (Clock::now() - start));
           replies[index] = reply;
           last_number_ = reply->number;
           done = index + 1;
@@ -76,26 +76,27 @@ class Bridge::State {
           heard = 0;
         }
         if (done == requests.size()) return replies;
-        check_patience(progress, heard);
+        check_timeout(progress, heard);
       }
-      check_patience(progress, heard);
-      quiet_ = limited(2 * quiet_);
+      check_timeout(progress, heard);
+      resend_after_ = clamp_delay(2 * resend_after_);
     }
   }
 
   std::optional<Reply> take(std::uint8_t byte) {
     const std::optional<Reply> reply = decoder_.take(byte);
     if (!reply || reply->version == serial::kVersion) return reply;
-    return std::nullopt;  // a sound frame of another kind, such as an echo by chance
+    return std::nullopt;  // a valid frame of another kind, such as an echo by chance
   }
 
-  Clock::duration limited(Clock::duration quiet) const {
-    return std::min<Clock::duration>(std::max<Clock::duration>(quiet, kLeastQuiet), patience_ / 8);
+  Clock::duration clamp_delay(Clock::duration delay) const {
+    return std::min<Clock::duration>(std::max<Clock::duration>(delay, kShortestResend),
+                                     timeout_ / 8);
   }
 
-  void check_patience(Clock::time_point progress, std::size_t heard) const {
-    if (Clock::now() - progress < patience_) return;
-    const double seconds = std::chrono::duration<double>{patience_}.count();
+  void check_timeout(Clock::time_point progress, std::size_t heard) const {
+    if (Clock::now() - progress < timeout_) return;
+    const double seconds = std::chrono::duration<double>{timeout_}.count();
     if (heard == 0) {
       throw BoardError{fmt::format(
           "{} was silent for {} s: is it the board's port, with a Weft bitstream flashed?",
@@ -109,8 +110,8 @@ class Bridge::State {
 
   serial::Port port_;
   serial::ReplyDecoder decoder_;
-  Clock::duration patience_;
-  Clock::duration quiet_ = limited(kLeastQuiet);  // after which unanswered frames are sent again
+  Clock::duration timeout_;
+  Clock::duration resend_after_ = clamp_delay(kShortestResend);  // the retransmission time-out
   unsigned last_number_ = 0;
 };
 

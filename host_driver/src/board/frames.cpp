@@ -5,7 +5,7 @@
 namespace weft::serial {
 namespace {
 
-// A byte's low bit, the first on the line, marks a frame's first byte. The rest are the frame's.
+// A byte's low bit, the first on the line, marks the start of a frame. The other seven carry data.
 constexpr int kBitsInByte = 7;
 constexpr int kCrcBits = 16;
 

@@ -29,7 +29,7 @@ void append_frame(Octets& bytes, const Request& request, unsigned number);
 
 class ReplyDecoder {
  public:
-  std::optional<Reply> take(std::uint8_t byte);  // a reply, if this ends a sound one
+  std::optional<Reply> take(std::uint8_t byte);  // gives a reply if this byte ends a valid one
 
  private:
   std::uint64_t bits_ = 0;

@@ -20,7 +20,7 @@ class Port {
 
   const std::string& path() const { return path_; }
 
-  // These throw BoardError if the port has gone. What finds no room is lost, as on a noisy line.
+  // These throw BoardError if the port has gone. Bytes that overflow its buffer are silently lost.
   void send(const Octets& bytes);
   Octets receive(Clock::time_point deadline);  // empty only after the deadline
 

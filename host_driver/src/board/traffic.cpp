@@ -12,7 +12,7 @@ namespace {
 
 namespace regs = board::traffic;
 
-constexpr double kCertain = 1 << 20;  // as a value of RATE
+constexpr double kFullRate = 1 << 20;  // the RATE that creates a packet in every cycle
 constexpr int kTrailer = 3;
 
 // The longest that full sources and buffers could take to leave through one link.
@@ -41,7 +41,7 @@ Board::LoadRange Board::load_range(int packet_bytes) const {
   constexpr double kLeastRate = 50;  // so that rounding moves it by at most 1%
   const double one_a_cycle = static_cast<double>(packet_bytes) / identity_.nodes;
   // Rounded inwards, so that the range is true as printed.
-  return {std::ceil(one_a_cycle * kLeastRate / kCertain * 1e6) / 1e6,
+  return {std::ceil(one_a_cycle * kLeastRate / kFullRate * 1e6) / 1e6,
           std::floor(std::min(one_a_cycle, 1.0) * 1e3) / 1e3};
 }
 
@@ -90,18 +90,18 @@ TrafficCounts Board::run(const TrafficPlan& plan) {
     if ((status & busy) == 0) return status;
     throw BoardError{"the board's run has not ended; its self-test resets it"};
   };
-  await_idle(kMaxBoardCycles + longest_drain(identity_.nodes, 1024));  // another program's, perhaps
+  await_idle(kMaxBoardCycles + longest_drain(identity_.nodes, 1024));  // an earlier run's end
 
   const double chance = plan.single ? 0 : plan.load * identity_.nodes / plan.packet_bytes;
   bridge_.post(regs::Length::kOffset, plan.packet_bytes - kTrailer);
-  bridge_.post(regs::Rate::kOffset, std::lround(chance * kCertain));
+  bridge_.post(regs::Rate::kOffset, std::lround(chance * kFullRate));
   bridge_.post(regs::Cycles::kOffset, plan.cycles.value);
   bridge_.post(Mode::kOffset, Mode::kPattern.put(static_cast<std::uint32_t>(plan.pattern)) |
                                   Mode::kSingle.put(plan.single ? 1 : 0) |
                                   Mode::kFlip.put(plan.flip ? 1 : 0) |
                                   Mode::kSource.put(plan.single.value_or(NodeId{}).value));
   for (const NodeId node : plan.destinations) bridge_.post(regs::Destination::kOffset, node.value);
-  // The dice would take a while to tell seeds that differ in a bit or two apart.
+  // The seed is hashed, since the board's generator is slow to separate similar seeds.
   bridge_.post(regs::Run::kOffset, std::mt19937_64{plan.seed}());
 
   const std::uint32_t status =

@@ -12,8 +12,8 @@
 namespace weft {
 namespace {
 
+using driver::BroadcastBuffer;
 using driver::Collective;
-using driver::Landing;
 
 using PortMask = std::uint64_t;
 static_assert(kMaxCrossbarPorts <= 64);
@@ -24,17 +24,17 @@ void pass_down(Collective& call, const driver::Tree& tree, ByteView bytes) {
   for (const auto& child : tree.children) call.send_first(child.leader, bytes);
 }
 
-std::vector<Pending<Message>> invite(Collective& call, const driver::Tree& tree,
-                                     const Landing& landing) {
+std::vector<Pending<Message>> request_buffers(Collective& call, const driver::Tree& tree,
+                                              const BroadcastBuffer& target) {
   std::vector<Pending<Message>> requests;
   requests.reserve(tree.children.size());
   for (const auto& child : tree.children) {
-    requests.push_back(call.start_request(child.leader, bytes_of(landing)));
+    requests.push_back(call.start_request(child.leader, bytes_of(target)));
   }
   return requests;
 }
 
-// By real number, as the switch knows them.
+// The members below this one that have opened the region, by real number, which is their port.
 PortMask ready_below(Collective& call, const driver::Tree& tree,
                      std::vector<Pending<Message>> requests) {
   PortMask ready = 0;
@@ -44,7 +44,7 @@ PortMask ready_below(Collective& call, const driver::Tree& tree,
   return ready;
 }
 
-// Gives the route table's spare entry the first number beyond the partition's, and returns that.
+// Writes a multicast route in the table's spare entry, and maps one more virtual node to it.
 NodeId route_to(driver::Engine& engine, PortMask ports) {
   namespace reg = adapter::reg;
   const driver::DeviceBus bus = engine.bus(Privilege::kSystem);
@@ -59,11 +59,11 @@ NodeId route_to(driver::Engine& engine, PortMask ports) {
 }
 
 // Returns the members that have the bytes, by their numbers in the partition.
-PortMask send_through_switch(Collective& call, PortMask ready, const Landing& landing,
-                             ByteView bytes) {
+PortMask multicast(Collective& call, PortMask ready, const BroadcastBuffer& target,
+                   ByteView bytes) {
   if (ready == 0) return 0;
   driver::Engine& engine = call.engine;
-  const driver::Doing sending{engine.meter, Activity::kSending};
+  const driver::ActivityScope sending{engine.meter, Activity::kSending};
   const driver::Block block = engine.memory.offered.allocate(bytes.size());
   engine.device.map_in(block->address, bytes);
 
@@ -72,9 +72,9 @@ PortMask send_through_switch(Collective& call, PortMask ready, const Landing& la
                      {{.operation = firmware::Operation::kBroadcast,
                        .id = engine.inbox.expect_receipts(),
                        .local = block->address,
-                       .bytes = landing.bytes,
-                       .remote = landing.address,
-                       .key = landing.key()}},
+                       .bytes = target.bytes,
+                       .remote = target.address,
+                       .key = target.key()}},
                      block,
                      [sent](Outcome) { *sent = true; }});
   engine.wait([&] { return *sent; }, call.time_left(), [] { return "the switch"; });
@@ -89,23 +89,23 @@ PortMask send_through_switch(Collective& call, PortMask ready, const Landing& la
   return engine.inbox.receipts();
 }
 
-void lead_through_switch(Collective& call, const driver::Tree& tree, ByteView bytes) {
-  const Landing landing = call.engine.remote_memory.choose_landing(bytes.size());
-  const PortMask ready = ready_below(call, tree, invite(call, tree, landing));
-  const PortMask reached = send_through_switch(call, ready, landing, bytes);
+void multicast_as_root(Collective& call, const driver::Tree& tree, ByteView bytes) {
+  const BroadcastBuffer target = call.engine.remote_memory.choose_broadcast_buffer(bytes.size());
+  const PortMask ready = ready_below(call, tree, request_buffers(call, tree, target));
+  const PortMask reached = multicast(call, ready, target, bytes);
   pass_down(call, tree, bytes_of(reached));
   for (int member = 0; member < call.size; ++member) {
     if (member == call.rank || (reached & bit_of(call.node_of(member))) != 0) continue;
     call.send(member, bytes, Collective::kDirect);
-    call.settle();
+    call.wait_for_sends();
   }
 }
 
-Bytes follow_through_switch(Collective& call, const driver::Tree& tree, const Message& request) {
+Bytes multicast_as_member(Collective& call, const driver::Tree& tree, const Message& request) {
   driver::Engine& engine = call.engine;
-  const auto landing = request.as<Landing>();
-  std::vector<Pending<Message>> requests = invite(call, tree, landing);
-  const auto opened = engine.remote_memory.try_open(landing);
+  const auto target = request.as<BroadcastBuffer>();
+  std::vector<Pending<Message>> requests = request_buffers(call, tree, target);
+  const auto opened = engine.remote_memory.try_open(target);
   const Region closes_it{engine.weak_from_this(), opened};
   const PortMask own = opened ? bit_of(engine.real_id()) : 0;
   call.reply(request, bytes_of(own | ready_below(call, tree, std::move(requests))));
@@ -115,8 +115,8 @@ Bytes follow_through_switch(Collective& call, const driver::Tree& tree, const Me
   if (!opened || (reached & bit_of(engine.id())) == 0) {
     return call.receive(call.root, Collective::kDirect).bytes;
   }
-  Bytes bytes(landing.bytes);
-  engine.device.map_out(landing.address, bytes);
+  Bytes bytes(target.bytes);
+  engine.device.map_out(target.address, bytes);
   return bytes;
 }
 
@@ -129,7 +129,7 @@ Bytes Group::broadcast(int root, ByteView bytes, Timeout timeout) {
   if (tree.parent) {
     Message first = call.receive(*tree.parent);
     if (first.wants_reply()) {
-      result = follow_through_switch(call, tree, first);
+      result = multicast_as_member(call, tree, first);
     } else {
       result = std::move(first.bytes);
       pass_down(call, tree, result);
@@ -138,7 +138,7 @@ Bytes Group::broadcast(int root, ByteView bytes, Timeout timeout) {
     result.assign(bytes.begin(), bytes.end());
     if (size() > 2 && bytes.size() > driver::kLongestRelayed &&
         call.engine.system.may_broadcast()) {
-      lead_through_switch(call, tree, bytes);
+      multicast_as_root(call, tree, bytes);
     } else {
       pass_down(call, tree, bytes);
     }

@@ -93,7 +93,7 @@ void Collective::send(int to, ByteView bytes, Lane lane) {
 
 void Collective::send_first(int to, ByteView bytes) {
   send(to, bytes);
-  if (bytes.size() > firmware::kPacketPayload) settle();
+  if (bytes.size() > firmware::kPacketPayload) wait_for_sends();
 }
 
 Message Collective::receive(int from, Lane lane) {
@@ -113,13 +113,13 @@ void Collective::reply(const Envelope& request, ByteView bytes) {
   in_time(*tree().parent, [&](Timeout left) { group_.node_->reply(request, bytes, left); });
 }
 
-void Collective::settle() {
+void Collective::wait_for_sends() {
   for (auto& sent : sends_) in_time(sent.first, [&](Timeout left) { sent.second.wait(left); });
   sends_.clear();
 }
 
 void Collective::finish() {
-  settle();
+  wait_for_sends();
   group_.in_step_ = true;
 }
 

@@ -9,7 +9,7 @@
 
 namespace weft::driver {
 
-// Up to this size, a step's latency costs more than passing the bytes through other members does.
+// Pieces up to this size are relayed through other members, to save steps. Longer ones go direct.
 inline constexpr std::size_t kLongestRelayed = 256;
 
 inline constexpr int kFirstCounterTag = 1 << 30;  // above those of collectives
@@ -46,14 +46,14 @@ class Collective {
   Tree tree() const { return {rank, size, root}; }
 
   void send(int to, ByteView bytes, Lane lane = kRelayed);  // does not wait
-  // Waits for a long message, which would otherwise share the link with the less urgent next one.
+  // Like send(), but waits for a long message, so that it does not share the link with the next.
   void send_first(int to, ByteView bytes);
   Message receive(int from, Lane lane = kRelayed);
   Pending<Message> start_request(int to, ByteView bytes);
   Message reply_to(Pending<Message>& request, int from);
   void reply(const Envelope& request, ByteView bytes);
 
-  void settle();  // waits for the sends so far
+  void wait_for_sends();  // waits for the sends so far
   void finish();
   Timeout time_left() const;
 

@@ -63,12 +63,12 @@ class CounterKeeper final : public Service {
 
 struct Counter {
   std::weak_ptr<Engine> engine;
-  std::uint64_t restarts;  // of the inbox, when this was made
+  std::uint64_t restarts;  // the inbox's count of restarts when this was made
   Cycles made;
   NodeId self;
   NodeId keeper;
   Tag tag;
-  std::shared_ptr<CounterKeeper> kept{};  // if it is here
+  std::shared_ptr<CounterKeeper> kept{};  // null unless this node is the keeper
 };
 
 }  // namespace driver

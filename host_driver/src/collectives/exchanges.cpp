@@ -1,5 +1,5 @@
-// The collectives that move a piece for each rank. Short pieces are relayed in parcels, in a
-// logarithmic number of steps. A long one leaves a mark there, and goes direct.
+// The collectives that move a piece for each rank. Short pieces are packed together and relayed, in
+// a logarithmic number of steps. A long one is sent direct, and only a marker is relayed.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -98,13 +98,13 @@ Bytes Group::scatter(int root, const std::vector<ByteView>& pieces, Timeout time
   }
   for (const auto& child : tree.children) call.send_first(child.leader, pack(run_of(held, child)));
 
-  // Several at once keep the link busy, but each holds its bytes in the driver's memory.
+  // Several sends at once keep the link busy, but each needs driver memory, so there is a limit.
   const std::size_t window = call.engine.memory.offered.extent().bytes / 4;
   std::size_t under_way = 0;
   for (int to = 0; rank_ == root && to < size(); ++to) {
     if (held[to]) continue;
     if ((under_way += pieces[to].size()) > window) {
-      call.settle();
+      call.wait_for_sends();
       under_way = pieces[to].size();
     }
     call.send(to, pieces[to], Collective::kDirect);
@@ -114,8 +114,8 @@ Bytes Group::scatter(int root, const std::vector<ByteView>& pieces, Timeout time
   return own;
 }
 
-// Bruck's: each step doubles the run of pieces that a member holds, counting on from its own. No
-// piece reaches a member twice, so even long ones are relayed.
+// Bruck's algorithm: each step doubles the run of pieces that a member holds, starting from its
+// own. No piece reaches a member twice, so even long ones are relayed.
 std::vector<Bytes> Group::all_gather(ByteView piece, Timeout timeout) {
   Collective call{*this, Collective::kAllGather, timeout};
   std::vector<Relayed> held(size());
@@ -125,7 +125,7 @@ std::vector<Bytes> Group::all_gather(ByteView piece, Timeout timeout) {
     const Bytes parcel = pack(std::span{held}.first(count));
     call.send(call.ahead(-have), parcel);
     receive_parcel(call, call.ahead(have), std::span{held}.subspan(have, count));
-    if (parcel.size() > firmware::kPacketPayload) call.settle();
+    if (parcel.size() > firmware::kPacketPayload) call.wait_for_sends();
   }
   call.finish();
 
@@ -136,7 +136,7 @@ std::vector<Bytes> Group::all_gather(ByteView piece, Timeout timeout) {
   return gathered;
 }
 
-// Bruck's: a piece that has to go so many places on takes a step for each bit of that number.
+// Bruck's algorithm: a piece that must travel d ranks takes one step for each set bit of d.
 std::vector<Bytes> Group::all_to_all(const std::vector<ByteView>& pieces, Timeout timeout) {
   check_one_each(*this, pieces);
   Collective call{*this, Collective::kAllToAll, timeout};
@@ -165,7 +165,7 @@ std::vector<Bytes> Group::all_to_all(const std::vector<ByteView>& pieces, Timeou
     const int from = call.ahead(-places);
     if (to != rank_ && goes_direct(pieces[to])) call.send(to, pieces[to], Collective::kDirect);
     received[from] = bytes_from(call, from, by_places[places]);
-    if (pieces[to].size() > firmware::kPacketPayload) call.settle();
+    if (pieces[to].size() > firmware::kPacketPayload) call.wait_for_sends();
   }
   call.finish();
   return received;

@@ -32,8 +32,8 @@ Group::Group(Node& node, std::vector<NodeId> members, Context context)
 Group::Group(Node& node, Context context)
     : Group{node, driver::first_nodes(node.size()), context} {}
 
-// Dissemination: after each round, a member has heard of twice as many. An adapter takes so long
-// over each packet that fewer rounds of several messages are slower.
+// A dissemination barrier: each round doubles the members that one has heard from. An adapter's
+// cost per packet is so high that a larger radix, with fewer rounds, is slower.
 void Group::barrier(Timeout timeout) {
   driver::Collective call{*this, driver::Collective::kBarrier, timeout};
   for (int heard = 1; heard < size(); heard *= 2) {

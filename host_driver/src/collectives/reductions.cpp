@@ -19,8 +19,8 @@ Bytes receive_operand(Collective& call, int from, std::size_t bytes) {
   call.disagree(from, fmt::format("the size: {} and {} bytes", bytes, operand.size()));
 }
 
-// `from` stands for the run of ranks just before, or just after, those in `total`.
-void absorb(Collective& call, int from, Bytes& total, const Reduction& reduction) {
+// Combines `total` with the result of an adjacent run of ranks, which `from` sends, in rank order.
+void combine_from(Collective& call, int from, Bytes& total, const Reduction& reduction) {
   Bytes operand = receive_operand(call, from, total.size());
   if (from > call.rank) std::swap(operand, total);
   reduction(operand, total);
@@ -44,7 +44,7 @@ Prefixes scan_ranks(Group& group, ByteView bytes, const Reduction& reduction, Ti
       if (wants_exclusive && span == 1) prefixes.exclusive = earlier;
       if (wants_exclusive && span > 1) reduction(earlier, prefixes.exclusive);
     }
-    if (bytes.size() > firmware::kPacketPayload) call.settle();
+    if (bytes.size() > firmware::kPacketPayload) call.wait_for_sends();
   }
   call.finish();
   return prefixes;
@@ -58,21 +58,21 @@ Bytes Group::reduce(int root, ByteView bytes, const Reduction& reduction, Timeou
   const driver::Tree tree = call.tree();
   Bytes total{bytes.begin(), bytes.end()};
   for (auto child = tree.children.rbegin(); child != tree.children.rend(); ++child) {
-    absorb(call, child->leader, total, reduction);
+    combine_from(call, child->leader, total, reduction);
   }
   if (tree.parent) call.send(*tree.parent, std::exchange(total, {}));
   call.finish();
   return total;
 }
 
-// Recursive doubling among a power of two of players. The lowest ranks pair off to make that
-// number, and the odd one of each pair plays for both. Partners combine the same operands in the
-// same order, so all end with the same bits.
+// Recursive doubling, which needs a power of two of active ranks. The lowest ranks pair off to
+// reach that number, and the odd one of each pair acts for both. Partners combine the same operands
+// in the same order, so all end with the same bits.
 Bytes Group::all_reduce(ByteView bytes, const Reduction& reduction, Timeout timeout) {
   check_given(reduction);
   Collective call{*this, Collective::kAllReduce, timeout};
-  const auto players = static_cast<int>(std::bit_floor(members_.size()));
-  const int pairs = size() - players;
+  const auto active = static_cast<int>(std::bit_floor(members_.size()));
+  const int pairs = size() - active;
   const bool paired = rank_ < 2 * pairs;
   Bytes total{bytes.begin(), bytes.end()};
 
@@ -80,14 +80,14 @@ Bytes Group::all_reduce(ByteView bytes, const Reduction& reduction, Timeout time
     call.send(rank_ + 1, total);
     total = receive_operand(call, rank_ + 1, total.size());
   } else {
-    if (paired) absorb(call, rank_ - 1, total, reduction);
-    const int player = paired ? rank_ / 2 : rank_ - pairs;
-    for (int bit = 1; bit < players; bit *= 2) {
-      const int other = player ^ bit;
+    if (paired) combine_from(call, rank_ - 1, total, reduction);
+    const int index = paired ? rank_ / 2 : rank_ - pairs;
+    for (int bit = 1; bit < active; bit *= 2) {
+      const int other = index ^ bit;
       const int partner = other < pairs ? 2 * other + 1 : other + pairs;
       call.send(partner, total);
-      absorb(call, partner, total, reduction);
-      if (bytes.size() > firmware::kPacketPayload) call.settle();
+      combine_from(call, partner, total, reduction);
+      if (bytes.size() > firmware::kPacketPayload) call.wait_for_sends();
     }
     if (paired) call.send(rank_ - 1, total);
   }

@@ -1,5 +1,5 @@
-// One member's view of a tree that halves the ranks at each step. Every subtree is a run of ranks,
-// and the runs do not depend on the root, so neither does the rounding of a reduction.
+// One member's view of a binomial tree, which halves the ranks at each step. Every subtree is a run
+// of ranks. The runs do not depend on the root, so neither does a reduction's rounding.
 #pragma once
 
 #include <optional>

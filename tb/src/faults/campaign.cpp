@@ -66,7 +66,7 @@ Campaign::Campaign(CampaignSettings settings) : settings_{std::move(settings)} {
   if (settings_.each_target) target_count(settings_);
   if (settings_.kinds.empty()) {
     settings_.kinds = possible;
-    // These two have far more to choose from than the others, so they get two turns each.
+    // Link and element faults are far more varied than the others, so each is listed twice.
     for (const FaultKind kind : possible) {
       if (kind <= FaultKind::kElement) settings_.kinds.push_back(kind);
     }
@@ -96,11 +96,11 @@ Campaign::Campaign(CampaignSettings settings) : settings_{std::move(settings)} {
 Trial Campaign::run(int number) const {
   Random random{settings_.seed, static_cast<std::uint64_t>(number)};
   const std::uint64_t traffic_seed = random.next();
-  faults::Draw draw{settings_, state_, random};
-  std::vector<faults::Strike> strikes{draw.first(number)};
-  while (std::ssize(strikes) < settings_.overlap) strikes.push_back(draw.next(strikes));
+  faults::FaultPicker picker{settings_, state_, random};
+  std::vector<faults::Injection> injections{picker.first(number)};
+  while (std::ssize(injections) < settings_.overlap) injections.push_back(picker.next(injections));
 
-  Trial trial = faults::run_trial(settings_, strikes, traffic_seed);
+  Trial trial = faults::run_trial(settings_, injections, traffic_seed);
   trial.number = number;
   return trial;
 }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kLongestRandomBurst = 200;
 
-// Memories hold nine bits in ten, so half the draws give every signal the same chance instead.
+// Memories hold nine tenths of the state, so half the draws weight signals equally, not by bits.
 StateBit draw_state_bit(const std::vector<StateSignal>& state, bool shadows, Random& random) {
   const bool by_bit = random.chance(0.5);
   const auto weight = [&](const StateSignal& signal) {
@@ -51,12 +51,12 @@ Component part_of(FaultKind kind, int target) {
   return NodeId{target};
 }
 
-// A dead part can suffer no more, and the manager rightly removes one that fails for a third time.
-bool can_be_struck(const Component& part, const std::vector<Strike>& earlier) {
+// A dead part cannot fail again, and the manager rightly removes one that fails for a third time.
+bool can_be_target(const Component& part, const std::vector<Injection>& earlier) {
   int hits = 0;
-  for (const Strike& strike : earlier) {
-    if (strike.fault.component() != part) continue;
-    if (strike.fault.permanent()) return false;
+  for (const Injection& injection : earlier) {
+    if (injection.fault.component() != part) continue;
+    if (injection.fault.permanent()) return false;
     ++hits;
   }
   return hits + 1 < FaultManagerOptions{}.strikes;
@@ -88,7 +88,7 @@ std::vector<int> targets_of(FaultKind kind, const Topology& topology) {
   return targets;
 }
 
-Strike Draw::first(int number) {
+Injection FaultPicker::first(int number) {
   const Cycles time =
       kEarliestFault + Cycles{random_.below((settings_.traffic - kEarliestFault).value)};
   const FaultKind kind = settings_.kinds[number % settings_.kinds.size()];
@@ -100,9 +100,9 @@ Strike Draw::first(int number) {
           settings_.fault_time.value_or(time)};
 }
 
-Strike Draw::next(const std::vector<Strike>& earlier) {
+Injection FaultPicker::next(const std::vector<Injection>& earlier) {
   const Topology& topology = settings_.topology;
-  const Strike& last = earlier.back();
+  const Injection& last = earlier.back();
   const std::set<ElementId> last_place = elements_at(topology, last.fault.component());
   const auto is_near = [&](const Component& part) {
     return std::ranges::any_of(elements_at(topology, part),
@@ -112,12 +112,12 @@ Strike Draw::next(const std::vector<Strike>& earlier) {
   // The campaign has made sure that some part is always left.
   for (;;) {
     const FaultKind kind = settings_.kinds[random_.below(settings_.kinds.size())];
-    // Faults at neighbouring parts are the hardest to tell apart, so half of the draws are such.
+    // Faults in neighbouring parts are the hardest to tell apart, so half the draws force that.
     const bool must_be_near = random_.chance(0.5);
     std::vector<int> targets = targets_of(kind, topology);
     std::erase_if(targets, [&](int target) {
       const Component part = part_of(kind, target);
-      return !can_be_struck(part, earlier) || (must_be_near && !is_near(part));
+      return !can_be_target(part, earlier) || (must_be_near && !is_near(part));
     });
     if (targets.empty()) continue;
     const FaultType type = draw_type(kind, random_);
@@ -127,7 +127,7 @@ Strike Draw::next(const std::vector<Strike>& earlier) {
   }
 }
 
-Fault Draw::fault(FaultType type, int target) {
+Fault FaultPicker::fault(FaultType type, int target) {
   Fault drawn{type, target};
   drawn.wire = static_cast<Wire>(random_.below(kLinkWires));
   drawn.burst = {2 + random_.below(kLongestRandomBurst - 1)};

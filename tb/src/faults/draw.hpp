@@ -8,22 +8,22 @@
 
 namespace weft::faults {
 
-struct Strike {
+struct Injection {
   Fault fault;
   Cycles time;  // from the start of traffic
 };
 
-// The links, elements or nodes that this kind can strike, in the order that `each_target` takes
-// them.
+// The links, elements or nodes that this kind can break, in the order of `each_target`.
 std::vector<int> targets_of(FaultKind kind, const Topology& topology);
 
-class Draw {
+class FaultPicker {
  public:
-  Draw(const CampaignSettings& settings, const std::vector<StateSignal>& state, Random& random)
+  FaultPicker(const CampaignSettings& settings, const std::vector<StateSignal>& state,
+              Random& random)
       : settings_{settings}, state_{state}, random_{random} {}
 
-  Strike first(int number);
-  Strike next(const std::vector<Strike>& earlier);  // during the recovery from the last of them
+  Injection first(int number);
+  Injection next(const std::vector<Injection>& earlier);  // during the last one's recovery
 
  private:
   Fault fault(FaultType type, int target);

@@ -6,11 +6,11 @@
 
 namespace weft::faults {
 
-void Ledger::plan(Letter letter) {
-  std::deque<Letter>& pair = pairs_[{letter.source, letter.destination}];
-  letter.number = static_cast<int>(pair.size());
-  letters_.push_back(&pair.emplace_back(letter));
-  waiting_[letter.source.value].push_back(letters_.back());
+void Ledger::plan(LedgerEntry entry) {
+  std::deque<LedgerEntry>& pair = pairs_[{entry.source, entry.destination}];
+  entry.number = static_cast<int>(pair.size());
+  entries_.push_back(&pair.emplace_back(entry));
+  waiting_[entry.source.value].push_back(entries_.back());
 }
 
 std::optional<Cycles> Ledger::next_due(NodeId source) const {
@@ -18,17 +18,17 @@ std::optional<Cycles> Ledger::next_due(NodeId source) const {
   return waiting.empty() ? std::nullopt : std::optional{waiting.front()->due};
 }
 
-Letter& Ledger::start_next(NodeId source, Cycles now) {
-  Letter& letter = *waiting_[source.value].front();
+LedgerEntry& Ledger::start_next(NodeId source, Cycles now) {
+  LedgerEntry& entry = *waiting_[source.value].front();
   waiting_[source.value].pop_front();
-  letter.started = now;
-  return letter;
+  entry.started = now;
+  return entry;
 }
 
-Bytes Ledger::contents(const Letter& letter) const {
-  const std::uint64_t pair = letter.source.value * kMaxNodes + letter.destination.value;
-  Random random{seed_, pair << 32U | letter.number};
-  Bytes bytes(letter.bytes);
+Bytes Ledger::contents(const LedgerEntry& entry) const {
+  const std::uint64_t pair = entry.source.value * kMaxNodes + entry.destination.value;
+  Random random{seed_, pair << 32U | entry.number};
+  Bytes bytes(entry.bytes);
   for (std::byte& byte : bytes) byte = static_cast<std::byte>(random.next());
   return bytes;
 }
@@ -40,34 +40,33 @@ void Ledger::receive(NodeId destination, const Message& message, Cycles now) {
     ++damage_.corrupted;
     return;
   }
-  const auto letter = pair->second.begin() + message.tag.value;
-  const auto has_arrived = [](const Letter& other) { return other.arrived.has_value(); };
-  damage_.duplicated += has_arrived(*letter);
-  damage_.reordered +=
-      !has_arrived(*letter) && std::any_of(letter, pair->second.end(), has_arrived);
-  damage_.corrupted += message.bytes != contents(*letter);
-  if (!letter->arrived) letter->arrived = now;
+  const auto entry = pair->second.begin() + message.tag.value;
+  const auto has_arrived = [](const LedgerEntry& other) { return other.arrived.has_value(); };
+  damage_.duplicated += has_arrived(*entry);
+  damage_.reordered += !has_arrived(*entry) && std::any_of(entry, pair->second.end(), has_arrived);
+  damage_.corrupted += message.bytes != contents(*entry);
+  if (!entry->arrived) entry->arrived = now;
 }
 
 void Ledger::forget(NodeId source) {
   waiting_[source.value].clear();
-  for (Letter* letter : letters_) letter->send_ended |= letter->source == source;
+  for (LedgerEntry* entry : entries_) entry->send_ended |= entry->source == source;
 }
 
 bool Ledger::settled() const {
-  return std::ranges::all_of(letters_, [](const Letter* letter) {
-    if (letter->counts) return letter->failed || (letter->send_ended && letter->arrived);
-    // A long one may be waiting for a dead node to fetch it, which only membership can give up on.
-    return letter->send_ended ||
-           (letter->cut_off && std::cmp_greater(letter->bytes, kMaxDatagramBytes));
+  return std::ranges::all_of(entries_, [](const LedgerEntry* entry) {
+    if (entry->counts) return entry->failed || (entry->send_ended && entry->arrived);
+    // A long message may wait for ever for a dead node to fetch it, since no heartbeat runs.
+    return entry->send_ended ||
+           (entry->cut_off && std::cmp_greater(entry->bytes, kMaxDatagramBytes));
   });
 }
 
 MessageCounts Ledger::counts() const {
   MessageCounts counts = damage_;
-  for (const Letter* letter : letters_) {
-    counts.messages += letter->counts;
-    counts.lost += letter->counts && (!letter->arrived || letter->failed);
+  for (const LedgerEntry* entry : entries_) {
+    counts.messages += entry->counts;
+    counts.lost += entry->counts && (!entry->arrived || entry->failed);
   }
   return counts;
 }

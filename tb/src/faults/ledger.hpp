@@ -1,4 +1,4 @@
-// The messages of one trial: what each node is to send, and what became of it.
+// The scoreboard of one trial: the messages that each node is to send, and what became of them.
 #pragma once
 
 #include <deque>
@@ -11,14 +11,14 @@
 
 namespace weft::faults {
 
-struct Letter {
+struct LedgerEntry {
   NodeId source;
   NodeId destination;
-  int number = 0;  // in its pair, and so its tag
+  int number = 0;  // its sequence number within its pair, also used as its tag
   int bytes = 0;
   Cycles due{};
-  bool counts = false;   // both ends stay up and connected
-  bool cut_off = false;  // they do not reach each other
+  bool counts = false;   // it must arrive, since both ends stay up and connected
+  bool cut_off = false;  // its ends cannot reach each other
 
   std::optional<Cycles> started{};
   std::optional<Cycles> arrived{};
@@ -30,11 +30,11 @@ class Ledger {
  public:
   Ledger(int nodes, std::uint64_t seed) : seed_{seed}, waiting_(nodes) {}
 
-  void plan(Letter letter);  // a node's in the order that they are due
+  void plan(LedgerEntry entry);  // call this in the order that a node's messages are due
 
   std::optional<Cycles> next_due(NodeId source) const;
-  Letter& start_next(NodeId source, Cycles now);
-  Bytes contents(const Letter& letter) const;
+  LedgerEntry& start_next(NodeId source, Cycles now);
+  Bytes contents(const LedgerEntry& entry) const;
   void receive(NodeId destination, const Message& message, Cycles now);
 
   // The node has forgotten what it was sending, and what it had yet to send.
@@ -44,13 +44,13 @@ class Ledger {
   bool settled() const;
 
   MessageCounts counts() const;
-  const std::vector<Letter*>& letters() const { return letters_; }
+  const std::vector<LedgerEntry*>& entries() const { return entries_; }
 
  private:
   std::uint64_t seed_;
-  std::map<std::pair<NodeId, NodeId>, std::deque<Letter>> pairs_;
-  std::vector<Letter*> letters_;
-  std::vector<std::deque<Letter*>> waiting_;  // by source
+  std::map<std::pair<NodeId, NodeId>, std::deque<LedgerEntry>> pairs_;
+  std::vector<LedgerEntry*> entries_;
+  std::vector<std::deque<LedgerEntry*>> waiting_;  // by source
   MessageCounts damage_;
 };
 

@@ -3,14 +3,14 @@
 namespace weft::faults {
 namespace {
 
-std::vector<bool> nodes_reached(const Topology& topology, NodeId source, std::vector<bool> spent) {
+std::vector<bool> nodes_reached(const Topology& topology, NodeId source, std::vector<bool> closed) {
   std::vector<bool> reached(topology.nodes());
   std::vector<std::optional<LinkId>> frontier{topology.link_from(source)};
   while (!frontier.empty()) {
     const auto link = frontier.back();
     frontier.pop_back();
-    if (!link || spent[link->value]) continue;
-    spent[link->value] = true;
+    if (!link || closed[link->value]) continue;
+    closed[link->value] = true;
     const LinkEnd& end = topology.links()[link->value].to;
     if (const auto* node = std::get_if<NodeId>(&end)) {
       reached[node->value] = true;
@@ -32,16 +32,16 @@ std::optional<LinkId> link_back(const Topology& topology, LinkId id) {
 
 }  // namespace
 
-Survivors::Survivors(const Topology& topology, const std::vector<Strike>& strikes) {
+Survivors::Survivors(const Topology& topology, const std::vector<Injection>& injections) {
   std::vector<bool> dead(topology.links().size());
-  for (const auto& [fault, time] : strikes) {
+  for (const auto& [fault, time] : injections) {
     if (fault.type == FaultType::kNodeReset) reset_.insert({fault.target});
     if (!fault.permanent()) continue;
     broken_.insert(fault.component());
     for (const LinkId link : links_of(topology, fault.component())) {
       broken_.insert(link);
       dead[link.value] = true;
-      // Paths that go round by halves of cables may have no routes that are free of deadlock.
+      // The whole cable counts as dead, since routes over one-way cables might all deadlock.
       if (const auto back = link_back(topology, link)) dead[back->value] = true;
     }
   }

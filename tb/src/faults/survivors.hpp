@@ -11,7 +11,7 @@ namespace weft::faults {
 
 class Survivors {
  public:
-  Survivors(const Topology& topology, const std::vector<Strike>& strikes);
+  Survivors(const Topology& topology, const std::vector<Injection>& injections);
 
   bool sound(const Component& part) const { return !broken_.contains(part); }
   bool was_reset(NodeId node) const { return reset_.contains(node); }
@@ -20,14 +20,14 @@ class Survivors {
     return reaches_[a.value][b.value] && reaches_[b.value][a.value];
   }
 
-  // The same, and both have stayed up.
+  // Whether they reach each other, and neither was reset.
   bool connect(NodeId a, NodeId b) const {
     return reach_each_other(a, b) && !was_reset(a) && !was_reset(b);
   }
-  int pairs() const { return pairs_; }  // that connect: ordered, of different nodes
+  int pairs() const { return pairs_; }  // ordered pairs of different nodes that connect()
 
  private:
-  std::set<Component> broken_;  // for good, with their links
+  std::set<Component> broken_;  // permanently broken parts, and their links
   std::set<NodeId> reset_;
   std::vector<std::vector<bool>> reaches_;
   int pairs_ = 0;

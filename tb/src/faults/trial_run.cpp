@@ -18,16 +18,16 @@ namespace reg = adapter::reg;
 
 constexpr int kFewestMessages = 20;
 constexpr Cycles kMeanGap{750};       // between a node's messages
-constexpr Cycles kLookInterval{500};  // at which programs and the referee look up from waiting
-constexpr Cycles kPatience{200'000};  // beyond the traffic, and the time that routes take to load
+constexpr Cycles kPollInterval{500};  // how often a waiting program checks the phase
+constexpr Cycles kTimeout{200'000};   // beyond the traffic, and the time that routes take to load
 
 MachineOptions machine_options(const CampaignSettings& settings,
-                               const std::vector<Strike>& strikes) {
+                               const std::vector<Injection>& injections) {
   MachineOptions options{.fault_manager = FaultManagerOptions{}};
   options.cluster.network = settings.options;
   options.cluster.instruments.ignore_crcs = !settings.crcs;
   std::vector<ElementId>& injectable = options.cluster.instruments.injectable;
-  for (const auto& [fault, time] : strikes) {
+  for (const auto& [fault, time] : injections) {
     if (fault.type != FaultType::kStateFlip) continue;
     if (std::ranges::count(injectable, ElementId{fault.target}) == 0)
       injectable.push_back({fault.target});
@@ -35,15 +35,15 @@ MachineOptions machine_options(const CampaignSettings& settings,
   // Credits make a long link slower, in proportion to its delay.
   const Link slowest = std::ranges::max(settings.topology.links(), {}, &Link::extra_delay);
   options.cluster.time_limit =
-      Cycles{(settings.traffic + kPatience).value * (1 + slowest.extra_delay.value / 25) +
-             1000 * std::ssize(strikes) * settings.topology.nodes()} +
-      (strikes.back().time - strikes.front().time);
+      Cycles{(settings.traffic + kTimeout).value * (1 + slowest.extra_delay.value / 25) +
+             1000 * std::ssize(injections) * settings.topology.nodes()} +
+      (injections.back().time - injections.front().time);
   return options;
 }
 
-std::string describe(const std::vector<Strike>& strikes) {
-  std::string text = to_string(strikes.front().fault);
-  for (const auto& [fault, time] : std::span{strikes}.subspan(1)) {
+std::string describe(const std::vector<Injection>& injections) {
+  std::string text = to_string(injections.front().fault);
+  for (const auto& [fault, time] : std::span{injections}.subspan(1)) {
     text += fmt::format(", then {} at {}", to_string(fault), time.value);
   }
   return text;
@@ -51,28 +51,29 @@ std::string describe(const std::vector<Strike>& strikes) {
 
 class TrialRun {
  public:
-  TrialRun(const CampaignSettings& settings, const std::vector<Strike>& strikes, std::uint64_t seed)
+  TrialRun(const CampaignSettings& settings, const std::vector<Injection>& injections,
+           std::uint64_t seed)
       : settings_{settings},
-        strikes_{strikes},
+        injections_{injections},
         nodes_{settings.topology.nodes()},
-        surviving_{settings.topology, strikes},
+        surviving_{settings.topology, injections},
         random_{seed},
         ledger_{nodes_, seed},
-        machine_{settings.topology, machine_options(settings, strikes)} {}
+        machine_{settings.topology, machine_options(settings, injections)} {}
 
   Trial run() {
     start_ = machine_.now();
-    const Cycles fault_time = strikes_.front().time;
+    const Cycles fault_time = injections_.front().time;
     if (const auto& recorder = settings_.options.recorder) recorder->expect_fault(fault_time);
     plan_traffic();
-    for (const Strike& strike : strikes_) schedule(strike);
-    machine_.cluster().at(start_ + strikes_.back().time, [this] { referee(); });
+    for (const Injection& injection : injections_) schedule(injection);
+    machine_.cluster().at(start_ + injections_.back().time, [this] { advance_phase(); });
 
-    Trial trial{.fault = describe(strikes_), .fault_time = fault_time};
-    for (const Strike& strike : strikes_) trial.permanent |= strike.fault.permanent();
+    Trial trial{.fault = describe(injections_), .fault_time = fault_time};
+    for (const Injection& injection : injections_) trial.permanent |= injection.fault.permanent();
     bool crashed = false;
     try {
-      machine_.run([this](Node& node) { converse(node); });
+      machine_.run([this](Node& node) { node_program(node); });
     } catch (const HardwareError& error) {
       trial.hang = error.what();
     } catch (const ProgramError&) {
@@ -80,7 +81,7 @@ class TrialRun {
     }
     trial.counts = ledger_.counts();
     trial.counts.corrupted += crashed;
-    judge(trial);
+    classify(trial);
     measure(trial);
     return trial;
   }
@@ -88,10 +89,11 @@ class TrialRun {
  private:
   enum class Phase { kTraffic, kAfterwards, kOver };
 
-  void schedule(const Strike& strike) {
-    const Cycles time = start_ + strike.time;
-    inject(machine_, strike.fault, time, random_.next(), [this](Node& node) { converse(node); });
-    const Component part = strike.fault.component();
+  void schedule(const Injection& injection) {
+    const Cycles time = start_ + injection.time;
+    inject(machine_, injection.fault, time, random_.next(),
+           [this](Node& node) { node_program(node); });
+    const Component part = injection.fault.component();
     if (const auto* node = std::get_if<NodeId>(&part)) {
       machine_.cluster().at(time, [this, node = *node] { ledger_.forget(node); });
     }
@@ -124,7 +126,7 @@ class TrialRun {
     }
   }
 
-  // These show whether the network works once the manager has done with it.
+  // Plans the messages that show whether the network works after the manager's repairs.
   void plan_afterwards() {
     for (NodeId source; source.value < nodes_; ++source.value) {
       if (machine_.cluster().dead(source)) continue;
@@ -136,7 +138,7 @@ class TrialRun {
   }
 
   // A phase ends once its messages have, and then the manager has found nothing left to do.
-  void referee() {
+  void advance_phase() {
     if (!settled_ && ledger_.settled()) settled_ = machine_.now();
     if (settled_ && machine_.fault_manager().sound_since() >= settled_) {
       settled_.reset();
@@ -144,16 +146,16 @@ class TrialRun {
       if (phase_ == Phase::kOver) return;
       plan_afterwards();
     }
-    machine_.cluster().at(machine_.now() + Cycles{100}, [this] { referee(); });
+    machine_.cluster().at(machine_.now() + Cycles{100}, [this] { advance_phase(); });
   }
 
   struct Send {
-    Letter* letter;
+    LedgerEntry* entry;
     Bytes bytes;
     Pending<void> pending{};
   };
 
-  void converse(Node& node) {
+  void node_program(Node& node) {
     Device& device = machine_.cluster().device(node.id());
     if (!settings_.resends) {
       device.write_register(reg::Timeout::kOffset, reg::Timeout::kTick.reset, Privilege::kSystem);
@@ -161,15 +163,15 @@ class TrialRun {
     std::list<Send> sends;
     Pending<Message> incoming = node.start_receive();
     while (phase_ != Phase::kOver) {
-      const Cycles wake = std::min(ledger_.next_due(node.id()).value_or(node.now() + kLookInterval),
-                                   node.now() + kLookInterval);
+      const Cycles wake = std::min(ledger_.next_due(node.id()).value_or(node.now() + kPollInterval),
+                                   node.now() + kPollInterval);
       if (wake > node.now()) {
         await(node, incoming, sends, wake - node.now());
         continue;
       }
-      Letter& letter = ledger_.start_next(node.id(), node.now());
-      Send& send = sends.emplace_back(Send{&letter, ledger_.contents(letter)});
-      send.pending = node.start_send(letter.destination, Tag{letter.number}, send.bytes);
+      LedgerEntry& entry = ledger_.start_next(node.id(), node.now());
+      Send& send = sends.emplace_back(Send{&entry, ledger_.contents(entry)});
+      send.pending = node.start_send(entry.destination, Tag{entry.number}, send.bytes);
     }
     for (const std::uint32_t counter : {reg::BadPackets::kOffset, reg::Resends::kOffset}) {
       packets_harmed_ |= device.read_register(counter, Privilege::kUser) != 0;
@@ -191,24 +193,24 @@ class TrialRun {
       if (ready == 0) ledger_.receive(node.id(), incoming.wait(), node.now());
       if (ready > 0) send->pending.wait();
     } catch (const TransferError& error) {
-      if (ready > 0) note_failure(*send->letter, error.outcome());
+      if (ready > 0) note_failure(*send->entry, error.outcome());
     }
     if (ready == 0) {
       incoming = node.start_receive();
     } else {
-      send->letter->send_ended = true;
+      send->entry->send_ended = true;
       sends.erase(send);
     }
   }
 
-  void note_failure(Letter& letter, Outcome outcome) const {
-    letter.failed = true;
-    // That is how a sender first hears of its peer's reset.
-    if (outcome == Outcome::kPeerReset && surviving_.was_reset(letter.destination))
-      letter.counts = false;
+  void note_failure(LedgerEntry& entry, Outcome outcome) const {
+    entry.failed = true;
+    // This failure is how a sender learns of its peer's reset, so the message is not lost.
+    if (outcome == Outcome::kPeerReset && surviving_.was_reset(entry.destination))
+      entry.counts = false;
   }
 
-  void judge(Trial& trial) {
+  void classify(Trial& trial) {
     const FaultManager& manager = machine_.fault_manager();
     const std::vector<Incident>& incidents = manager.incidents();
     const std::set<Component>& out = manager.out_of_service();
@@ -220,20 +222,20 @@ class TrialRun {
       return;
     }
     trial.verdict = Verdict::kDetected;
-    const auto struck = [&](const Component& part) {
-      return std::ranges::count(strikes_, part,
-                                [](const Strike& one) { return one.fault.component(); }) > 0;
+    const auto targeted = [&](const Component& part) {
+      return std::ranges::count(injections_, part,
+                                [](const Injection& one) { return one.fault.component(); }) > 0;
     };
-    trial.located = std::ranges::all_of(incidents, struck, &Incident::blamed);
-    trial.removed = trial.permanent ? avoids_all_broken(out) : std::ranges::any_of(out, struck);
+    trial.located = std::ranges::all_of(incidents, targeted, &Incident::blamed);
+    trial.removed = trial.permanent ? avoids_all_broken(out) : std::ranges::any_of(out, targeted);
 
-    // Of each part that was blamed, the last word on it.
-    for (auto told = incidents.begin(); told != incidents.end(); ++told) {
-      if (std::ranges::count(told + 1, incidents.end(), told->blamed, &Incident::blamed) > 0)
+    // The diagnosis gives only the latest incident for each part.
+    for (auto each = incidents.begin(); each != incidents.end(); ++each) {
+      if (std::ranges::count(each + 1, incidents.end(), each->blamed, &Incident::blamed) > 0)
         continue;
       trial.diagnosis += fmt::format("{}{}, {}: {}", trial.diagnosis.empty() ? "" : "; ",
-                                     to_string(settings_.topology, told->blamed),
-                                     told->permanent ? "permanent" : "transient", told->evidence);
+                                     to_string(settings_.topology, each->blamed),
+                                     each->permanent ? "permanent" : "transient", each->evidence);
     }
   }
 
@@ -243,17 +245,17 @@ class TrialRun {
     for (const Component& part : out) {
       for (const LinkId link : links_of(settings_.topology, part)) avoided.insert(link);
     }
-    return std::ranges::all_of(strikes_, [&](const Strike& strike) {
-      return !strike.fault.permanent() || avoided.contains(strike.fault.component());
+    return std::ranges::all_of(injections_, [&](const Injection& injection) {
+      return !injection.fault.permanent() || avoided.contains(injection.fault.component());
     });
   }
 
   // When the manager had dealt with it, and every message started before then had arrived.
   Cycles recovery_end(const Incident& incident) const {
     Cycles end = incident.handled;
-    for (const Letter* letter : ledger_.letters()) {
-      if (letter->counts && letter->arrived && letter->started <= incident.handled) {
-        end = std::max(end, *letter->arrived);
+    for (const LedgerEntry* entry : ledger_.entries()) {
+      if (entry->counts && entry->arrived && entry->started <= incident.handled) {
+        end = std::max(end, *entry->arrived);
       }
     }
     return end - start_;
@@ -262,29 +264,29 @@ class TrialRun {
   void measure(Trial& trial) {
     trial.cycles = machine_.now() - start_;
     trial.delivered.resize(trial.cycles.value / kThroughputInterval.value + 1);
-    for (const Letter* letter : ledger_.letters()) {
-      trial.reported += letter->failed && !letter->counts;
-      if (!letter->arrived) continue;
-      trial.delivered[(*letter->arrived - start_).value / kThroughputInterval.value] +=
-          letter->bytes;
+    for (const LedgerEntry* entry : ledger_.entries()) {
+      trial.reported += entry->failed && !entry->counts;
+      if (!entry->arrived) continue;
+      trial.delivered[(*entry->arrived - start_).value / kThroughputInterval.value] += entry->bytes;
     }
     const std::vector<Incident>& incidents = machine_.fault_manager().incidents();
     if (!incidents.empty()) trial.recovery = recovery_end(incidents.back()) - trial.fault_time;
-    for (std::size_t i = 1; i < strikes_.size(); ++i) {
-      const Strike& earlier = strikes_[i - 1];
+    for (std::size_t i = 1; i < injections_.size(); ++i) {
+      const Injection& earlier = injections_[i - 1];
       const auto verdict = std::ranges::find_if(incidents, [&](const Incident& incident) {
         return incident.blamed == earlier.fault.component() &&
                incident.noticed > start_ + earlier.time;
       });
-      trial.overlapped += verdict != incidents.end() && recovery_end(*verdict) > strikes_[i].time;
+      trial.overlapped +=
+          verdict != incidents.end() && recovery_end(*verdict) > injections_[i].time;
     }
     trial.connected_pairs = surviving_.pairs();
   }
 
   const CampaignSettings& settings_;
-  const std::vector<Strike>& strikes_;
+  const std::vector<Injection>& injections_;
   const int nodes_;
-  const Survivors surviving_;  // by the truth, which the manager does not know
+  const Survivors surviving_;  // the ground truth, which the manager does not know
   Random random_;
   Ledger ledger_;
   Cycles start_;
@@ -296,9 +298,9 @@ class TrialRun {
 
 }  // namespace
 
-Trial run_trial(const CampaignSettings& settings, const std::vector<Strike>& strikes,
+Trial run_trial(const CampaignSettings& settings, const std::vector<Injection>& injections,
                 std::uint64_t seed) {
-  return TrialRun{settings, strikes, seed}.run();
+  return TrialRun{settings, injections, seed}.run();
 }
 
 }  // namespace weft::faults

@@ -5,8 +5,8 @@
 
 namespace weft::faults {
 
-// The strikes are in the order of their times, and `seed` decides the traffic.
-Trial run_trial(const CampaignSettings& settings, const std::vector<Strike>& strikes,
+// The injections are in the order of their times, and `seed` decides the traffic.
+Trial run_trial(const CampaignSettings& settings, const std::vector<Injection>& injections,
                 std::uint64_t seed);
 
 }  // namespace weft::faults

@@ -68,7 +68,7 @@ class Endpoint {
 
   // If a message's first pieces went to an earlier program, the rest must not pass for all of it.
   bool has_its_start(const Piece& piece) {
-    NodeSet started = started_;  // indexing a member would keep all the others out of registers
+    NodeSet started = started_;  // a copy, since indexing a member forces all members into memory
     if (is_later_offset(piece.offset)) return started.contains(piece.source);
     started.insert(piece.source);
     started_ = started;
@@ -86,7 +86,7 @@ class Endpoint {
 
   [[no_unique_address]] Bus bus_;
   Mailbox<Bus, Channel::kUser> mailbox_;
-  NodeSet started_;  // the sources of long messages that began in this endpoint's time
+  NodeSet started_;  // the sources whose long messages began after this endpoint opened
 };
 
 }  // namespace weft::firmware

@@ -20,8 +20,8 @@ struct Notice {
   bool expelled = false;  // its reset took it out of the partition of the node that hears this
 };
 
-// A call to this entry is answered at once with the node's life: the low word of the time at which
-// it started or, with kProgramWasReset, at which a reset last ended its program.
+// A call to this entry is answered at once with the node's "life", its incarnation number: the low
+// word of the time at which it started or, with kProgramWasReset, its program was last reset.
 inline constexpr uint32_t kHeartbeatEntry = 0xfffffffe;
 inline constexpr uint32_t kProgramWasReset = 1;
 
@@ -36,9 +36,9 @@ constexpr Time time_of_stamp(uint32_t stamp, Time now) {
   return age > static_cast<int64_t>(now) ? 0 : now - age;
 }
 
-// Grows by one every four cycles, which is faster than a node can open regions. So a node that
-// numbers its secrets from here passes over all that it made before a reset. The second term keeps
-// the period of the low 24 bits from being a power of two, which a regular schedule could hit.
+// A sequence number for region secrets. It grows by one every four cycles, faster than a node can
+// open regions, so after a reset a node skips every number that it has used. The second term keeps
+// the low 24 bits' period from being a power of two, which a regular schedule could hit.
 constexpr uint32_t secret_number_at(Time time) {
   return static_cast<uint32_t>((time >> 2) + (time >> 26));
 }
@@ -51,8 +51,8 @@ constexpr uint32_t secret_of(uint32_t node, uint32_t number) {
 // The nodes that have yet to be told of one kind of restart. A part of System.
 class Announcement {
  public:
-  // A node that cannot be reached may only be waiting for a repair, so it is tried again, at
-  // doubling intervals. That must stop, or no deadlock could be seen while any node is dead.
+  // An unreachable node may only be waiting for a repair, so it is retried with exponential
+  // backoff. The retries must end, or no deadlock could be detected while any node is dead.
   static constexpr Time kFirstInterval = 4096;
   static constexpr Time kLastTry = 1U << 19;
 

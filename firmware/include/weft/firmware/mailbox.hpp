@@ -1,5 +1,5 @@
-// One channel's mailbox, completions and inbound queue. Nothing here waits, and each call says what
-// it costs on the bus.
+// One channel's mailbox (its ring of DMA descriptors), completions and inbound queue. Nothing here
+// waits, and each call says what it costs on the bus.
 #pragma once
 
 #include "weft/firmware/tables.hpp"
@@ -98,7 +98,7 @@ class Mailbox {
     return known_room() >= entries;
   }
 
-  // Five stores. There must be room. The adapter sees the entry after the next ring().
+  // Writes a descriptor, in five stores. There must be room. The adapter sees it after ring().
   void post(const Request& request) {
     namespace word = adapter::request;
     const uint32_t at = rings_.address + (posted_++ & entry_mask_) * Rings::kEntryBytes;
@@ -112,7 +112,7 @@ class Mailbox {
     bus_.store(at + word::Key::kOffset, request.key);
   }
 
-  // One register write.
+  // Rings the doorbell, so that the adapter fetches what was posted. One register write.
   void ring() { write<Regs::Doorbell>(Regs::Doorbell::kCount.put(posted_)); }
 
   // One register read. False if no completion waits.
@@ -125,14 +125,14 @@ class Mailbox {
     return peek_known();
   }
 
-  // The same without the register read: only the entries that peek() has already learnt of.
+  // Like peek(), but with no register read, so it sees only entries that peek() has seen arrive.
   Inbound peek_known() {
     if (head_ == tail_) return {};
     const uint32_t at = queue_ + (tail_ & queue_mask_);
     return {at, bus_.load(at + adapter::entry::Head::kOffset)};
   }
 
-  // One load each.
+  // These read the other words of an entry's header, at one load each.
   uint32_t tag(const Inbound& entry) { return load<adapter::entry::Tag>(entry); }
   uint32_t parameter(const Inbound& entry) { return load<adapter::entry::Parameter>(entry); }
   uint32_t remaining(const Inbound& entry) { return load<adapter::entry::Remaining>(entry); }

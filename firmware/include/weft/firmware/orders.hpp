@@ -1,4 +1,4 @@
-// What one node's firmware may ask of another's, and how it is answered.
+// Orders: the control requests that one node's firmware sends to another's, and their replies.
 #pragma once
 
 #include "weft/firmware/bus.hpp"
@@ -16,7 +16,7 @@ enum class Signal : uint8_t {
 
 enum class ProgramState : uint8_t { kStopped, kRunning, kExited, kTrapped };
 
-// As a sense signal's parameter, this has a stopped program that could go on count as kRunning.
+// With this parameter, kSense reports a program that is stopped but can resume as kRunning.
 inline constexpr uint32_t kSenseHeldAsRunning = 0x646c6568;  // "held"
 
 enum class Status : uint8_t {
@@ -45,11 +45,11 @@ constexpr Answer undelivered(adapter::Outcome outcome) {
   return {Status::kUndelivered, static_cast<uint32_t>(outcome)};
 }
 
-// How an order to several nodes went.
+// The combined result of an order to several nodes.
 struct Tally {
   NodeSet done;       // those that answered kOk
   Answer answer;      // the first failure, or else the last answer
-  uint32_t node = 0;  // whose that was
+  uint32_t node = 0;  // the node that gave `answer`
 
   constexpr bool ok() const { return answer.ok(); }
   constexpr void record(uint32_t from, Answer given) {

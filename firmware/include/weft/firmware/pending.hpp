@@ -58,7 +58,7 @@ class Pending {
 
   Pending** place_ = nullptr;
   uint32_t serial_ = 0;
-  bool is_order_ = false;  // so a node is done when it answers, not when its request completes
+  bool is_order_ = false;  // an order ends with the node's answer, not the adapter's completion
   bool used_ = false;
   bool undone_ = false;
   Time begun_ = 0;

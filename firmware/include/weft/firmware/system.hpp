@@ -67,7 +67,7 @@ class System {
     return true;
   }
 
-  // Any of a node's memory, whose processor takes no part.
+  // Remote DMA to or from any of a node's memory. That node's processor takes no part.
   Answer put(uint32_t node, uint32_t local, uint32_t remote, uint32_t bytes, Time deadline) {
     return to_one(setup_.transfer(Operation::kPut, node, local, remote, bytes), deadline);
   }
@@ -89,7 +89,7 @@ class System {
     return finish(pending, deadline).answer;
   }
 
-  // The same, waiting only for room in the mailbox. Serve until `pending` has finished, and end it.
+  // Like call(), but waits only for mailbox room. Serve until `pending` has finished, and end it.
   void begin_call(Pending& pending, uint32_t node, uint32_t entry, const Arguments& arguments,
                   Time deadline) {
     Request request{.peer = node, .remote = entry, .key = code(Order::kCall)};
@@ -212,7 +212,7 @@ class System {
         post(pending, fetch, deadline);
         next = missing.next(next + 1);
       });
-      // A silent node delays the others by only so much, and only once.
+      // Each round has a deadline, so that a silent node delays the others only once.
       const Time round_end = bus_.now() + 8192 + 4 * copy.bytes;
       serve_until([&] { return pending.waiting().next(first) == NodeSet::kEnd; },
                   sooner(round_end, deadline));

@@ -12,7 +12,7 @@ enum class Order : uint8_t { kUnknown = 7, kCall, kInstall, kFetch, kJoin, kLeav
 
 constexpr uint32_t code(Order order) { return static_cast<uint32_t>(order); }
 
-// What is not a signal must not be taken for another order.
+// A value outside Signal's range becomes kUnknown, so that it cannot pass for another order.
 constexpr uint32_t code(Signal signal) {
   return signal <= Signal::kExternalCall ? static_cast<uint32_t>(signal) : code(Order::kUnknown);
 }
@@ -29,12 +29,12 @@ inline constexpr adapter::Field kCode{28, 4, 0};  // an Order, or in an answer a
 // order each other cannot deadlock.
 template <NodeBus Bus>
 class SystemChannel {
-  // A ticket ties requests to their Pending. None is reused while the adapter holds a request of
-  // its, so a late completion is never taken for another's.
+  // A ticket is the transaction ID that ties requests to their Pending. It is not reused while the
+  // adapter holds a request with it, so a late completion cannot be credited to another operation.
   static constexpr uint32_t kTickets = 32;
   static constexpr uint32_t kAnswerTicket = 0;
-  // No order has that ticket, so its serial numbers are free to mark other messages as answers to
-  // nothing. A notice's code is its Restart, and its value is the low word of its time.
+  // No order uses kAnswerTicket, so serial numbers with it can mark messages that answer no order.
+  // A notice's code is its Restart, and its value is the low word of its time.
   static constexpr uint32_t kEmptySerial = kAnswerTicket;
   static constexpr uint32_t kNoticeSerial = kAnswerTicket + kTickets;
   static constexpr uint32_t kOperandBytes = 4 * Arguments::kMost;
@@ -49,8 +49,8 @@ class SystemChannel {
   SystemChannel& operator=(const SystemChannel&) = delete;
 
   void open() {
-    // An order takes over 32 cycles of the link, so this passes over every serial number from
-    // before a reset, and a late answer to one of those matches nothing.
+    // Sending an order takes over 32 cycles, so starting from time / 32 skips every serial number
+    // used before a reset. A late answer to one of those then matches nothing.
     begun_ = broadcast_number_ = static_cast<uint32_t>(bus_.now() >> 5);
     mailbox_.open();
     mailbox_.interrupt_on(true, true);
@@ -61,9 +61,9 @@ class SystemChannel {
   bool has_room() const { return in_flight_ < rings_at(0).entries(); }
   bool broadcasting() const { return broadcasting_; }
 
-  // Begins an operation whose requests are like `request`, and gives that the operands as its
-  // payload, in memory that stays the operation's for as long as the adapter may read it. False,
-  // with the reason in the tally, if it cannot begin.
+  // Begins an operation whose requests are like `request`. The operands become its payload, in
+  // memory that is not reused while the adapter may read it. If it cannot begin, this returns
+  // false, with the reason in the tally.
   bool begin(Pending& pending, Request& request, const Arguments& operands = {}) {
     if (pending.used_) pending.clear();
     pending.used_ = true;
@@ -88,7 +88,7 @@ class SystemChannel {
     return true;
   }
 
-  // A message's key is its Order here. Without room, the peer counts as timed out.
+  // A message's `key` is its Order. If the mailbox is full, the peer counts as timed out.
   void post(Pending& pending, Request request) {
     if (request.peer >= nodes_) {
       return pending.tally_.record(request.peer, undelivered(Outcome::kBadNode));
@@ -101,7 +101,7 @@ class SystemChannel {
     submit(pending.serial_ % kTickets, request.peer, request);
   }
 
-  // Receipts take nodes out of waiting(), and leave the tally alone. Needs room.
+  // Needs has_room(). Each receipt removes its node from waiting(), but does not change the tally.
   void broadcast(Pending& pending, const NodeSet& nodes, const Request& request) {
     pending.waiting_ = nodes;
     broadcasting_ = true;
@@ -153,7 +153,7 @@ class SystemChannel {
     return false;
   }
 
-  // An order's last packet must get one answer().
+  // Frees an order's packet. After its last packet, the caller must call answer() exactly once.
   void taken(const Arrival& order) {
     mailbox_.pop(order.entry);
     mailbox_.release();
@@ -181,8 +181,8 @@ class SystemChannel {
         failed |= pending->on_reset(notice.node);
       }
     }
-    // The adapter fails its next request to that node. Since the reset has been reported, an empty
-    // message takes that failure, and the order can be given again at once.
+    // The adapter will fail its next request to that node. The reset is already reported, so an
+    // empty message absorbs that failure, and the order can be repeated at once.
     if (failed && owed_count_ + promised_ < kMostOwed) {
       owe({notice.node, kEmptySerial, 0});
       send_answers();
@@ -269,8 +269,7 @@ class SystemChannel {
     if (announcement.next_try() < next_repeat_) next_repeat_ = announcement.next_try();
   }
 
-  // A whole machine's receipts come at once, and this loop is most of what each node adds to a
-  // load.
+  // Every node's receipt arrives at once, so this loop's speed sets a load's cost per node.
   [[gnu::flatten]] void take_receipts(Inbound entry) {
     using Head = adapter::entry::Head;
     Pending* pending = find(broadcast_serial_);

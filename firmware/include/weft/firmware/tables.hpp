@@ -139,8 +139,8 @@ class PartitionTable {
     return true;
   }
 
-  // For a member that was reset, and so is in the partition of the whole machine again. Unless
-  // that is this one, it is refused from now on, and this returns true.
+  // Call this for a member that was reset, which put it back in the whole machine's partition. If
+  // this partition is a different one, the member is refused from now on, and this returns true.
   bool expel(uint32_t node) {
     if (!members_.contains(node) || (size_ == nodes_ && !renumbered_)) return false;
     bus_.write_register(reg::Member::at(node), 0);

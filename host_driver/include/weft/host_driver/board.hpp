@@ -72,7 +72,7 @@ class Board {
   // A traffic design tests itself, and then resets its fabric. A cluster resets every node.
   void restart();
 
-  // The register's value before any write. Throws BoardError if the port does not answer.
+  // Accesses a service register, and returns its old value. Throws BoardError if nothing answers.
   std::uint16_t service(ElementId element, ServiceRequest request);
 
   // These throw InputError on a cluster, or for a plan outside the design's limits.
@@ -85,8 +85,7 @@ class Board {
   TrafficCounts run(const TrafficPlan& plan);
 
  private:
-  // Polls until a bit of `mask` differs from `resting`, or for at least `limit` of the board's
-  // cycles.
+  // Polls until a bit of `mask` differs from `resting`, or for at least `limit` board cycles.
   std::uint32_t await(std::uint32_t address, std::uint32_t mask, std::uint32_t resting,
                       Cycles limit);
 

@@ -30,8 +30,8 @@ class Bridge {
   std::uint32_t read(std::uint32_t address);
   void write(std::uint32_t address, std::uint32_t value);
 
-  // These two save round trips. A posted write goes with the next other call, and its refusal may
-  // go unseen. The words of a block may be read more than once.
+  // These two save round trips. A posted write is sent with the next call of another kind, and its
+  // refusal may go unseen. The words of a block may be read more than once.
   void post(std::uint32_t address, std::uint32_t value);
   std::vector<std::uint32_t> read_block(std::uint32_t address, std::size_t words);
 

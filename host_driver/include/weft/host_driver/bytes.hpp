@@ -15,7 +15,7 @@ using Bytes = std::vector<std::byte>;
 using ByteView = std::span<const std::byte>;
 using WritableBytes = std::span<std::byte>;
 
-// Means the same on another node.
+// A type whose bytes mean the same on another node.
 template <typename T>
 concept PlainData = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
 
@@ -31,7 +31,7 @@ auto elements_of(T& data) {
   }
 }
 
-// Throws UsageError unless they are equal.
+// Throws UsageError unless the two sizes are equal.
 void check_value_size(std::size_t given, std::size_t wanted);
 
 // Whether this is in the read-only part of the program's image, where string literals are. The

@@ -57,9 +57,9 @@ class Group {
   // The result is empty except at the root.
   Bytes reduce(int root, ByteView bytes, const Reduction& reduction, Timeout timeout = {});
   Bytes all_reduce(ByteView bytes, const Reduction& reduction, Timeout timeout = {});
-  // Of the ranks up to this one.
+  // Prefix reduction over the ranks up to and including this one.
   Bytes scan(ByteView bytes, const Reduction& reduction, Timeout timeout = {});
-  // Of the ranks below this one; empty at rank 0.
+  // Prefix reduction over the ranks below this one. It is empty at rank 0.
   Bytes exclusive_scan(ByteView bytes, const Reduction& reduction, Timeout timeout = {});
 
   // A list has a piece for each rank. Pieces may differ in size, and no receiver need know them.
@@ -84,9 +84,9 @@ class Group {
   bool in_step_ = true;  // false once a call has failed halfway
 };
 
-// A number that members take turns at, such as the next piece of work. Every member makes the
-// group's counters in the same order. The keeper's driver answers even while its program computes,
-// and until every member has destroyed its own.
+// An atomic fetch-and-add counter, such as for the next piece of work. Every member makes the
+// group's counters in the same order. The keeper is the rank that holds it; its driver answers even
+// while its program computes, and until every member has destroyed its own.
 class SharedCounter {
  public:
   explicit SharedCounter(Group& group, std::int64_t initial = 0, int keeper = 0);

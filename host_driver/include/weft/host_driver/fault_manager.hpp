@@ -18,12 +18,12 @@ using Component = std::variant<LinkId, ElementId, NodeId>;
 // "link 7 (node 3 to element 0 port 3)", "element 2" or "node 3".
 std::string to_string(const Topology& topology, const Component& component);
 
-// The links that fail with it.
+// The links that stop working when `component` fails.
 std::vector<LinkId> links_of(const Topology& topology, const Component& component);
 
 struct Incident {
   Component blamed;
-  bool permanent = false;  // and so taken out of service
+  bool permanent = false;  // a permanent fault takes the part out of service
   std::string evidence;
   Cycles noticed{};
   Cycles handled{};  // when the network was back in run mode
@@ -38,7 +38,7 @@ struct FaultManagerOptions {
 
   // Whether nodes start with Routing::kFixed. Then only the routes that change are loaded.
   bool nodes_start_fixed = true;
-  int longest_route = 63;  // that the adapters hold
+  int longest_route = 63;  // the most route bytes that the adapters can store
 };
 
 class FaultManager {

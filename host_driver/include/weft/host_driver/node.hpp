@@ -33,7 +33,7 @@ using MembershipHandler = std::function<void(NodeId peer, bool alive)>;
 
 struct Heartbeat {
   Cycles period{50'000};
-  Cycles patience{200'000};  // a peer that leaves a beat unanswered for so long is lost
+  Cycles patience{200'000};  // the time-out: a peer that is silent for so long is lost
 };
 
 // Unwinds a program whose node has been sent Signal::kReset. Not a std::exception: let it pass.
@@ -89,7 +89,7 @@ class Node {
   Pending<Message> start_request(NodeId peer, Tag tag, ByteView bytes);
   void reply(const Envelope& request, ByteView bytes, Timeout timeout = {});
 
-  // The place of the first that is ready. Those that are no longer active are passed over.
+  // Returns the index of the first operation that is ready. Inactive ones are skipped.
   std::size_t wait_any(const std::vector<Waitable*>& operations, Timeout timeout = {});
 
   // Remote memory. A list is for one peer; after a piece fails, the rest are skipped.
@@ -139,7 +139,7 @@ class Node {
   std::uint32_t program_memory_bytes() const;
   Bytes read_memory(Address address, std::size_t bytes);
   void write_memory(Address address, ByteView bytes);
-  Bytes image();  // that was last loaded and verified here
+  Bytes image();  // the image that was last loaded and verified here
 
  private:
   friend class driver::Collective;

@@ -41,14 +41,14 @@ class [[nodiscard]] Partition {
   // Starts the program. After halt(), lets it go on wherever it had not ended.
   void run(std::uint32_t parameter = 0, Timeout timeout = {});
   void halt(Timeout timeout = {});
-  // Until none is running.
+  // Waits until no satellite's program is running.
   void wait(Timeout timeout = {});
   ProgramState state(NodeId member, Timeout timeout = {});
 
-  // A member's memory. Its processor takes no part.
+  // Read and write a member's memory by remote DMA. Its processor takes no part.
   Bytes peek(NodeId member, Address address, std::size_t bytes, Timeout timeout = {});
   void poke(NodeId member, Address address, ByteView bytes, Timeout timeout = {});
-  // By broadcast on a crossbar, and otherwise along a tree.
+  // Writes every satellite's memory: by broadcast on a crossbar, and otherwise along a tree.
   void poke_all(Address address, ByteView bytes, Timeout timeout = {});
 
   // Ends their programs, and returns every member to the partition of the whole machine.

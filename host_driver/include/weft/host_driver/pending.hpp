@@ -49,7 +49,7 @@ class [[nodiscard]] Pending : public Waitable {
  public:
   using Waitable::Waitable;
 
-  // Only this call writes a buffer of the program's. After a TimeoutError it may be made again.
+  // Only this call writes to the program's buffer. It may be repeated after a TimeoutError.
   Result wait(Timeout timeout = {}) { return static_cast<Result>(finish(timeout)); }
 };
 

@@ -39,7 +39,7 @@ struct GetPiece {
   WritableBytes into;
 };
 
-// Owns its memory. Once it is destroyed, its handle is refused.
+// A registered memory region. It owns its memory, and once it is destroyed its handle is refused.
 class [[nodiscard]] Region {
  public:
   Region(std::weak_ptr<driver::Engine> engine, std::shared_ptr<driver::Registration> registration);

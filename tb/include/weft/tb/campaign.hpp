@@ -1,5 +1,5 @@
-// Trials that each break one thing, or several, under live messaging, and see what the fault
-// manager and the programs make of it. docs/faults.md is the manual.
+// Fault injection. Each trial breaks one part or several under live messaging, and records how the
+// fault manager and the programs cope. docs/faults.md is the manual.
 #pragma once
 
 #include <cstdint>
@@ -27,13 +27,13 @@ struct CampaignSettings {
   std::uint64_t seed = 1;
   std::vector<FaultKind> kinds{};  // taken in turn; empty for all that apply
   bool each_target = false;        // trial n takes the nth link, element or node, not a random one
-  std::optional<Fault> fault{};    // every trial's, instead of a random one
+  std::optional<Fault> fault{};    // injected in every trial, instead of a random one
   std::optional<Cycles> fault_time{};  // from the start of traffic, instead of a random one
 
   Cycles traffic{3000};    // for how long nodes start messages
   bool all_pairs = false;  // afterwards every node sends to every other, not just to one
 
-  // To show what each protection is worth. The shadows are in `options`.
+  // Turn these off to see what each protection is worth. The shadows are in `options`.
   bool crcs = true;
   bool resends = true;
   SimOptions options{};
@@ -43,7 +43,7 @@ struct CampaignSettings {
   int overlap = 1;
 };
 
-// Of the one kind in `settings`: how many trials `each_target` needs. Throws InputError.
+// How many trials `each_target` needs for the one kind in `settings`. Throws InputError.
 int target_count(const CampaignSettings& settings);
 
 enum class Verdict {
@@ -76,11 +76,11 @@ struct Trial {
   std::string diagnosis{};  // for people
   bool located = false;     // the manager blamed no part that was not struck
   bool removed = false;  // and took out of service what is broken for good, or else what was struck
-  bool permanent = false;  // some fault was
+  bool permanent = false;  // at least one fault was permanent
   std::string hang{};      // why the run did not finish, if it did not
 
   MessageCounts counts{};
-  int connected_pairs = 0;  // ordered, of different nodes
+  int connected_pairs = 0;  // ordered pairs of different nodes
   int reported = 0;         // sends that ended in an error because a node was cut off or reset
 
   // From the fault until it was dealt with, and every message started before then had arrived.
@@ -88,7 +88,7 @@ struct Trial {
   Cycles cycles{};
   std::vector<std::int64_t> delivered{};  // payload bytes in each kThroughputInterval
 
-  // Out of service at the end, though nothing is wrong with them. Release 0.2.0 stored no count.
+  // Healthy parts that were out of service at the end. Release 0.2.0 stored no count.
   std::optional<int> sound_parts_removed{};
   int overlapped = 0;  // faults that struck before the recovery from the one before had ended
 };

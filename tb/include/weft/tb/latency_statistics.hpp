@@ -24,11 +24,11 @@ class LatencyStatistics {
   std::optional<double> network_mean() const;
   std::optional<double> p99() const;
 
-  // Half the width of the mean's 95% interval. Neighbouring packets queue behind each other, so it
-  // comes from the spread between slices of the window. Empty if most slices are.
+  // Half the width of the mean's 95% confidence interval. Neighbouring packets queue behind each
+  // other, so it uses the method of batch means. Empty if most batches have no packets.
   std::optional<double> ci95() const;
 
-  // How well the latency in each of so many equal slices predicts that in the next: near 0 if the
+  // The lag-1 autocorrelation of latency over so many equal slices of the window: near 0 if the
   // queues forget within a slice, and near 1 if they remember for many. `slices` divides kSlices.
   static constexpr int kSlices = 160;
   double correlation(int slices) const;
@@ -41,7 +41,7 @@ class LatencyStatistics {
 
   std::optional<double> per_packet(std::int64_t total) const;
   std::vector<Batch> batches(int count) const;  // neighbouring slices, joined
-  double excess(const Batch& batch) const;      // over what its packets would total at the mean
+  double excess(const Batch& batch) const;      // its total latency, less packets times the mean
 
   Cycles start_;
   Cycles length_;

@@ -49,7 +49,7 @@ inline constexpr std::int64_t kFewestPackets = 100;
 double busiest_link_load(const Topology& topology, const Routes& routes,
                          const SweepSettings& settings);
 
-// About how many cycles the queue for a link takes to forget its state, at a load below 1.
+// The relaxation time: roughly how long a link's queue takes to forget its state, below load 1.
 double relaxation_cycles(double link_load, int packet_bytes);
 
 // A backlog that grows by more than this while so many packets are created shows saturation: 1% of
@@ -69,7 +69,7 @@ struct WindowFigures {
   Cycles measured;
   double accepted = 0;
   double payload_accepted = 0;
-  bool fell_behind = false;  // saturation was seen, and not only foretold by an inner link's load
+  bool fell_behind = false;  // saturation was observed, not just predicted from a link's load
   std::optional<double> latency_mean = {};
 };
 

@@ -33,7 +33,7 @@ class Testbench {
   std::size_t queued(NodeId source) const { return nodes_.at(source.value).queue.size(); }
   void cancel_queued();
 
-  // The chance, each cycle, that a node withholds its next byte or refuses one.
+  // The chance, each cycle, that a source idles or that a sink applies backpressure.
   void set_source_stalls(NodeId node, double probability);
   void set_sink_stalls(NodeId node, double probability);
 

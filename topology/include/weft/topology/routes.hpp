@@ -13,7 +13,7 @@ namespace weft {
 
 enum class Routing {
   kFixed,     // one route a pair
-  kRandom,    // the source draws one of the pair's routes for each packet
+  kRandom,    // oblivious: the source draws one of the pair's routes for each packet
   kAdaptive,  // elements choose among outputs that share the rest of the route
 };
 
@@ -27,7 +27,7 @@ enum class RoutingAlgorithm {
   kDestinationTag,  // the one path through a one-way Omega network
   kDimensionOrder,  // along x, and then along y
   kShortestPath,
-  kUpDown,  // towards a root and then away, where the others could deadlock or do not connect
+  kUpDown,  // up*/down*, for where the others could deadlock or do not connect
 };
 
 std::string_view to_string(RoutingAlgorithm algorithm);
@@ -61,8 +61,8 @@ class Routes {
   std::vector<Route> alternatives(NodeId source, NodeId destination) const;
 
   RoutingAlgorithm algorithm() const;
-  // The least that gives these same routes: kFixed if no pair has a choice, and kRandom if only
-  // sources do.
+  // The simplest Routing that gives these same routes: kFixed if no pair has a choice, and kRandom
+  // if only sources do.
   Routing effective_routing() const;
 
   int longest() const;       // the most elements that any route crosses
@@ -77,8 +77,8 @@ class Routes {
   // elements choose among outputs, this is a lower bound, which holds however well they choose.
   double busiest_link_load(const TrafficMatrix& traffic, int packet_bytes) const;
 
-  // The mask of outputs that some route takes from this input. A crossbar forbids no turn, and has
-  // too many outputs for a mask: there it throws std::logic_error.
+  // A turn is a way through an element, from an input to an output. This gives the mask of outputs
+  // that some route takes from `input`. A crossbar forbids no turn, and throws std::logic_error.
   std::uint8_t permitted_turns(ElementPort input) const;
 
  private:

@@ -56,7 +56,7 @@ class Topology {
   Fabric fabric() const;
   int nodes() const;
   int elements() const;
-  int ports() const;                       // of each element
+  int ports() const;                       // the radix of each element
   const std::vector<Link>& links() const;  // indexed by LinkId
 
   // Empty where a port is not cabled. A node always has both.

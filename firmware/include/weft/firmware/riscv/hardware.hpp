@@ -30,8 +30,8 @@ inline firmware::Time now() {
   }
 }
 
-// A firmware::NodeBus, but for sleep(). The adapter reads and writes ordinary objects, so the
-// compiler may not move their accesses past a register's.
+// All of a firmware::NodeBus except sleep(). The adapter reads and writes ordinary objects, so the
+// compiler must not move their accesses past a register access.
 struct BusWithoutSleep {
   static uint32_t read_register(uint32_t offset) {
     const uint32_t value = word_at(kAdapterAddress + offset);

@@ -40,7 +40,7 @@ inline void mark(uint32_t number, uint32_t value = 0) {
   __builtin_unreachable();
 }
 
-// Until the user channel has a completion or an inbound entry, an external call waits, or then.
+// Sleeps until a user completion, an inbound entry or an external call waits, or the deadline.
 inline void sleep(firmware::Time deadline = firmware::kNever) {
   request(Service::kSleep, static_cast<uint32_t>(deadline), static_cast<uint32_t>(deadline >> 32));
 }
@@ -56,7 +56,7 @@ inline uint32_t new_secret() {
   return firmware::secret_of(identity().node, firmware::secret_number_at(now()));
 }
 
-// False if none waits. Until it is taken, further ones are answered kBusy.
+// Takes a waiting external call, or returns false. While one waits, others are answered kBusy.
 inline bool take_external_call(ExternalCall& call) {
   return request(Service::kTakeExternalCall, address_of(&call)) != 0;
 }
@@ -69,7 +69,7 @@ inline bool write_interrupted_state(const ProcessorState& state) {
   return request(Service::kWriteInterrupted, address_of(&state)) != 0;
 }
 
-// Has the firmware give an order, and waits for it. kDenied unless the node is configured to.
+// Sends an order through the firmware, and waits for it. Gives kDenied without kMayOrder.
 inline const firmware::Tally& give(OrderBlock& order) {
   request(Service::kOrder, address_of(&order));
   return order.result;

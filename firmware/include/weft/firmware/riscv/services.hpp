@@ -41,7 +41,7 @@ struct OrderBlock {
   Kind kind = Kind::kSignal;
   firmware::Time deadline = firmware::kNever;
   uint32_t node = 0;          // of a put, get or call
-  firmware::NodeSet nodes{};  // of the others
+  firmware::NodeSet nodes{};  // the targets of every other kind of order
   firmware::Signal signal = firmware::Signal::kSense;
   uint32_t parameter = 0;    // or a call's entry, or the number of a join's members
   uint32_t local = 0;        // or where a join's members are, as 16-bit numbers on a word boundary
