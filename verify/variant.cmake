@@ -2,6 +2,7 @@
 # instrumented or collisions. WEFT_OUTER is the build folder that holds this one.
 
 include(${WEFT_OUTER}/verify/models.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/shared/python.cmake)
 
 # A model that this variant does not change comes from the outer build.
 function(weft_borrow_model name)
@@ -12,22 +13,8 @@ function(weft_borrow_model name)
   target_link_libraries(${name} INTERFACE weft_verilator)
 endfunction()
 
-if(WEFT_VARIANT STREQUAL instrumented)
-  include(${CMAKE_CURRENT_LIST_DIR}/instrumented.cmake)
-  return()
+if(WEFT_VARIANT MATCHES "^(address|thread)$")
+  include(${CMAKE_CURRENT_LIST_DIR}/sanitizers/variant.cmake)
+else()
+  include(${CMAKE_CURRENT_LIST_DIR}/${WEFT_VARIANT}/variant.cmake)
 endif()
-
-if(WEFT_VARIANT STREQUAL collisions)
-  include(${CMAKE_CURRENT_LIST_DIR}/collisions.cmake)
-  return()
-endif()
-
-function(weft_verilate name)
-  weft_borrow_model(${name})
-endfunction()
-
-# CMAKE_CXX_FLAGS names the sanitizers. Optimising their code takes longer than the tests save.
-set(CMAKE_CXX_FLAGS_RELEASE -Og)
-add_compile_options(-g1 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
-# Verilator's waveform writer stores unaligned words.
-target_compile_options(weft_verilator PRIVATE -fno-sanitize=alignment)

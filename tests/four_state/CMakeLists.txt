@@ -64,5 +64,3 @@ endif()
 
 add_test(NAME FourState.TheExample
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run_example ${CMAKE_CURRENT_BINARY_DIR}/two_nodes)
-add_test(NAME FourState.CollisionsAreCorrupted
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_collisions ${CMAKE_CURRENT_BINARY_DIR}/collided)

@@ -54,7 +54,7 @@ def main(folder: Path) -> None:
             code = RUN.sub("", code)
         code = RUN.sub(lambda run: rewrite_run(run[0], hits), code)
         if re.search(COUNT + r"[^;={(]*__Vtogcov__", code) or "->__vlCoverInsert" in code:
-            sys.exit(f"{path}: verify/probes.py does not know this Verilator's coverage code")
+            sys.exit(f"{path}: probes.py does not know this Verilator's coverage code")
         path.write_text(re.sub(COUNT, rf"{hits}[\1] = 1;", code))
 
     count = 1 + max((point[0] for point in points), default=0)

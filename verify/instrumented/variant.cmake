@@ -2,11 +2,11 @@
 # environment says otherwise (hooks.hpp).
 
 set(WEFT_SCRATCH_RTL ${PROJECT_BINARY_DIR}/scratch/rtl)
-file(GLOB inputs CONFIGURE_DEPENDS rtl/*/*.sv verify/faults.py verify/schemata.py)
+file(GLOB inputs CONFIGURE_DEPENDS rtl/*/*.sv verify/mutation/*.py verify/shared/*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
 execute_process(
-  COMMAND python3 -B ${CMAKE_CURRENT_LIST_DIR}/schemata.py ${PROJECT_SOURCE_DIR}/rtl
-          ${WEFT_SCRATCH_RTL} ${WEFT_VERIFY_SEED} ${WEFT_MUTANTS}
+  COMMAND ${WEFT_VERIFY_PYTHON} ${PROJECT_SOURCE_DIR}/verify/mutation/schemata.py
+          ${PROJECT_SOURCE_DIR}/rtl ${WEFT_SCRATCH_RTL} ${WEFT_VERIFY_SEED} ${WEFT_MUTANTS}
   COMMAND_ERROR_IS_FATAL ANY)
 
 add_library(weft_hooked_runtime STATIC ${CMAKE_CURRENT_LIST_DIR}/hooks.cpp)
@@ -29,8 +29,9 @@ function(weft_verilate name)
   endif()
 
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  set(coverage ${PROJECT_SOURCE_DIR}/verify/coverage)
   set(folder ${PROJECT_BINARY_DIR}/verilated/${name})
-  set(sources ${here}/weft_mutant_pkg.sv)
+  set(sources ${PROJECT_SOURCE_DIR}/verify/mutation/weft_mutant_pkg.sv)
   foreach(source IN LISTS WEFT_RTL ARG_SOURCES)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     if(source MATCHES "/rtl/(${folders})/[^/]+$")
@@ -45,8 +46,8 @@ function(weft_verilate name)
      OR name MATCHES "_(hx8k_element|ulx3s_cluster)$")
     list(APPEND points --coverage-toggle)
   endif()
-  if(EXISTS ${here}/points/${ARG_TOP}.vlt)
-    list(PREPEND sources ${here}/points/${ARG_TOP}.vlt)
+  if(EXISTS ${coverage}/points/${ARG_TOP}.vlt)
+    list(PREPEND sources ${coverage}/points/${ARG_TOP}.vlt)
   endif()
 
   add_custom_command(
@@ -56,9 +57,9 @@ function(weft_verilate name)
     COMMAND ${VERILATOR_BIN} --cc -O3 --x-assign fast --x-initial unique --prefix ${name}
             --Mdir ${folder} --top-module ${ARG_TOP} --output-split 0 -Wno-lint -Wno-SELRANGE
             ${points} ${ARG_ARGS} ${sources}
-    COMMAND python3 -B ${here}/probes.py ${folder}
+    COMMAND python3 -B ${coverage}/probes.py ${folder}
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P ${PROJECT_SOURCE_DIR}/cmake/join_verilated.cmake
-    DEPENDS ${sources} ${ARG_DEPENDS} ${here}/probes.py
+    DEPENDS ${sources} ${ARG_DEPENDS} ${coverage}/probes.py
     COMMENT "Verilating ${name} with mutants and coverage"
     VERBATIM)
   add_library(${name} STATIC ${folder}/fast.cpp ${folder}/slow.cpp)

@@ -1,4 +1,4 @@
-// Shows that verify/collide.py does corrupt a read, and only one that meets a write of its word.
+// Shows that collide.py does corrupt a read, and only one that meets a write of its word.
 module collision_bench;
   wire clk;
   reg read = 1'b0, write = 1'b0;

@@ -14,7 +14,12 @@ from suites import DESIGNS_LEFT_OUT, Case, Run, list_cases, must_pass, run_case
 
 LEAST_CAUGHT = 0.93
 TIMEOUTS_FOR_A_HANG = 3  # one case may be slow only because an idle part is no longer skipped
-TESTS_OF_FOLDER = {"adapter_dma": "adapter", "bsa": "adapter", "boards": "board", "traffic": "board"}
+TESTS_OF_FOLDER = {
+    "adapter_dma": "adapter",
+    "bsa": "adapter",
+    "boards": "board",
+    "traffic": "board",
+}
 
 Mutant = dict[str, Any]
 

@@ -2,10 +2,11 @@
 # writes.
 
 set(collided_rtl ${PROJECT_BINARY_DIR}/scratch/rtl)
-file(GLOB inputs CONFIGURE_DEPENDS rtl/*/*.sv verify/collide.py)
+file(GLOB inputs CONFIGURE_DEPENDS rtl/*/*.sv verify/collisions/collide.py verify/shared/*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
 execute_process(
-  COMMAND python3 -B ${CMAKE_CURRENT_LIST_DIR}/collide.py ${PROJECT_SOURCE_DIR}/rtl ${collided_rtl}
+  COMMAND ${WEFT_VERIFY_PYTHON} ${CMAKE_CURRENT_LIST_DIR}/collide.py ${PROJECT_SOURCE_DIR}/rtl
+          ${collided_rtl}
   COMMAND_ERROR_IS_FATAL ANY)
 foreach(files WEFT_RTL WEFT_NODE_RTL WEFT_BOARDS_RTL)
   string(REPLACE ${PROJECT_SOURCE_DIR}/rtl/ ${collided_rtl}/ ${files} "${${files}}")

@@ -1,0 +1,1 @@
+weft_instrumented_run(mutate mutate.py ${verify}/mutants.json)
