@@ -25,7 +25,7 @@ function(weft_verilate name)
   if(ARG_TOP STREQUAL weft_board_cluster)
     set(folders "boards|node")
   elseif(ARG_TOP STREQUAL weft_board_traffic)
-    set(folders "boards|node|link")
+    set(folders "boards|traffic|link")
   endif()
 
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
