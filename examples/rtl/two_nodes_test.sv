@@ -2,7 +2,7 @@
 module two_nodes_test;
   localparam [39:0] WORD = "hello";
   localparam [7:0] ROUTE = 8'b10;  // the element's output 1
-  localparam [55:0] ITEMS = {ROUTE, WORD, 8'h00};  // the last is the end item, not marked as bad
+  localparam [55:0] FLITS = {ROUTE, WORD, 8'h00};  // the last is the end flit, not marked as bad
 
   reg clk = 1'b0;
   integer cycle = 0, sent = 0, received = 0;
@@ -19,7 +19,7 @@ module two_nodes_test;
       .rst_i          (rst),
       .send_valid_i   ({1'b0, send_valid}),
       .send_end_i     ({1'b0, sent == 6}),
-      .send_data_i    ({8'h00, 8'(ITEMS << 8 * sent >> 48)}),
+      .send_data_i    ({8'h00, 8'(FLITS << 8 * sent >> 48)}),
       .send_ready_o   (send_ready),
       .receive_valid_o(receive_valid),
       .receive_end_o  (receive_end),

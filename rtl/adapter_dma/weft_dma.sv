@@ -1,13 +1,21 @@
-// Moves bytes between memory and the link, reliably. It asks its user where requests are, who may
-// do what, and where messages go. No AXI or link output depends combinationally on an input.
+// The adapter's DMA engine and reliable transport (see weft_dma_pkg): it moves bytes between memory
+// and the link. It asks the module above where requests are, who may do what, and where messages
+// go.
+//
+//   memory -> weft_dma_sender -> weft_dma_framer -> link
+//   link -> weft_dma_deframer -> weft_dma_receiver -> weft_dma_writer -> memory
+//
+// Two paths cross between those. The receiver hands responses and gets to the sender, and queues
+// its own replies, such as acknowledgments, for the framer.
+// No AXI or link output depends combinationally on an input.
 module weft_dma #(
     parameter integer PEER_BITS  = 6,
     parameter integer ROUTE_BITS = 4
 ) (
     input wire               clk_i,
     input wire               rst_i,
-    input wire [PEER_BITS:0] sweep_i,    // takes every value during a reset
-    input wire               link_rst_i, // the link need not wait for that
+    input wire [PEER_BITS:0] sweep_i,  // takes every value during a reset
+    input wire               link_rst_i,  // shorter, since the link has no memory to clear
 
     input wire [8:0] node_i,
     input wire       started_i,  // node_i and the routes are set
@@ -40,8 +48,8 @@ module weft_dma #(
     output wire [15:0] finished_id_o,
     output wire [ 3:0] finished_outcome_o,
 
-    // The arriving packet. Its source is identified by the cycle after identify_o. Its access
-    // stands, with check_o, until checked_i.
+    // The arriving packet. Its source is identified by the cycle after identify_o. Its access is
+    // held, with check_o, until checked_i.
     output wire                 channel_o,
     output wire [PEER_BITS-1:0] source_o,
     output wire                 identify_o,
@@ -73,7 +81,7 @@ module weft_dma #(
     input  wire        m_arready_i,
     output wire [31:0] m_araddr_o,
     output wire [ 7:0] m_arlen_o,
-    output wire        m_archannel_o,  // a write's is channel_o
+    output wire        m_archannel_o,  // the read's channel; a write's is channel_o
     input  wire        m_rvalid_i,
     input  wire [31:0] m_rdata_i,
     input  wire        m_rerror_i,
@@ -189,7 +197,9 @@ module weft_dma #(
       .clk_i(clk_i),
       .rst_i(rst_i),
       .valid_i(reply_valid),
-      .data_i({reply_outcome, reply_number, go_backs, reply_epoch, channel_o, reply_kind, source_o}),
+      .data_i({
+        reply_outcome, reply_number, go_backs, reply_epoch, channel_o, reply_kind, source_o
+      }),
       .ready_o(),
       .valid_o(queued_valid),
       .data_o({
@@ -309,9 +319,11 @@ module weft_dma #(
       .idle_o          (receiver_idle)
   );
 
-  // A receipt has no parameter or tag.
+  // An inbound entry has 16 bytes before its payload. A receipt has 8, with no parameter or tag.
   wire [9:0] entry_prefix = kind == weft_adapter_pkg::RECEIPT ? 10'd8 : 10'd16;
 
+  // The writer takes a get's data to the address that the sender gives, a put or a broadcast to the
+  // packet's own address, and anything else to the inbound ring.
   weft_dma_writer writer (
       .*,
       .start_i  (place || write_entry || write_block),

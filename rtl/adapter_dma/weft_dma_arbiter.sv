@@ -1,17 +1,21 @@
-// Shares the link among four sources, a packet at a time: on each channel, the streams that have
-// requests and the gets that wait for data. Channels alternate, and so do a channel's two sources.
-// Busy streams go round a queue. That keeps its turn until one sends or each has been visited, so
-// streams that only wait take nothing from those that can send.
+// Arbitrates for the link among four sources, a packet at a time: on each channel, the streams that
+// have requests, and the peers' gets that wait for data. The channels alternate, and so do a
+// channel's two sources.
+//
+// A channel's busy streams are polled round robin, from a queue that each rejoins after its grant.
+// A stream that is granted may have nothing to send, as when it waits for an acknowledgment. So the
+// queue keeps its priority until one stream sends or all have been polled, and streams that only
+// wait take no share from those that can send.
 module weft_dma_arbiter #(
     parameter integer PEER_BITS = 6
 ) (
     input wire clk_i,
     input wire rst_i,
 
-    input wire               enter_i,   // a stream becomes busy, or stays so after a visit
+    input wire               enter_i,   // a stream becomes busy, or stays so after its grant
     input wire [PEER_BITS:0] stream_i,
-    input wire               sent_i,    // the latest visit sends a packet
-    input wire [        1:0] gets_i,
+    input wire               sent_i,    // the stream granted last sends a packet
+    input wire [        1:0] gets_i,    // for each channel: a get is waiting
 
     output wire               valid_o,
     output wire               get_o,
@@ -19,10 +23,10 @@ module weft_dma_arbiter #(
     input  wire               take_i,
     output wire               empty_o
 );
-  reg channel_q;  // has the turn
-  reg [1:0] gets_first_q;
-  reg [4:0] polled_q;
-  reg polling_q;  // the channel, in this turn
+  reg channel_q;  // the channel that has priority
+  reg [1:0] gets_first_q;  // for each channel: its gets have priority over its streams
+  reg [4:0] polled_q;  // streams that have been granted in a row, and have sent nothing
+  reg polling_q;  // the channel of the last grant
 
   wire [1:0] waiting, busy;
   wire [PEER_BITS-1:0] peers[0:1];
@@ -59,7 +63,7 @@ module weft_dma_arbiter #(
   end
 
   always @(posedge clk_i) begin : pass
-    reg passes;
+    reg passes;  // priority moves on to the other channel, and to the other source
 
     passes = get_o || with_this >= levels[channel];
     if (take_i) begin

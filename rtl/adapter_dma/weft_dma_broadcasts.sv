@@ -1,4 +1,5 @@
-// Follows one broadcast, to tell whether every packet of it so far has been written.
+// Follows one arriving broadcast, to tell whether every packet of it so far has been written. A
+// broadcast is never resent, so after one missing packet the rest are ignored.
 // whole_o depends combinationally on the packet's fields.
 module weft_dma_broadcasts #(
     parameter integer NAME_BITS = 12

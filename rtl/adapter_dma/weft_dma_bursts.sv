@@ -1,4 +1,4 @@
-// Cuts a run of 1 to 1,023 bytes into AXI bursts of words that stay within 1 KB: one, or two.
+// Cuts a run of 1 to 1,023 bytes into one or two AXI bursts, so that none crosses a 1 KB boundary.
 // The first is offered in the cycle after start_i. No output depends combinationally on an input.
 module weft_dma_bursts (
     input wire clk_i,
@@ -15,7 +15,7 @@ module weft_dma_bursts (
     output wire        last_o,
     input  wire        ended_i,    // the burst is over: offer any next one
 
-    output reg [1:0] first_lane_o,  // of the run's first word, and of its last
+    output reg [1:0] first_lane_o,  // the byte lanes in which the run starts and ends
     output reg [1:0] last_lane_o
 );
   reg [21:0] block_q;

@@ -1,6 +1,7 @@
 // Buffers arriving packets as words, and checks their CRC-32. A packet's words may be read while it
-// arrives, and are followed by one with end_o. Its verdict comes in the cycle after its end.
-// No output depends combinationally on an input.
+// arrives, and are followed by one with end_o. Its verdict, which is whether it is intact and how
+// long it is, comes by a separate FIFO in the cycle after its end, so that the receiver can know it
+// before it has read the payload. No output depends combinationally on an input.
 module weft_dma_deframer (
     input wire clk_i,
     input wire rst_i,
@@ -22,8 +23,8 @@ module weft_dma_deframer (
 
     output wire idle_o
 );
-  localparam [31:0] RESIDUE = 32'hdebb20e3;  // the CRC's register after its own check value
-  localparam [9:0] MOST_KEPT = 10'd576;  // of a packet too long to be ours, which must still fit
+  localparam [31:0] RESIDUE = 32'hdebb20e3;  // the CRC's register after an intact packet
+  localparam [9:0] MOST_KEPT = 10'd576;  // bytes, so that even an overlong packet fits
 
   reg [23:0] earlier_q;
   reg [ 9:0] length_q;
@@ -61,7 +62,7 @@ module weft_dma_deframer (
       .level_o(level)
   );
 
-  /* verilator lint_off PINCONNECTEMPTY */  // a verdict's end word keeps the deframer busy
+  /* verilator lint_off PINCONNECTEMPTY */  // `level` covers it: each verdict has an end word
   weft_fifo #(
       .WIDTH(10),
       .DEPTH_BITS(5)

@@ -33,15 +33,17 @@ module weft_dma_framer #(
 
     output wire idle_o
 );
+  // A packet is ROUTE, then REPLY or BODY, then CHECK for its CRC-32, and END for the end flit.
   localparam [2:0] IDLE = 0, ROUTE = 1, REPLY = 2, BODY = 3, CHECK = 4, END = 5;
 
+  // The route table. An entry is a count of route bytes, and then those bytes.
   reg [31:0] routes_q[0:2**(PEER_BITS+ROUTE_BITS-2)-1];
   reg [31:0] route_q;
   reg [ 2:0] state_q;
   reg [ROUTE_BITS-1:0] index_q, count_q;
   reg replying_q, begun_q, discarding_q, bad_q;
 
-  /* verilator lint_off UNUSEDSIGNAL */  // it leaves through its low byte
+  /* verilator lint_off UNUSEDSIGNAL */  // the CRC is shifted out through its low byte
   wire [31:0] crc;
   /* verilator lint_on UNUSEDSIGNAL */
 

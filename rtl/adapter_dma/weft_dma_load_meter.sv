@@ -1,4 +1,5 @@
-// Tells whether the link has lately been in use for more than one cycle in eight, by a leaky bucket.
+// Tells whether the link has lately been in use for more than one cycle in eight. It is a leaky
+// bucket, which gains 7 in a cycle of use and loses 1 in any other.
 // busy_o is registered state only. It rises after 128 cycles of use, and lasts at most 15,500 more.
 module weft_dma_load_meter (
     input  wire clk_i,
@@ -10,7 +11,7 @@ module weft_dma_load_meter (
 
   wire full = &level_q[13:3];
 
-  // A probe and its answer stay below this, so an adapter never takes them for congestion.
+  // A probe and its ACK stay below this, so an adapter never mistakes them for congestion.
   assign busy_o = level_q >= 14'd896;
 
   always @(posedge clk_i) begin

@@ -7,7 +7,7 @@ module weft_dma_reader (
     input wire        start_i,
     input wire [31:0] address_i,
     input wire [ 9:0] bytes_i,
-    input wire        force_error_i,     // treat every word of this run as if it came with an error
+    input wire        force_error_i,  // treat every word of this run as if it came with an error
 
     output wire        valid_o,
     output wire [31:0] word_o,        // zero if it came with an error

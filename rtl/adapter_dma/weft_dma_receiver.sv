@@ -1,6 +1,7 @@
-// The receiving side of the protocol: takes one checked packet at a time, accepts it if it is the
-// next of its stream and is permitted, and replies. It waits only for memory, so the link always
-// drains. A reply or a get that finds its queue full is lost, and time-outs recover it.
+// The receiving side of go-back-N (see weft_dma_pkg). It takes one packet at a time, accepts it if
+// it is intact, is the next of its stream and is permitted, and replies with an acknowledgment,
+// positive or negative. It waits only for memory, so the link always drains, and there can be no
+// protocol deadlock. A reply or a get that finds its queue full is lost, and time-outs recover it.
 module weft_dma_receiver #(
     parameter integer PEER_BITS = 6
 ) (
@@ -31,7 +32,7 @@ module weft_dma_receiver #(
     output reg  [          9:0] bytes_o,
     output reg  [         31:0] address_o,
 
-    // These three groups are weft_dma's.
+    // weft_dma describes these three groups.
     output wire       identify_o,
     input  wire       admitted_i,
     input  wire [8:0] virtual_i,
@@ -76,24 +77,39 @@ module weft_dma_receiver #(
     output wire writing_o,
     output wire idle_o
 );
-  localparam [3:0] IDLE = 0, HIGH = 1, VERDICT = 2, DRAIN = 3, INVITE = 4, DECIDE = 8, RESPONSE = 9;
-  localparam [3:0] ADDRESS = 10, CHECK = 11, WRITE = 12, FORWARD = 13, FINISH = 14;
+  // From DECIDE up, a packet may be on its way to memory, which writing_o reports.
+  localparam [3:0] IDLE = 0;  // takes the low word of a header, or an invitation to send
+  localparam [3:0] HIGH = 1;  // takes the header's high word
+  localparam [3:0] VERDICT = 2;  // waits for the whole packet, and the check of its CRC
+  localparam [3:0] DRAIN = 3;  // throws away what is left of the packet
+  localparam [3:0] INVITE = 4;  // reads the record of the stream that is invited
+  localparam [3:0] DECIDE = 8;  // checks the source, the sequence number and the ring's room
+  localparam [3:0] RESPONSE = 9;  // hands an ACK, OPENED or DATA to the sender
+  localparam [3:0] ADDRESS = 10;  // takes the address of a put, get or broadcast
+  localparam [3:0] CHECK = 11;  // waits for the check of its key
+  localparam [3:0] WRITE = 12;  // waits for memory to confirm the write
+  localparam [3:0] FORWARD = 13;  // hands a get or a get probe to the sender
+  localparam [3:0] FINISH = 14;  // queues the reply, and stores the stream's record
   localparam [3:0] OK = weft_adapter_pkg::OK;
 
+  // A record for each stream: whether it is open, whether its sender waits for an invitation, its
+  // epoch, and the sequence number that it must send next.
   (* no_rw_check *) reg [15:0] streams_q[0:2**(PEER_BITS+1)-1];
   reg [15:0] stream_q;
   reg [63:0] header_q;
   reg [3:0] state_q;
   reg [1:0] prefix_q;  // words of an inbound entry still to come from here, not from the packet
-  reg inviting_q, accepted_q, silent_q;
+  reg inviting_q;  // an invitation is in hand, not a packet
+  reg accepted_q;  // the packet was written, or its get was queued
+  reg silent_q;  // no ACK goes from here: the responder replies, or the get is lost
 
   wire more, open, enlisted, broadcast_whole;
   wire [8:0] source, destination;
   wire [ 2:0] epoch;
   wire [10:0] expected;
 
-  assign {remaining_o, number_o, go_backs_o, epoch_o, more, channel_o, kind_o, source, destination} =
-      header_q;
+  assign {remaining_o, number_o, go_backs_o, epoch_o, more, channel_o, kind_o, source,
+          destination} = header_q;
   assign {open, enlisted, epoch, expected} = stream_q;
   assign source_o = source[PEER_BITS-1:0];
 
@@ -109,23 +125,25 @@ module weft_dma_receiver #(
   wire data = kind_o == weft_dma_pkg::DATA;
   wire response = kind_o == weft_dma_pkg::ACK || kind_o == weft_dma_pkg::OPENED || data;
 
-  wire numbered = message || put || get;
-  wire sequenced = numbered || probe || get_probe;
-  wire operation = numbered || datagram || broadcast;
-  wire queued = message || datagram || receipt;
+  wire numbered = message || put || get;  // uses up a sequence number
+  wire sequenced = numbered || probe || get_probe;  // must have the expected one
+  wire operation = numbered || datagram || broadcast;  // has an address and a key
+  wire queued = message || datagram || receipt;  // goes to the inbound ring
   wire beyond = weft_dma_pkg::beyond_a_packet(remaining_o);
 
   wire [9:0] length = (operation && !get || data ? bytes_o : 10'd0) + (operation ? 10'd20 : 10'd12);
-  wire good = intact_i && length_i == length && source >> PEER_BITS == 0 && (
-      broadcast || destination == node_i) && (operation || sequenced || receipt || opens || response);
+  wire good = intact_i && length_i == length && source >> PEER_BITS == 0 &&
+      (broadcast || destination == node_i) &&
+      (operation || sequenced || receipt || opens || response);
 
-  // Sequence numbers wrap, so half of them count as behind.
+  // Sequence numbers wrap, so half of them count as ahead and half as behind. A packet that is
+  // ahead shows a loss. One that is behind is a duplicate, and is acknowledged again.
   wire [10:0] ahead = number_o - expected;
   wire in_order = !sequenced || ahead == 0;
   wire fits = message ? message_fits_i : datagram_fits_i;
   wire [3:0] outcome = !admitted_i ? weft_adapter_pkg::NOT_MEMBER :
-      sequenced && !(open && epoch == epoch_o) ? weft_adapter_pkg::PEER_RESET : probe && enlisted ||
-      queued && in_order && !fits ? weft_dma_pkg::NAK_FULL :
+      sequenced && !(open && epoch == epoch_o) ? weft_adapter_pkg::PEER_RESET :
+      probe && enlisted || queued && in_order && !fits ? weft_dma_pkg::NAK_FULL :
       queued && in_order && queue_wraps_i ? weft_adapter_pkg::REMOTE_FAULT :
       !in_order && !ahead[10] ? weft_dma_pkg::NAK : OK;
   wire proceeds = state_q == DECIDE && outcome == OK;
@@ -140,10 +158,11 @@ module weft_dma_receiver #(
     entry_head[weft_adapter_pkg::ENTRY_HEAD_OPERATION_LSB+:3] = kind_o[2:0];
     entry_head[weft_adapter_pkg::ENTRY_HEAD_BYTES_LSB+:10] = bytes_o;
     entry_head[weft_adapter_pkg::ENTRY_HEAD_MORE_LSB] = more || beyond;
-    entry_head[weft_adapter_pkg::ENTRY_HEAD_BROADCAST_LSB+:5] = receipt ? {go_backs_o, epoch_o} : '0;
+    entry_head[weft_adapter_pkg::ENTRY_HEAD_BROADCAST_LSB+:5] =
+        receipt ? {go_backs_o, epoch_o} : '0;
   end
 
-  // The end word stays until the packet is drained, however short that turns out to be.
+  // Only DRAIN takes the end word, so a packet that is too short cannot run into the next.
   assign ready_o = state_q == DRAIN ||
       !end_i && (state_q == IDLE && !invite_valid_i || state_q == HIGH || state_q == ADDRESS ||
                  state_q == CHECK && checked_i || write_ready_i && prefix_q == 0);
@@ -203,6 +222,7 @@ module weft_dma_receiver #(
       if (invite_valid_i || valid_i) begin
         state_q <= invite_valid_i ? INVITE : HIGH;
         header_q[31:0] <= word_i;
+        // An invitation fills in the header's channel and source, as if that peer had sent.
         if (invite_valid_i) {header_q[22], header_q[9+:PEER_BITS]} <= invite_i;
         inviting_q <= invite_valid_i;
         outcome_o <= OK;
@@ -219,7 +239,7 @@ module weft_dma_receiver #(
       if (verdict_valid_i) state_q <= !good || !started_i ? DRAIN : response ? RESPONSE : DECIDE;
       DECIDE: begin
         outcome_o <= outcome;
-        // A repeated get is answered again, since it may be the data that was lost.
+        // A duplicate get is carried out again, since it may be the data that was lost.
         state_q <= write_entry_o ? WRITE : !proceeds ? FINISH : get_probe ? FORWARD :
             get || put && in_order || broadcast && broadcast_whole ? ADDRESS : FINISH;
       end
@@ -246,7 +266,7 @@ module weft_dma_receiver #(
       RESPONSE: if (response_ready_i) state_q <= DRAIN;
       INVITE: state_q <= FINISH;
       FINISH: state_q <= inviting_q ? IDLE : DRAIN;
-      default: if (valid_i && end_i) state_q <= IDLE;
+      default: if (valid_i && end_i) state_q <= IDLE;  // DRAIN
     endcase
 
     if (rst_i) begin

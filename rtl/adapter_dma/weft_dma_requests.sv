@@ -1,5 +1,6 @@
-// Holds up to 64 mailbox entries, each on the list of its stream: one peer on one channel.
-// Taking an entry in keeps the reader and the streams until idle_o.
+// Holds up to 64 mailbox entries, each in a slot on the linked list of its stream: one peer on one
+// channel. weft_dma_streams keeps each list's head and tail. From start_i until idle_o, this module
+// has sole use of the sender's memory reader and of the streams' records.
 module weft_dma_requests #(
     parameter integer PEER_BITS = 6
 ) (
@@ -17,7 +18,7 @@ module weft_dma_requests #(
     input  wire        failed_i,
     output wire        idle_o,
 
-    // The peer that the entry names is translated by the cycle after.
+    // The peer that the entry names is translated by the cycle after translate_o.
     output wire                 translate_o,
     output wire [          8:0] named_o,
     output reg                  channel_o,
@@ -36,7 +37,7 @@ module weft_dma_requests #(
 
     // The entry at the stream's head, a cycle after it is asked for.
     input  wire        read_i,
-    input  wire [ 2:0] which_i,
+    input  wire [ 2:0] which_i,    // of its words
     output reg  [31:0] word_o,
     output reg         more_o,
     output reg  [ 3:0] verdict_o,  // why it cannot be carried out, or OK
@@ -47,9 +48,11 @@ module weft_dma_requests #(
   localparam [2:0] LOCAL = weft_adapter_pkg::REQUEST_LOCAL[4:2];
   localparam [2:0] LAST = weft_adapter_pkg::REQUEST_KEY[4:2];
 
-  (* no_rw_check *)reg [31:0] words_q[0:511];
-  (* no_rw_check *)reg [ 4:0] notes_q[ 0:63];
-  (* no_rw_check *)reg [ 5:0] links_q[ 0:63];  // free slots are a list too, which starts at slot_o
+  // For each slot: the entry's words, its MORE and verdict, and the next slot on its list.
+  // The free list is linked in the same way, and starts at slot_o.
+  (* no_rw_check *) reg [31:0] words_q[0:511];
+  (* no_rw_check *) reg [4:0] notes_q[0:63];
+  (* no_rw_check *) reg [5:0] links_q[0:63];
 
   reg taking_q, appending_q;
   reg [2:0] which_q;
@@ -63,7 +66,8 @@ module weft_dma_requests #(
   wire chained = chained_q[channel_o];
   wire [3:0] operation = word_i[weft_adapter_pkg::REQUEST_COMMAND_OPERATION_LSB+:4];
 
-  // An entry with no peer of its own joins the one before, so that its outcome does not overtake.
+  // An entry that is chained, or names no valid peer, joins the stream of the entry before it, so
+  // that their completions stay in order.
   wire [PEER_BITS-1:0] latest = channel_o ? latest_system_q : latest_user_q;
   wire [PEER_BITS-1:0] peer = named_q && known_i && !chained ? real_i : latest;
   wire [3:0] verdict = failed_q ? weft_adapter_pkg::LOCAL_FAULT :

@@ -1,5 +1,5 @@
-// Answers the gets that the receiver has admitted, in order on each channel. A get probe waits
-// among them, so that its answer proves that the data before it has left.
+// Sends the data for the gets that the receiver has admitted, in order on each channel. A get probe
+// waits in the same queue, so its acknowledgment proves that the data before it has left.
 module weft_dma_responder #(
     parameter integer PEER_BITS = 6
 ) (
@@ -7,7 +7,7 @@ module weft_dma_responder #(
     input wire       rst_i,
     input wire [8:0] node_i,
 
-    // A channel has room for four from every peer. Probes leave the last quarter to gets.
+    // A channel's queue has four places for every peer. Probes may not use the last quarter.
     input  wire                 valid_i,
     input  wire                 probe_i,
     input  wire                 channel_i,
@@ -17,7 +17,7 @@ module weft_dma_responder #(
     input  wire [         10:0] number_i,
     input  wire [         31:0] address_i,
     input  wire [          9:0] bytes_i,
-    output wire                 ready_o,    // depends combinationally on probe_i and channel_i
+    output wire                 ready_o,     // depends combinationally on probe_i and channel_i
 
     output wire [1:0] waiting_o,
     input  wire       start_i,
@@ -37,11 +37,12 @@ module weft_dma_responder #(
 );
   localparam integer DEPTH_BITS = PEER_BITS + 2;
   localparam integer WIDTH = 59 + PEER_BITS;
+  // LOW and HIGH send the header's two words.
   localparam [1:0] IDLE = 0, LOW = 1, HIGH = 2, PAYLOAD = 3;
 
   reg [1:0] state_q;
   reg channel_q;
-  reg failed_q;  // the data went out marked as bad, and an answer must say why
+  reg failed_q;  // the data went out marked as bad, and an ACK must say why
 
   wire [WIDTH-1:0] jobs[0:1];
   wire [1:0] room, spare, empty;

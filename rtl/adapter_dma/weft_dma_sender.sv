@@ -1,6 +1,12 @@
-// Turns requests, and other nodes' gets, into the words of packets. It does one thing at a time:
-// applies an answer, or else takes in a mailbox entry, or else gives a turn to what can send.
-// It waits only for memory. The ports are weft_dma's and weft_dma_receiver's.
+// Turns requests, and other nodes' gets, into the words of packets. It does one thing at a time, in
+// this order of priority:
+//
+//   1. Apply a response that the receiver holds: an acknowledgment, or a get's data.
+//   2. Fetch a mailbox entry into weft_dma_requests.
+//   3. Serve what weft_dma_arbiter grants: a stream, by weft_dma_visitor; or a get, by
+//      weft_dma_responder.
+//
+// It waits only for memory. weft_dma and weft_dma_receiver describe the ports.
 module weft_dma_sender #(
     parameter integer PEER_BITS = 6
 ) (
@@ -35,7 +41,7 @@ module weft_dma_sender #(
     output wire [15:0] finished_id_o,
     output wire [ 3:0] finished_outcome_o,
 
-    // The packet that the receiver holds: an answer to apply, or a get to answer.
+    // The packet that the receiver holds: a response to apply, or a get to serve.
     input  wire                 response_valid_i,
     output wire                 response_ready_o,
     input  wire                 get_valid_i,
@@ -46,7 +52,7 @@ module weft_dma_sender #(
     input  wire [          2:0] epoch_i,
     input  wire [          1:0] go_backs_i,
     input  wire [         10:0] number_i,
-    input  wire [          9:0] bytes_i,          // or an answer's outcome
+    input  wire [          9:0] bytes_i,           // or an ACK's code
     input  wire [         31:0] address_i,
     output wire                 place_o,
     output wire [         31:0] place_address_o,
@@ -77,7 +83,7 @@ module weft_dma_sender #(
     output wire idle_o
 );
   localparam [9:0] ENTRY_BYTES = weft_adapter_pkg::REQUEST_KEY[9:0] + 10'd4;
-  localparam [8:0] ROOM_LEVEL = 9'd120;  // below this, the longest packet and an answer fit
+  localparam [8:0] ROOM_LEVEL = 9'd120;  // below this, the longest packet and an ACK fit
 
   wire requests_idle, fsm_idle, responder_idle, responder_empty, arbiter_empty;
   wire grant_valid, grant_is_get, requeue, sending;
@@ -340,7 +346,7 @@ module weft_dma_sender #(
       .m_rlast_i(m_rlast_i)
   );
 
-  /* verilator lint_off PINCONNECTEMPTY */  // a turn starts only with room for its packet
+  /* verilator lint_off PINCONNECTEMPTY */  // there is no grant without room for a packet
   weft_queue #(
       .WIDTH(38),
       .DEPTH_BITS(8)

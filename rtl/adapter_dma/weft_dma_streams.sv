@@ -7,10 +7,10 @@ module weft_dma_streams #(
 ) (
     input wire               clk_i,
     input wire               rst_i,
-    input wire [PEER_BITS:0] sweep_i,     // takes every value during a reset
-    input wire               tick_i,      // the unit of time-outs
-    input wire [        7:0] tries_i,     // failed tries after which a peer is unreachable
-    input wire               congested_i, // a live peer's acknowledgment may be late by any time
+    input wire [PEER_BITS:0] sweep_i,      // takes every value during a reset
+    input wire               tick_i,       // the unit of time-outs
+    input wire [        7:0] tries_i,      // failed tries after which a peer is unreachable
+    input wire               congested_i,  // a live peer's acknowledgment may be late by any time
 
     input wire                 new_route_i,
     input wire [PEER_BITS-1:0] route_peer_i,

@@ -1,7 +1,14 @@
-// Does the next thing for one stream, whose record was loaded with start_i. A visit sends a packet
-// of the head request, or a probe, or finishes the request, or finds that it must wait. An answer
-// is applied to the record or, if it is a get's data, given its address.
-// It never waits for the link or for software, so the receiver can always wait for it.
+// The per-stream send state machine. All streams share it: it visits one at a time, whose record in
+// weft_dma_streams is loaded with start_i.
+//
+// For a stream that the arbiter has granted, it reads the head request and does one of four things.
+// It sends the request's next packet, if the window has room; sends an OPEN or a probe; finishes
+// the request, if that is complete or has failed; or does nothing, if the stream must wait.
+//
+// For a response, it applies an acknowledgment to the record. If the response is a get's data, it
+// goes through the same states as to send that packet, but only to work out the local address.
+//
+// It never waits for the link or for software, so the receiver can wait for it without deadlock.
 module weft_dma_visitor #(
     parameter integer PEER_BITS = 6
 ) (
@@ -11,15 +18,15 @@ module weft_dma_visitor #(
     input wire [1:0] enabled_i, // for each channel
 
     input  wire start_i,
-    input  wire response_i,  // with start_i: not a visit
+    input  wire response_i,  // with start_i: for a response, not a grant
     output wire idle_o,
-    output wire requeue_o,   // the visit leaves the stream with requests
-    output wire sending_o, // the visit starts a packet
+    output wire requeue_o,   // the granted stream still has requests
+    output wire sending_o,   // the granted stream starts a packet
 
-    // The receiver's answer, and what becomes of data.
+    // The response. If it is a get's data, place_o has it written to memory.
     input  wire       data_i,
     input  wire [9:0] data_bytes_i,
-    output wire       place_o,         // at address_o
+    output wire       place_o,           // at address_o
     input  wire       written_i,
     input  wire       write_failed_i,
     output wire       response_taken_o,
@@ -33,7 +40,7 @@ module weft_dma_visitor #(
 
     // weft_dma_streams
     input  wire [PEER_BITS:0] stream_i,
-    input  wire               alone_i,         // the head request is the only one
+    input  wire               alone_i,      // the head request is the only one
     input  wire               routed_i,
     input  wire               open_i,
     input  wire [        2:0] epoch_i,
@@ -67,9 +74,17 @@ module weft_dma_visitor #(
     input  wire        loaded_i,
     input  wire        load_failed_i
 );
-  // Each of COMMAND to LOCAL has that word of the entry at word_i.
-  localparam [3:0] IDLE = 0, FETCH = 1, COMMAND = 2, LENGTH = 3, REMOTE = 4, KEY = 5, LOCAL = 6;
-  localparam [3:0] PAYLOAD = 7, PROBE = 8, PLACE = 9;
+  // In each of COMMAND to LOCAL, word_i is the word of the entry that has that name.
+  localparam [3:0] IDLE = 0;
+  localparam [3:0] FETCH = 1;  // asks for the entry's first word
+  localparam [3:0] COMMAND = 2;  // decides what to do, and sends the header's low word
+  localparam [3:0] LENGTH = 3;  // sends the header's high word
+  localparam [3:0] REMOTE = 4;  // sends the remote address
+  localparam [3:0] KEY = 5;  // sends the key
+  localparam [3:0] LOCAL = 6;  // starts to read the payload, or to write a get's data
+  localparam [3:0] PAYLOAD = 7;  // waits for that read
+  localparam [3:0] PROBE = 8;  // sends the high word of an OPEN or a probe
+  localparam [3:0] PLACE = 9;  // waits for that write
   localparam [3:0] OK = weft_adapter_pkg::OK;
 
   reg [3:0] state_q;
@@ -82,8 +97,9 @@ module weft_dma_visitor #(
   wire broadcast = operation == weft_adapter_pkg::BROADCAST;
   wire serves = state_q == COMMAND && !has_response_q;
 
-  // A message may be refused, so the packets behind it would be wasted. Three gets keep the link
-  // full, and bound what a peer must remember.
+  // The window, the N of go-back-N, is four packets for a put. It is three for a get, which keeps
+  // the link full and bounds what the peer must queue. It is one for a message, which may be
+  // refused, and would then waste the packets behind it.
   wire has_window = operation == weft_adapter_pkg::PUT ? !in_flight_i[2] :
       get_o ? in_flight_i < 3 : in_flight_i == 0;
   wire complete = all_sent_i && in_flight_i == 0;
@@ -97,7 +113,9 @@ module weft_dma_visitor #(
       verdict_i != OK ? verdict_i : complete ? OK : !enabled_i[stream_i[PEER_BITS]] ?
       weft_adapter_pkg::CANCELLED : routed_i ? OK : weft_adapter_pkg::UNREACHABLE;
 
-  // One adder moves the addresses on and the length down, by the packets that went before.
+  // Packet n of a request starts 512 n bytes in. One adder applies that to each word as it passes:
+  // it subtracts from the length, adds to both addresses, and leaves the key alone. So address_o
+  // is, in order, the bytes that remain, the remote address, the key and the local address.
   wire [22:0] moved = state_q == KEY ? '0 : 23'(packet_q) ^ {23{state_q == LENGTH}};
   assign address_o = {word_i[31:9] + moved + 23'(state_q == LENGTH), word_i[8:0]};
 
@@ -139,10 +157,12 @@ module weft_dma_visitor #(
   assign load_o = state_q == LOCAL && !has_response_q;
 
   assign read_o = state_q != IDLE && state_q <= KEY;
-  assign which_o = 3
-      '((state_q == FETCH ? weft_adapter_pkg::REQUEST_COMMAND : state_q == COMMAND ?
-         weft_adapter_pkg::REQUEST_LENGTH : state_q == LENGTH ? weft_adapter_pkg::REQUEST_REMOTE :
-         state_q == REMOTE ? weft_adapter_pkg::REQUEST_KEY : weft_adapter_pkg::REQUEST_LOCAL) >> 2);
+  // Each state asks for the word that the next one needs.
+  assign which_o = 3'((state_q == FETCH ? weft_adapter_pkg::REQUEST_COMMAND :
+                       state_q == COMMAND ? weft_adapter_pkg::REQUEST_LENGTH :
+                       state_q == LENGTH ? weft_adapter_pkg::REQUEST_REMOTE :
+                       state_q == REMOTE ? weft_adapter_pkg::REQUEST_KEY :
+                       weft_adapter_pkg::REQUEST_LOCAL) >> 2);
 
   always @(posedge clk_i) begin
     case (state_q)
@@ -170,7 +190,7 @@ module weft_dma_visitor #(
       LOCAL: state_q <= !has_response_q ? PAYLOAD : place_o ? PLACE : IDLE;
       PAYLOAD: if (loaded_i) state_q <= IDLE;
       PLACE: if (written_i) state_q <= IDLE;
-      default: state_q <= IDLE;
+      default: state_q <= IDLE;  // PROBE
     endcase
     if (rst_i) state_q <= IDLE;
   end

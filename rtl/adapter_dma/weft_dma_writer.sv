@@ -35,6 +35,7 @@ module weft_dma_writer (
   wire last_burst;
   wire [1:0] first_lane, last_lane;
   wire starts = start_i && bytes_i != 0;
+  // An unaligned run is shifted into place: each beat is four bytes of this.
   wire [55:0] window = {word_i, previous_q};
 
   assign m_wvalid_o = sending_q && valid_i;
@@ -82,7 +83,7 @@ module weft_dma_writer (
     if (rst_i) begin
       sending_q <= 1'b0;
       done_o <= 1'b0;
-      {previous_q, beat_q, first_q} <= '0;  // these show on the W channel
+      {previous_q, beat_q, first_q} <= '0;  // or the W channel would carry unknowns
     end
   end
 endmodule

@@ -5,7 +5,7 @@ module weft_board_cluster #(
     parameter integer MHZ = 25,
     parameter integer LEDS = 8,
     parameter [0:0] LEDS_ACTIVE_LOW = 1'b0,
-    parameter IMAGES = "node"  // node n's RAM starts as this, n and ".hex" name
+    parameter IMAGES = "node"  // node 0's RAM starts as the file IMAGES + "0.hex", and so on
 ) (
     input  wire            clk_i,
     input  wire            uart_rx_i,

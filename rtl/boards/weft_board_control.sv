@@ -1,5 +1,5 @@
-// The traffic designs' registers, and all that the nodes share: dice, counters and the steps of a
-// run. Only data_o depends combinationally on an input.
+// The traffic designs' registers, and all that the nodes share: the random number generator, the
+// counters and the steps of a run. Only data_o depends combinationally on an input.
 module weft_board_control #(
     parameter integer NODES = 4,
     parameter integer NODE_BITS = $clog2(NODES)
@@ -39,7 +39,7 @@ module weft_board_control #(
     input  wire                 link_error_i,
     input  wire                 mismatch_i
 );
-  localparam [20:0] TEST_RATE = 21'(NODES * 2 ** 20 / 256);  // a quarter of a link, in 64 bytes
+  localparam [20:0] TEST_RATE = 21'(NODES * 2 ** 20 / 256);  // a load of 0.25, in 64-byte packets
 
   wire clear, assigning, creating, flip_test, random_create;
   wire [NODE_BITS-1:0] random_source, random_destination;
@@ -50,14 +50,15 @@ module weft_board_control #(
   reg [20:0] rate_q;
   reg [23:0] cycles_q;
   reg [NODE_BITS-1:0] single_source_q;
-  reg [2:0] created_q;  // as late as the nodes' reports
+  reg [2:0] created_q;  // delayed to match the nodes' reports
   reg hotspot_q, listed_q, single_q, flip_q, overflowed_q, marked_q, wrong_q, link_error_q;
 
   function automatic writes(input [18:0] address);
     writes = write_i && 19'(address_i) == address;
   endfunction
 
-  // Not writes(): a wire follows a function's arguments, but not the other signals that it reads.
+  // This cannot use writes(). A simulator updates a wire when a function's arguments change, but
+  // not when the other signals that the function reads do.
   wire start = write_i && 19'(address_i) == weft_board_pkg::TRAFFIC_RUN;
   wire single = single_q || flip_test;
   wire [3:0] pattern = data_i[weft_board_pkg::TRAFFIC_MODE_PATTERN_LSB+:4];
@@ -90,7 +91,7 @@ module weft_board_control #(
     source_o <= single ? single_source_q : random_source;
     created_q <= {created_q[1:0], create_o};
 
-    // Drawn afresh from the seed, so that a run does not depend on the one before.
+    // Destinations are drawn afresh from the seed, so that a run does not depend on the one before.
     forget_all_o <= writes(weft_board_pkg::TRAFFIC_MODE) || !listed_q && (clear || restart_i);
     offer_o <= assigning || !listed_q || writes(weft_board_pkg::TRAFFIC_DESTINATION);
     destination_o <= listed_q && !assigning ? data_i[NODE_BITS-1:0] : random_destination;
@@ -99,7 +100,7 @@ module weft_board_control #(
     marked_q <= !clear && !rst_o && (marked_q || marked_i);
     wrong_q <= !clear && !rst_o && (wrong_q || wrong_i);
     link_error_q <= !clear && !rst_o && (link_error_q || link_error_i);
-    trouble_o <= !rst_o && (trouble_o || marked_q || other_fault);  // outlasts a run, to be seen
+    trouble_o <= !rst_o && (trouble_o || marked_q || other_fault);  // stays on, for its LED
   end
 
   always_comb begin

@@ -25,7 +25,10 @@ module weft_board_runs (
     output wire passed_o,
     output wire failed_o
 );
+  // The phases of a run. It assigns each node a destination, creates packets, and then waits until
+  // none has arrived for 2**QUIET_BIT cycles.
   localparam [1:0] IDLE = 2'd0, ASSIGNING = 2'd1, CREATING = 2'd2, DRAINING = 2'd3;
+  // The steps of the self-test.
   localparam [2:0] STARTING = 3'd0, TRAFFIC = 3'd1, FLIP = 3'd2, RESETTING = 3'd3, DONE = 3'd4;
   localparam integer QUIET_BIT = 12;  // longer than the longest packet, and than any start-up
 

@@ -1,4 +1,4 @@
-// Makes one access on one of several service ports. The result stands some 50 cycles later, long
+// Makes one access on one of several service ports. The result is ready some 50 cycles later, long
 // before the bridge can ask for it. No output depends combinationally on an input.
 module weft_board_service #(
     parameter integer ELEMENTS = 8  // 1 to 8

@@ -49,7 +49,7 @@ module weft_board_shell #(
   wire valid;
   wire [16:0] service_result;
   reg [31:0] own_data;
-  reg [7:0] awake_q;  // an iCE40's block RAM needs some microseconds
+  reg [7:0] awake_q;  // times the power-on reset: an iCE40's block RAM needs some microseconds
   reg [LEDS-1:0] lit_q;
   initial {awake_q, lit_q} = '0;
   wire rst = !awake_q[7];

@@ -22,7 +22,7 @@ module weft_bridge #(
   localparam [5:0] REPLY_BITS = 6'd40;
   localparam [2:0] VERSION = 3'd1;
 
-  // CRC-16/IBM-3740, a bit at a time. Given its own top bit, it shifts out.
+  // CRC-16/IBM-3740, a bit at a time. Stepping with its own top bit just shifts it, to be sent.
   function automatic [15:0] crc_step(input [15:0] crc, input next);
     crc_step = crc << 1 ^ {16{crc[15] ^ next}} & 16'h1021;
   endfunction
@@ -37,6 +37,8 @@ module weft_bridge #(
   reg receiving_q, received_q, replying_q;
 
   wire sound = received_q && in_crc_q == 0 && !replying_q;
+  // Only the request with the next sequence number is carried out. Any other gets the last reply
+  // again, so a host can safely repeat a request.
   wire is_next = number == reply_q[35:32] + 4'd1;
   wire out_bit = out_count_q < REPLY_BITS ? reply_q[REPLY_BITS-1] : out_crc_q[15];
 

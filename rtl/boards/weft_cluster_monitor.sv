@@ -1,6 +1,7 @@
-// Keeps what the nodes' output ports have said, for the host to read, and judges their programs:
-// they pass once all that began have exited with 0. At power-up it starts node 0's, which is the
-// self-test, and fails it unless every node passes soon. data_o is for the last cycle's address.
+// Records what the nodes write to their output ports, for the host to read, and judges their
+// programs: they pass once all that began have exited with 0. At power-up it starts node 0's
+// program, which is the self-test, and fails it unless every node passes within 2**TOO_LONG_BIT
+// cycles. data_o is for the last cycle's address.
 module weft_cluster_monitor #(
     parameter integer NODES = 4,  // at most 4: a node takes five cycles from one store to the next
     parameter integer HOST_BYTES = 114688
@@ -35,7 +36,7 @@ module weft_cluster_monitor #(
 
   wire [NODES-1:0] ready, running, succeeded, faulted;
   wire [64*NODES-1:0] reports;
-  wire [1:0] slot = time_i[1:0];
+  wire [1:0] slot = time_i[1:0];  // the node that may write to the console in this cycle
   wire logs = 3'(slot) < 3'(NODES) && unlogged_q[slot];
 
   assign data_o = address_i[13] ? 32'(character_q) : register_q;

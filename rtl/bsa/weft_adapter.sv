@@ -1,5 +1,17 @@
-// The bus-switch adapter: mailbox messaging and remote memory access over one link, for either
-// fabric. docs/adapter.md is its contract. No output depends combinationally on an input.
+// The bus-switch adapter (BSA), a network interface: mailbox messaging and remote memory access
+// (RDMA) over one link, for either fabric. docs/adapter.md is its contract. The weft_bsa_* modules
+// are what software sees, and weft_dma moves the bytes. A message passes through these parts:
+//
+//   Sending    weft_bsa_port       takes the write of the doorbell
+//              weft_bsa_mailbox    offers the address of the request's entry
+//              weft_dma            reads the entry, and sends until all is acknowledged
+//              weft_bsa_mailbox    queues the completion
+//   Receiving  weft_dma            checks the packet's CRC and sequence number
+//              weft_bsa_partition  admits its source (weft_bsa_keys also checks a put or a get)
+//              weft_bsa_inbound    gives it a place in the ring, and publishes it once written
+//
+// There are two channels: 0 is the user's, and 1 the system's. No output depends combinationally on
+// an input.
 module weft_adapter #(
     parameter integer PEERS = 64,  // the most nodes: a power of two from 32 to 512
     parameter integer ROUTE_BYTES = 16,  // a route and its count: 16, 32 or 64
@@ -75,7 +87,7 @@ module weft_adapter #(
 
     output wire irq_o,
     output wire link_up_o,
-    output wire idle_o      // after two cycles of this and resting inputs, the state is still
+    output wire idle_o      // no register changes after two cycles of this and idle inputs
 );
   localparam integer PEER_BITS = $clog2(PEERS);
   localparam integer ROUTE_BITS = $clog2(ROUTE_BYTES);

@@ -1,5 +1,7 @@
-// Both channels' inbound rings. Senders that a ring has refused wait in line, and while any does,
-// only the one invited gets in. An invitation lapses after 32 ticks, since its holder may be dead.
+// Both channels' inbound rings, and their end-to-end flow control. A sender whose message does not
+// fit is refused, and enlisted in a queue of waiters. When there is room the first waiter is
+// invited to send again. While anyone waits, only the invited sender gets in, so none can starve.
+// An invitation lapses after 32 ticks, since its holder may be dead.
 // Vectors have a bit or a field for each channel.
 module weft_bsa_inbound #(
     parameter integer PEER_BITS = 6
@@ -35,7 +37,7 @@ module weft_bsa_inbound #(
     output wire [27:0] heads_o,
     output wire        idle_o
 );
-  // Positions count units of 16 bytes. An entry has one, and then up to 32 of payload.
+  // Positions count units of 16 bytes. An entry is one unit of header, and up to 32 of payload.
   wire [1:0] room, invited, no_waiters, invites, waiters_ready;
   wire [27:0] bases[0:1];
   wire [12:0] masks[0:1];
@@ -73,7 +75,7 @@ module weft_bsa_inbound #(
     assign invitees[c] = invitee_q;
     assign heads_o[14*c+:14] = head_q;
     assign inbound_o[c] = used != 0;
-    // Under 33 units are free once the count is within 32 of the size, or past it.
+    // There is room if the longest entry, 33 units, fits: if `used` is below the size minus 32.
     assign room[c] = enabled_i[c] && (used[13:6] & ~{1'b0, mask_q}) == 0 &&
         !(used[5] && &(used[12:6] | ~mask_q));
     assign invited[c] = !age_q[5];

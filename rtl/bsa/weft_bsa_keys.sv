@@ -1,5 +1,6 @@
-// The storage keys: both channels' regions, and the check of an access against one. The access
-// stands with check_i, and the verdict is given in its fifth cycle.
+// Memory protection by storage keys: both channels' regions, and the check of an access against
+// one. The access must be held while check_i is high. The region's three words are read one at a
+// time, and the verdict is given in the fifth cycle.
 module weft_bsa_keys (
     input wire       clk_i,
     input wire       rst_i,
@@ -31,7 +32,8 @@ module weft_bsa_keys (
 
   wire [1:0] wanted = step_q[0] ? LIMIT : step_q[1] ? KEY : BASE;
   wire [32:0] reach = 33'(address_i) + (step_q[1] ? 33'(bytes_i) : '0);
-  // The base must not be above the address, nor the limit below the end.
+  // The base must not be above the address, nor the limit below the end. One subtractor tests both:
+  // `below` is base <= address in the first step, and limit < end in the second.
   wire below = 1'(({2'b0, word_q} + {1'b1, ~reach} + 34'(step_q[1])) >> 33);
   wire permits = reads_i ? word_q[weft_adapter_pkg::CHANNEL_REGION_KEY_READ_LSB] :
       word_q[weft_adapter_pkg::CHANNEL_REGION_KEY_WRITE_LSB];

@@ -1,5 +1,5 @@
 // Both channels' mailbox rings, doorbells and completions. A channel's entry is offered only while
-// there is room for its completion, so none is ever lost. The system channel's goes first.
+// there is room for its completion, so none is ever lost. The system channel has priority.
 // Vectors have a bit or a field for each channel.
 module weft_bsa_mailbox (
     input wire clk_i,
@@ -41,13 +41,14 @@ module weft_bsa_mailbox (
   assign entry_valid_o   = offers != 0;
   assign entry_channel_o = offers[1];
   assign entry_wraps_o   = place[27];
-  // What is read for an entry that wraps is thrown away, but must still come from inside the ring.
+  // An entry that wraps is still read, and the words thrown away. The read goes to the ring's base,
+  // so that it touches nothing outside the ring.
   assign entry_address_o = {entry_wraps_o ? base : place[26:0], 5'd0};
 
   for (genvar c = 0; c < 2; c = c + 1) begin : g_channel
     reg [26:0] base_q;
     reg [ 6:0] mask_q;
-    reg [7:0] doorbell_q, fetched_q;
+    reg [7:0] doorbell_q, fetched_q;  // running counts of the entries posted, and of those taken
     reg [5:0] held_q;  // entries that are unfinished, or whose completions are unread
 
     wire takes = entry_taken_i && taking_channel_i == c;
@@ -60,7 +61,7 @@ module weft_bsa_mailbox (
     assign positions[c] = fetched_q[6:0] & mask_q;
     assign fetched_o[8*c+:8] = fetched_q;
 
-    /* verilator lint_off PINCONNECTEMPTY */  // held_q bounds it
+    /* verilator lint_off PINCONNECTEMPTY */  // held_q keeps it from overflowing
     weft_queue #(
         .WIDTH(20),
         .DEPTH_BITS(5)

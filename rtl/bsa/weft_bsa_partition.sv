@@ -1,6 +1,6 @@
-// The partition tables: virtual to real for what is sent, and real to virtual for what arrives.
-// The system channel uses real numbers, and admits every node. Each answer is ready in the cycle
-// after its question, and stays until the next.
+// The partition tables, which translate node numbers: virtual to real for what is sent, and real to
+// virtual for what arrives. The system channel uses real numbers, and admits every node. Each
+// result is ready in the cycle after its look-up, and stays until the next.
 module weft_bsa_partition #(
     parameter integer PEER_BITS = 6
 ) (
@@ -18,7 +18,7 @@ module weft_bsa_partition #(
 
     input  wire                 translate_i,
     input  wire                 sending_channel_i,
-    input  wire [          8:0] named_i,
+    input  wire [          8:0] named_i,            // the peer, as a request names it
     output wire                 known_o,
     output wire [PEER_BITS-1:0] real_o,
 
@@ -29,7 +29,7 @@ module weft_bsa_partition #(
     output wire [          8:0] virtual_o
 );
   reg [8:0] reals_q[0:2**PEER_BITS-1];
-  reg [9:0] members_q[0:2**PEER_BITS-1];
+  reg [9:0] members_q[0:2**PEER_BITS-1];  // {admitted, virtual number}
   reg [8:0] real_q;
   reg [9:0] member_q;
   reg [PEER_BITS-1:0] named_q;

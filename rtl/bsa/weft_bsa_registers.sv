@@ -1,4 +1,5 @@
-// The adapter's settings, counters, clock of time-outs and interrupt, and the value of every read.
+// The adapter's settings, event counters and interrupt, the prescaler whose ticks measure
+// time-outs, and the multiplexer for every register read.
 // Vectors have a bit or a field for each channel.
 module weft_bsa_registers #(
     parameter integer PEER_BITS  = 6,
@@ -64,7 +65,7 @@ module weft_bsa_registers #(
     always @(posedge clk_i) if (rst_i || events_i[e]) count_q <= rst_i ? '0 : count_q + 1'b1;
   end
 
-  always @(posedge clk_i) begin : answer
+  always @(posedge clk_i) begin : read
     reg [31:0] value;
     reg [15:0] offset;
     reg [19:0] completion;

@@ -1,5 +1,6 @@
-// The adapter's service port: the link's error state, word of congestion, and a second way into the
-// route table. Its route write waits for a cycle without the node's own.
+// The adapter's service port. Through it a fault manager reads the link's error state, reports that
+// the network is congested, and rewrites routes. Such a write waits for a cycle in which the node
+// itself writes no register.
 module weft_bsa_service (
     input  wire clk_i,
     input  wire rst_i,

@@ -1,5 +1,6 @@
 // CRC-16/IBM-3740 (polynomial 0x1021, starting from 0xffff), a byte a cycle on each lane.
-// Given its own high byte, a CRC shifts left by eight, so high_o yields both bytes in turn.
+// Only the high byte is an output. Stepping with that byte as data cancels the feedback, which just
+// shifts the CRC left by eight, so a sender reads the low byte from high_o a cycle later.
 module weft_crc16 #(
     parameter integer LANES = 1
 ) (

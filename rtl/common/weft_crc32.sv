@@ -1,5 +1,6 @@
-// The register of CRC-32/ISO-HDLC, as Ethernet's, a byte a cycle. The check value is its inverse.
-// Given its own low byte, a CRC shifts right by eight, so that byte yields all four in turn.
+// The register of CRC-32/ISO-HDLC, Ethernet's CRC, a byte a cycle. The check value is its inverse.
+// Stepping with the CRC's own low byte as data cancels the feedback, which just shifts the CRC
+// right by eight, so a sender can read all four bytes from the low one.
 module weft_crc32 (
     input  wire        clk_i,
     input  wire        clear_i,

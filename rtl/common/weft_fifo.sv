@@ -1,13 +1,18 @@
-// Independent FIFOs, one a lane, each of 2**DEPTH_BITS words with a flag, in one block RAM.
-// A word pushed into an empty FIFO is at the head in the next cycle; one word a cycle each way.
-// While a FIFO is empty, flag_o is the flag_i of the cycle before, whether or not it was pushed.
-// No output depends combinationally on an input.
+// Independent FIFOs, one a lane (see weft_spread), each of 2**DEPTH_BITS words with a flag, in one
+// block RAM. A word pushed into an empty FIFO is at the head in the next cycle; one word a cycle
+// each way. No output depends combinationally on an input.
+//
+// While a FIFO is empty, flag_o is the flag_i of the cycle before, whether or not it was pushed. A
+// link uses that to announce the end of a packet early.
+//
+// The addresses are LFSR counters (see weft_lfsr_pkg), so the memory holds one word fewer than its
+// size. The head makes up the difference.
 module weft_fifo #(
     parameter integer LANES = 1,
     parameter integer WIDTH = 8,
     parameter integer DEPTH_BITS = 6,  // 2 to 10
-    // Puts the head in flip-flops, which settle sooner than a block RAM, and holds a word
-    // more. A stall of exactly one cycle is then followed by a cycle with no head.
+    // Puts the head in flip-flops, which settle sooner than a block RAM's output, and holds one
+    // more word. A stall of exactly one cycle is then followed by a cycle with no head.
     parameter [0:0] FAST_OUTPUT = 1'b0,
     parameter [0:0] ALWAYS_READY = 1'b0  // promises that ready_i is high, so no memory is built
 ) (
@@ -36,7 +41,8 @@ module weft_fifo #(
     after = DEPTH_BITS'({weft_lfsr_pkg::step(10'(place), TAPS)});
   endfunction
 
-  // A word that finds nothing ahead of it skips the memory, and waits in held_q.
+  // A word that finds nothing ahead of it bypasses the memory, and waits in held_q. Any other
+  // is stored, and later read into fetched_q, the block RAM's output register.
   reg [LANES*WIDTH-1:0] fetched_q, held_q;
   reg [LANES-1:0] fetched_flag_q, held_flag_q;
   reg [LANES-1:0] was_fetched_q;  // fetched_q is the head or, with FAST_OUTPUT, is next
@@ -60,7 +66,8 @@ module weft_fifo #(
       .mask_o(fetched_mask)
   );
 
-  // The fetched word joins the others before held_q with FAST_OUTPUT, and after it without.
+  // With FAST_OUTPUT, this choice between the fetched word and the bypass feeds held_q. Without,
+  // it comes after held_q and is the output.
   wire [LANES-1:0] flag = was_fetched_q & fetched_flag_q | ~was_fetched_q &
       (FAST_OUTPUT ? flag_i & ~stored : held_flag_q);
   wire [LANES*WIDTH-1:0]
@@ -83,7 +90,7 @@ module weft_fifo #(
   end
 
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
-    // A memory whose two addresses are equal is empty or full, so it does not do both.
+    // Equal addresses mean an empty or a full memory, so no word is read as it is written.
     (* no_rw_check *) reg [WIDTH:0] memory_q[0:2**DEPTH_BITS-1];
     reg [DEPTH_BITS-1:0] write_q, read_q;
 
@@ -94,7 +101,7 @@ module weft_fifo #(
         held_flag_q[l] <= FAST_OUTPUT ? flag[l] : flag_i[l];
         held_q[WIDTH*l+:WIDTH] <= FAST_OUTPUT ? data[WIDTH*l+:WIDTH] : data_i[WIDTH*l+:WIDTH];
       end
-      // A word that skips is written too, which keeps ready_i away from the memory's enable.
+      // A word that bypasses is written too, so the write enable does not depend on ready_i.
       if (push[l]) memory_q[write_q] <= {flag_i[l], data_i[WIDTH*l+:WIDTH]};
       if (store[l]) write_q <= after(write_q);
       if (fetch[l]) begin

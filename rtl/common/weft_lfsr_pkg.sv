@@ -1,5 +1,12 @@
-// Counters that step through 2**bits - 1 values in a fixed, scrambled order, for one gate instead
-// of an adder. `bits` is 2 to 10, and the value's upper bits are zero.
+// Counters that are linear-feedback shift registers (LFSRs). A step is a shift and up to three XOR
+// gates, where a binary counter needs an adder. The price is that the values come in a scrambled
+// order, and that zero is left out, so a counter has 2**bits - 1 values. With 3 bits:
+//
+//   001 (FIRST), 110, 011, 111, 101, 100, 010 (LAST), and then 001 again
+//
+// That is good enough wherever a count is only compared for equality: a FIFO's addresses, or "have
+// n steps passed?", for which the value after n steps is worked out beforehand. The same sequence
+// serves as pseudo-random bits. `bits` is 2 to 10, and the value's upper bits are zero.
 package weft_lfsr_pkg;
   localparam [9:0] FIRST = 10'd1;
   localparam [9:0] LAST = 10'd2;  // steps to FIRST

@@ -1,5 +1,5 @@
-// Chooses one of COUNT lanes, as a tree of four-way choices: two LUT4s for every three lanes.
-// A select_i past the last lane gives zero.
+// A multiplexer of COUNT lanes, built as a tree of four-way ones: two LUT4s a bit for every three
+// lanes. A select_i past the last lane gives zero. Purely combinational.
 module weft_mux #(
     parameter integer COUNT = 8,  // at least 2
     parameter integer WIDTH = 8
@@ -38,7 +38,7 @@ module weft_mux #(
               .lane_o  (lanes[WIDTH*n+:WIDTH])
           );
         end else begin : g_padded
-          // Not kept, so that the padding folds away.
+          // Not a weft_mux4, which synthesis keeps whole, so that the padding costs nothing.
           assign lanes[WIDTH*n+:WIDTH] = four[WIDTH*select_i[2*level-2+:2]+:WIDTH];
         end
       end

@@ -1,4 +1,5 @@
-// A four-way choice. Kept whole, Yosys maps each bit to two LUT4s; flattened, it often takes three.
+// A four-way multiplexer. Yosys maps each bit to two LUT4s if the module is kept whole, but often
+// to three if it is flattened.
 (* keep_hierarchy *)
 module weft_mux4 #(
     parameter integer WIDTH = 8

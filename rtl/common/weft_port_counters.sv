@@ -1,8 +1,10 @@
-// Three 16-bit wrapping counters for each input, in one block RAM with one adder:
-// packets routed, packets refused, and link errors.
-// A packet cannot wait, so errors and reads use the cycles that have none. When one has waited for
-// WAIT_LIMIT cycles, pause_o asks the switch to route nothing until it is served. Errors on one input
-// that come before the last is counted count as one. No output depends combinationally on an input.
+// Three 16-bit wrapping counters for each input of a switch: packets routed, packets refused, and
+// link errors. They share one block RAM and one adder, so one can be used in each cycle.
+// A packet must be counted at once, so errors and reads use the cycles that have no packet. When
+// one has waited for WAIT_LIMIT cycles, pause_o asks the switch to route nothing until it is
+// served.
+// Further errors on an input whose last error is still uncounted are merged with it.
+// No output depends combinationally on an input.
 module weft_port_counters #(
     parameter integer PORTS = 8
 ) (
@@ -30,9 +32,9 @@ module weft_port_counters #(
   // A word is never fetched for use while it is being written back.
   (* no_rw_check *) reg [15:0] counts_q[0:4*2**BITS-1];
   reg [2**BITS-1:0] pending_q;  // errors not yet counted
-  reg [BITS-1:0] scan_q;
+  reg [BITS-1:0] scan_q;  // scans the inputs for those errors
   reg scanned_q;  // the scan has passed the input that is being read
-  reg [WAIT_LIMIT-1:0] waited_q;  // a bit for each cycle in a row that an error or a read has waited
+  reg [WAIT_LIMIT-1:0] waited_q;  // a bit for each cycle in a row that an error or read waits
   reg packet_q, adding_q;
   reg [BITS:0] packet_address_q;
   reg [BITS+1:0] address_q;

@@ -1,5 +1,5 @@
-// Stretches a reset by 2**ADDRESS_BITS + 1 cycles, in which address_o takes every value, so that
-// memories can be cleared. Both outputs are registers.
+// Stretches a reset by 2**ADDRESS_BITS + 1 cycles, in which address_o takes every value. A block
+// RAM has no reset, so its user clears it with these addresses. Both outputs are registers.
 module weft_reset_sweep #(
     parameter integer ADDRESS_BITS = 6
 ) (

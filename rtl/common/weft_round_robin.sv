@@ -1,14 +1,24 @@
-// Picks the first request after the last one served, wrapping round. Purely combinational.
-// The caller keeps the position, so one picker can serve several queues in turn: store priority_mask_o
-// when a grant is used, and give it back as priority_mask_i. Zero is a valid position to start from.
+// A round-robin arbiter: grants the first request after the last one served, wrapping round.
+// Purely combinational.
+//
+// Its state is a priority mask, with a 1 for each position above the last one served. The lowest
+// request inside the mask wins; if there is none, the lowest of all does. For example:
+//
+//   request_i  priority_mask_i  grant_o  priority_mask_o
+//   1011       0000             0001     1110
+//   1011       1110             0010     1100
+//   1011       1100             1000     0000
+//
+// The caller keeps the mask, so that one arbiter can be shared among several resources. It stores
+// priority_mask_o when a grant is used, and gives it back as priority_mask_i. It may start at 0.
 module weft_round_robin #(
     parameter integer COUNT = 8  // at least 2
 ) (
     input  wire [        COUNT-1:0] request_i,
-    input  wire [        COUNT-1:0] priority_mask_i,    // the positions above the last one served
-    output wire [        COUNT-1:0] grant_o,    // one-hot, or zero without a request
-    output wire [$clog2(COUNT)-1:0] index_o,    // of the grant
-    output wire [        COUNT-1:0] priority_mask_o     // the positions above the grant
+    input  wire [        COUNT-1:0] priority_mask_i,  // the positions above the last one served
+    output wire [        COUNT-1:0] grant_o,          // one-hot, or zero without a request
+    output wire [$clog2(COUNT)-1:0] index_o,          // of the grant
+    output wire [        COUNT-1:0] priority_mask_o   // the positions above the grant
 );
   if (COUNT < 2) begin : g_bad_count
     `ifdef __ICARUS__ initial `endif $error("COUNT must be at least 2");

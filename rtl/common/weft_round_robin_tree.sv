@@ -1,13 +1,12 @@
-// Finds the first request after the last one served, wrapping round, as weft_round_robin does.
-// It gives only an index, through two trees, and so stays shallow for many requests.
-// Purely combinational.
+// A round-robin arbiter that makes the same choice as weft_round_robin, but gives only an index.
+// It is two trees of logarithmic depth, so it stays fast for many requests. Purely combinational.
 module weft_round_robin_tree #(
     parameter integer COUNT = 16  // at least 2
 ) (
     input  wire [        COUNT-1:0] request_i,
-    input  wire [        COUNT-1:0] priority_mask_i,    // the positions above the last one served
+    input  wire [        COUNT-1:0] priority_mask_i,  // the positions above the last one served
     output wire                     found_o,
-    output wire [$clog2(COUNT)-1:0] index_o     // meaningless unless found_o
+    output wire [$clog2(COUNT)-1:0] index_o           // meaningless unless found_o
 );
   if (COUNT < 2) begin : g_bad_count
     `ifdef __ICARUS__ initial `endif $error("COUNT must be at least 2");
@@ -15,7 +14,8 @@ module weft_round_robin_tree #(
 
   localparam integer BITS = $clog2(COUNT);
 
-  // A knock-out: each round keeps the lower of two positions, unless only the upper has a request.
+  // Tree 0 finds the lowest of all requests, and tree 1 the lowest inside the priority mask. Each
+  // node passes on the lower of its two positions, unless only the upper has a request.
   for (genvar tree = 0; tree < 2; tree = tree + 1) begin : g_tree
     for (genvar level = 0; level <= BITS; level = level + 1) begin : g_level
       for (genvar n = 0; n < 2 ** (BITS - level); n = n + 1) begin : g_node

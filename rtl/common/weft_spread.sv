@@ -1,5 +1,18 @@
 // Repeats each lane's bit across that lane of a wider vector, to mask all lanes in one operation.
-// It is only wiring. As a block of its own, Verilator makes it a table look-up.
+//
+// Many modules here are written in lanes: one module stands for several independent copies of a
+// circuit, such as the eight ports of a switch. Copy n has bit n of each one-bit signal, and byte n
+// of each byte-wide one. So `valid & ~is_end` is the same gate in every lane, and reads as it would
+// for a single port. The hardware is what separate instances would give, but a simulator steps all
+// the lanes with one machine instruction.
+//
+// A choice between bytes cannot then be written with `?:`, since each lane chooses for itself. It
+// is written `mask & a | ~mask & b`, and this module makes the mask:
+//
+//   bits_i  =  3'b101
+//   mask_o  = 24'hff00ff
+//
+// In hardware it is only wiring. It is a module so that Verilator makes it a table look-up.
 module weft_spread #(
     parameter integer LANES = 8,
     parameter integer WIDTH = 8

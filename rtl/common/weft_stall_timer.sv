@@ -1,5 +1,6 @@
-// One timer for many waits. A wait of more than two periods without a break has expired; one
-// shorter than a period has not. The state is still when nothing waits. Outputs are registers.
+// One watchdog timer for many waits. It ticks once a period, and a wait expires if it lasts from
+// one tick to the next without a break. So a wait of more than two periods always expires, and one
+// shorter than a period never does. No register changes while nothing waits. Outputs are registers.
 module weft_stall_timer #(
     parameter integer COUNT = 8
 ) (

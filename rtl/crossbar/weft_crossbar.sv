@@ -1,8 +1,19 @@
-// A strictly nonblocking circuit switch: ports, a matrix and a controller.
-// A packet's first byte names an output, and is consumed. Through an open circuit, each later byte
-// is on the output link two cycles after it was on the input link; making one takes four more.
-// Every output but idle_o is a register. Port p has lane p of each vector. On an uncabled port,
-// tie rx_control_i high, and its other inputs low.
+// A strictly nonblocking circuit switch of radix PORTS: a crossbar, here called the matrix, with
+// input ports, output ports and a controller. A packet's first byte names an output, and is
+// consumed. Through an open circuit, each later byte is on the output link two cycles after it was
+// on the input link; making a circuit takes four more.
+//
+// The words are a telephone exchange's. An input's request for an output is a call, and the
+// controller, which is the switch allocator, answers it: connected, deferred or refused.
+//
+//   weft_crossbar_inputs       buffer flits, read route bytes and make calls
+//   weft_crossbar_calls        answers new calls
+//   weft_crossbar_waiters      arbitrates among deferred calls when their output is free
+//   weft_crossbar_outputs      each have a column of the matrix, and add a new CRC
+//   weft_crossbar_broadcaster  is one more output, which copies a packet to many
+//
+// Every output but idle_o is a register. Port p has lane p of each vector (see weft_spread). On an
+// uncabled port, tie rx_control_i high, and its other inputs low.
 module weft_crossbar #(
     parameter integer PORTS = 62  // 2 to 62
 ) (
@@ -22,7 +33,7 @@ module weft_crossbar #(
     input  wire service_i,
     output wire service_o,
 
-    output wire idle_o  // after two cycles of this and resting inputs, the state is still
+    output wire idle_o  // no register changes after two cycles of this and idle inputs
 );
   if (PORTS < 2 || PORTS > 62) begin : g_bad_ports
     `ifdef __ICARUS__ initial `endif $error("PORTS must be 2 to 62");
@@ -61,20 +72,22 @@ module weft_crossbar #(
   wire polling, counted, refused, broadcast_control, column_control, broadcast_hogged;
   wire counter_read, counter_ready, broadcaster_idle, timer_idle, counters_idle, registers_idle;
 
-  // An output is stalled if its receiver holds up a circuit or a broadcast. It is hogged if others
-  // wait while its input finishes no packet; a circuit that nobody else wants may rest for ever.
+  // Two things can time out at an output. It is stalled if its receiver's backpressure holds up a
+  // circuit or a broadcast. It is hogged if others wait for it while its input finishes no packet.
+  // A circuit that nobody else wants may stay idle for ever.
   wire [PORTS-1:0] busy = connected[PORTS-1:0];
   wire [PORTS-1:0] stalled = (busy | broadcasting) & ~has_room;
-  wire [PORTS-1:0] needed = reserved | discarding;  // as soon as its packet ends
+  wire [PORTS-1:0] needed = reserved | discarding;  // its current packet must end
   wire [PORTS-1:0] hogged = busy & (needed & in_packet & ~borrowed | wanted[PORTS-1:0]);
   reg [PORTS:0] overdue_q;
 
-  // A broadcast's packets are no progress for the circuit that it borrows from.
+  // Finishing a packet restarts the wait, but a broadcast's packet does not excuse a hogging input.
   always @(posedge clk_i) begin
     overdue_q <= {broadcast_hogged, stalled & ~finishing | hogged & (borrowed | ~finishing)};
   end
 
-  // A time-out takes three cycles to act, and the timer is already idle in the first.
+  // A time-out takes three cycles to act, and the timer is already idle in the first of them. So
+  // `expired` and `endless` are tested too.
   assign idle_o = &(inputs_idle & outputs_idle) && wanted == 0 && broadcaster_idle && timer_idle &&
       expired == 0 && endless == 0 && counters_idle && registers_idle && !rst;
 

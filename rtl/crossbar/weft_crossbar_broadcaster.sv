@@ -1,8 +1,8 @@
-// Sends a packet to any set of outputs in one pass, at the pace of the slowest.
+// Multicast: sends a packet to any set of outputs in one pass, at the pace of the slowest.
 // To the controller it is one more output, so broadcasts queue for it as calls do for a port.
 // It reserves the whole set at once, waits only for packets that are already crossing, and borrows
-// the outputs without breaking their circuits. It waits on nothing that can wait on it.
-// No output depends combinationally on an input.
+// the outputs without breaking their circuits. Nothing that it waits for can be waiting for it, so
+// it cannot deadlock. No output depends combinationally on an input.
 module weft_crossbar_broadcaster #(
     parameter integer PORTS = 62
 ) (
@@ -26,7 +26,7 @@ module weft_crossbar_broadcaster #(
     output wire hogged_o,  // connected to an input, and held up by nothing else
     output wire idle_o
 );
-  // The symbols from the matrix become items again.
+  // The symbols from the matrix become flits again.
   reg byte_q, end_q, crc_high_q, crc_low_q;
   reg [7:0] symbol_q;
   reg [4:0] level_q;
@@ -35,7 +35,7 @@ module weft_crossbar_broadcaster #(
   wire push = byte_q || crc_low_q;
   wire pop = valid && ready;
 
-  /* verilator lint_off PINCONNECTEMPTY */  // room_o falls with half of it still free
+  /* verilator lint_off PINCONNECTEMPTY */  // room_o falls while half the FIFO is free
   weft_fifo #(
       .DEPTH_BITS (4),
       .FAST_OUTPUT(1'b1)
@@ -65,14 +65,14 @@ module weft_crossbar_broadcaster #(
     if (rst_i) level_q <= '0;
   end
 
-  localparam [2:0] READING_SET = 3'd0;
+  localparam [2:0] READING_SET = 3'd0;  // eight bytes, with a bit for each output
   localparam [2:0] RESERVING = 3'd1;  // until no new packet can be on its way
-  localparam [2:0] WAITING = 3'd2;
+  localparam [2:0] WAITING = 3'd2;  // for the packets that are crossing to end
   localparam [2:0] SENDING = 3'd3;
   localparam [2:0] CRC_HIGH = 3'd4;
   localparam [2:0] CRC_LOW = 3'd5;
   localparam [2:0] FINISHING = 3'd6;
-  localparam [2:0] HANDING_BACK = 3'd7;  // until each output's own circuit has had a chance
+  localparam [2:0] HANDING_BACK = 3'd7;  // until each output's own circuit could start a packet
 
   reg [2:0] state_q, count_q;
   reg [PORTS-1:0] set_q;

@@ -1,6 +1,11 @@
-// The half of the controller that answers new calls, one a cycle, the inputs in turn.
-// A call is taken, read, checked and answered in four cycles. It is connected if its output is
-// free and nobody waits for it; otherwise it is deferred to weft_crossbar_waiters, or refused.
+// The half of the controller that answers new calls, one a cycle. It is a pipeline of four stages:
+//
+//   Take    a round-robin arbiter grants one of the calling inputs
+//   Read    fetch that input's route byte
+//   Check   look up whether the output is reachable, and whether it is engaged
+//   Answer  connect the call if its output is free and nobody waits for it; otherwise defer it to
+//           weft_crossbar_waiters, or refuse it
+//
 // Output PORTS is the broadcaster. No output depends combinationally on an input.
 module weft_crossbar_calls #(
     parameter integer PORTS = 62
@@ -49,7 +54,8 @@ module weft_crossbar_calls #(
   reg [7:0] route_q;
   reg checking_q, disabled_q;
   wire [7:0] route;
-  // A call stands for a cycle after it is taken, so a lone one is taken twice.
+  // An input still calls in the cycle after its grant, so a lone caller is granted twice. The
+  // second grant is ignored.
   wire reading = took_q && !(checking_q && read_input_q == checked_input_q);
 
   assign taken_o = PORTS'(took_q) << read_input_q;
@@ -62,7 +68,8 @@ module weft_crossbar_calls #(
       .lane_o  (route)
   );
 
-  // Check. The call ahead has not yet marked its output as engaged.
+  // Check. The call one stage ahead has not yet marked its output as engaged, so `follows`
+  // compares the two outputs directly.
   reg [BITS-1:0] port_q;
   reg answering_q, broadcast_q, engaged_q, release_q;
   wire [BITS-1:0] port = route_q[BITS-1:0];

@@ -1,5 +1,5 @@
-// Columns of the matrix. Each is connected to any one input, whatever the others are connected
-// to, and stays so until that input sends a releasing symbol.
+// Columns of the matrix: a multiplexer for each output. Each is connected to any one input,
+// whatever the others are connected to, and stays so until that input sends a releasing symbol.
 // Combinational from the matrix to control_o and data_o, which follow the last input connected.
 module weft_crossbar_columns #(
     parameter integer LANES = 8,

@@ -17,19 +17,19 @@ module weft_crossbar_inputs #(
     output wire [8*LANES-1:0] matrix_data_o,
     input  wire [    PORTS:0] room_i,            // for each output, and the broadcaster
 
-    // The controller. A call stands until it is taken, and then gets one of three answers.
+    // The controller. A call is held until it is taken, and is then refused, deferred or connected.
     output reg  [  LANES-1:0] calling_o,
     output reg  [8*LANES-1:0] route_o,
     input  wire [  LANES-1:0] taken_i,
     input  wire [  LANES-1:0] refused_i,
     input  wire [  LANES-1:0] deferred_i,
     input  wire [  LANES-1:0] connect_i,   // at once, or some time after deferred_i
-    input  wire [        6:0] polled_i,    // a route byte without HOLD
-    output wire [  LANES-1:0] waiting_o,   // for that output
-    input  wire               polling_i,   // an input that is connected to it is evicted
+    input  wire [        6:0] polled_i,    // an output, as a route byte without HOLD
+    output wire [  LANES-1:0] waiting_o,   // these inputs wait for that output
+    input  wire               polling_i,   // evicts an input that is still connected to it
 
-    output wire [LANES-1:0] dropping_o,  // a refused packet
-    input  wire [LANES-1:0] endless_i,   // it has timed out
+    output wire [LANES-1:0] dropping_o,  // is throwing a refused packet away
+    input  wire [LANES-1:0] endless_i,   // that packet has timed out
 
     input  wire [LANES-1:0] force_release_i,
     input  wire [LANES-1:0] may_hold_i,
@@ -41,17 +41,21 @@ module weft_crossbar_inputs #(
   localparam integer BITS = $clog2(PORTS);
   localparam [8*LANES-1:0] END = {LANES{weft_link_pkg::END}};
   localparam [8*LANES-1:0] RELEASING = {LANES{weft_crossbar_pkg::RELEASING}};
-  // Of a route that the controller has accepted, only these bits can differ.
+  // Routes that the controller has accepted differ only in these bits, so no others are compared.
   localparam [6:0] COMPARED_BITS = 7'h40 | 7'(2 ** BITS - 1);
 
+  // A packet takes an input from unrouted to calling, perhaps deferred, and then sending; or to
+  // dropping if its call is refused. One that reuses a held circuit goes straight to sending.
   reg [LANES-1:0] unrouted_q, deferred_q, sending_q, dropping_q;
+  // The input has a circuit; it will keep it after this packet; it is releasing it now.
   reg [LANES-1:0] connected_q, hold_q, leaving_q;
   reg [LANES-1:0] flowing_q;  // sending, and the output has room
   reg [LANES-1:0] crc_high_q, crc_low_q;
-  reg [LANES-1:0] ending_q;  // the trailer has begun, ahead of the end item
+  reg [LANES-1:0] ending_q;  // the trailer has begun, ahead of the end flit
   reg [LANES-1:0] bad_q;
   reg [LANES-1:0] abort_q;
-  // The FIFO may hold packets from before the link went down: it drains before it grants.
+  // The FIFO may have packets from before the link went down, which must not hold a circuit. The
+  // link's first credit shows that they have gone.
   reg [LANES-1:0] stale_q;
 
   wire [LANES-1:0] valid, is_end, same_route, polled, room, asks_hold, marks;
@@ -88,13 +92,13 @@ module weft_crossbar_inputs #(
   wire [LANES-1:0] has_route = unrouted_q & valid & ~is_end;
   wire [LANES-1:0] reuses = has_route & connected_q & hold_q & same_route;
   wire [LANES-1:0] calls = has_route & ~reuses;
-  // Kept, so that the data does not wait for the matrix's heavily loaded control bit.
+  // Synthesis must keep this net, or it may derive the data from the heavily loaded control bit.
   (* keep *) wire [LANES-1:0] sends_byte;
   assign sends_byte = flowing_q & valid & ~is_end;
   wire [LANES-1:0] sends_end = flowing_q & is_end;
   wire [LANES-1:0] leaves = connected_q & (calls | unrouted_q & ~hold_q);
   wire [LANES-1:0] sending = sending_q & ~sends_end | reuses | connect_i;
-  // A promised end item has always come by the last byte of the trailer.
+  // After an early end, the end flit has always come by the last byte of the trailer.
   wire [LANES-1:0] mark = crc_low_q & (ending_q & marks | ~ending_q & bad_q);
 
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
@@ -125,7 +129,7 @@ module weft_crossbar_inputs #(
       .bits_i(sends_byte),
       .mask_o(byte_mask)
   );
-  // The mark and the end symbol are the same bits, at different times.
+  // MARK and END have the same bits and are never sent together, so one mask serves both.
   weft_spread #(
       .LANES(LANES)
   ) spread_end (

@@ -1,6 +1,6 @@
 // Output ports of the matrix switch, each with its column of the matrix.
-// A symbol in the matrix is on the link in the next cycle. Nothing here can stall one, so room_o
-// tells the inputs, two cycles ahead, whether they may send.
+// A symbol in the matrix is on the link in the next cycle. Nothing here can stall one, so
+// backpressure is on/off flow control: room_o tells the inputs, two cycles ahead, whether to send.
 // No output depends combinationally on an input.
 module weft_crossbar_outputs #(
     parameter integer LANES = 8,
@@ -31,7 +31,7 @@ module weft_crossbar_outputs #(
     input  wire             broadcast_control_i,
     input  wire [      7:0] broadcast_data_i,
     output wire [LANES-1:0] in_packet_o,
-    output wire [LANES-1:0] has_room_o,           // reserved or not
+    output wire [LANES-1:0] has_room_o,           // whether or not it is reserved
 
     input  wire [LANES-1:0] disabled_i,
     input  wire [LANES-1:0] give_up_i,     // drop packets until the receiver has room again
@@ -44,7 +44,8 @@ module weft_crossbar_outputs #(
 );
   localparam [8*LANES-1:0] RELEASING = {LANES{weft_crossbar_pkg::RELEASING}};
 
-  // The matrix is the longest path, so all else goes by what crossed it in the cycle before.
+  // The matrix is the critical path, so the control logic works from registers that record what
+  // crossed it in the cycle before.
   reg [LANES-1:0] byte_q, crc_high_q, crc_low_q;
   reg [LANES-1:0] was_open_q;
   reg [LANES-1:0] stopping_q;
@@ -74,7 +75,7 @@ module weft_crossbar_outputs #(
   wire [LANES-1:0] open = was_open_q & ~crc_high_q | byte_q;  // in a packet, up to its end
   wire [LANES-1:0] passing = ~discarding_o & up_o;
 
-  // Kept, these leave a single LUT between the matrix and each register.
+  // Synthesis must keep these nets, which leaves a single LUT between the matrix and each register.
   (* keep *) wire [LANES-1:0] from_column, pass_column, broadcast_byte, broadcast_end;
   (* keep *) wire [LANES-1:0] still_discarding, may_resume;
   (* keep *) wire [8*LANES-1:0] other_data;
@@ -103,7 +104,7 @@ module weft_crossbar_outputs #(
   assign dropped_o = crc_low_q & ~passing;
   assign idle_o = &(link_control_o & ~in_packet_o);
 
-  /* verilator lint_off PINCONNECTEMPTY */  // only whole steps of room matter here
+  /* verilator lint_off PINCONNECTEMPTY */  // only the threshold of credits matters here
   weft_link_credits #(
       .LANES(LANES),
       .CREDIT_BITS(5),
@@ -114,7 +115,7 @@ module weft_crossbar_outputs #(
       .link_credit_i  (link_credit_i),
       .link_credit_n_i(link_credit_n_i),
       .spend_i        ((byte_q | crc_high_q) & ~discarding_o),
-      // Only a resynchronisation can close a packet that is dropped half sent.
+      // If half a packet has gone, only a resynchronisation makes the receiver close it.
       .restart_i      (stopping_q),
       .resyncing_o    (resyncing),
       .up_o           (up_o),

@@ -1,7 +1,13 @@
-// The half of the controller that serves deferred calls, one a cycle, the free outputs in turn.
-// In four cycles it picks an output, polls the inputs for those that wait for it, chooses the next
-// after the one that it served last, and connects them. Polling a connected output evicts its input.
-// Output PORTS is the broadcaster. No output depends combinationally on an input.
+// The half of the controller that serves deferred calls, one a cycle. It keeps no queue of calls,
+// only a bit for each output that may have some. It is a pipeline of four stages:
+//
+//   Pick     a round-robin arbiter grants one of the outputs that are free and waited for
+//   Poll     ask all the inputs which of them wait for that output
+//   Choose   a second arbiter grants the next of those after the one that the output served last
+//   Connect  make the circuit
+//
+// An output that has timed out is picked while it is still connected, and the poll evicts its
+// input. Output PORTS is the broadcaster. No output depends combinationally on an input.
 module weft_crossbar_waiters #(
     parameter integer PORTS = 62
 ) (
@@ -45,7 +51,7 @@ module weft_crossbar_waiters #(
   );
 
   // Poll.
-  reg [BITS-1:0] served_q[0:2**OUTPUT_BITS-1];
+  reg [BITS-1:0] served_q[0:2**OUTPUT_BITS-1];  // the input that each output served last
   wire [PORTS:0] polled = (PORTS + 1)'(polling_o) << polled_q;
   wire held;
 
@@ -68,7 +74,7 @@ module weft_crossbar_waiters #(
   wire [BITS-1:0] waiter;
   wire found_waiter;
 
-  // An output is marked as served a cycle after it is picked, so a lone one is picked twice.
+  // serving_q shows a pick a cycle late, so a lone output is picked twice. The second is ignored.
   assign polling_o = picked_q && !(choosing_q && polled_q == choosing_for_q);
 
   weft_round_robin_tree #(

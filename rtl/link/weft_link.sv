@@ -1,9 +1,10 @@
-// Both directions of a link, as a node sees them: packets in, packets out.
+// Both directions of a link, as a node sees them: packets in and packets out, a flit a cycle, with
+// credit-based flow control between the ends and valid/ready backpressure at each.
 // The streams are those of weft_link_tx and weft_link_rx, without the early end.
 // No output depends combinationally on an input.
 module weft_link #(
-    parameter
-        integer DEPTH_BITS = 6  // buffers 2**DEPTH_BITS - 1 items; 5 or more behind an element
+    // The receiver buffers 2**DEPTH_BITS - 1 flits. Use 5 or more behind an element.
+    parameter integer DEPTH_BITS = 6
 ) (
     input wire clk_i,
     input wire rst_i,
@@ -31,7 +32,7 @@ module weft_link #(
     output wire rx_up_o,
     output wire crc_error_o,
     output wire framing_error_o,
-    output wire idle_o            // after two cycles of this and resting inputs, the state is still
+    output wire idle_o            // no register changes after two cycles of this and idle inputs
 );
   wire tx_idle, rx_idle, end_or_early_end;
 

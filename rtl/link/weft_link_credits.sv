@@ -15,8 +15,8 @@
 //
 // After a burst of errors a long link can hold many stale ACKs, and each takes the link down again.
 // They die out with no timer, because only an ACK ends RESYNCING. A long stale ACK is met by a
-// RESYNC of one cycle, which draws an ACK of one cycle. That one is met by a RESYNC that lasts until
-// the next ACK arrives, so the two merge.
+// RESYNC of one cycle, which draws an ACK of one cycle. That one is met by a RESYNC that lasts
+// until the next ACK arrives, so the two merge.
 module weft_link_credits #(
     parameter integer LANES = 1,
     parameter integer CREDIT_BITS = 6,  // credits past 2**CREDIT_BITS go unused
@@ -28,8 +28,8 @@ module weft_link_credits #(
     input wire [LANES-1:0] link_credit_i,
     input wire [LANES-1:0] link_credit_n_i,
 
-    input wire [LANES-1:0] spend_i,   // a flit is sent
-    input wire [LANES-1:0] restart_i, // the sender wants to resynchronise
+    input wire [LANES-1:0] spend_i,    // a flit is sent
+    input wire [LANES-1:0] restart_i,  // the sender wants to resynchronise
 
     output reg  [LANES-1:0] resyncing_o,     // the sender must send RESYNC
     output reg  [LANES-1:0] up_o,

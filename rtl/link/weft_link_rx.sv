@@ -1,13 +1,13 @@
-// The receiving ends of LANES independent links: check framing and CRC, buffer, and grant credits.
-// A byte on the wires is at the output in the next cycle; a packet's end item follows its last CRC
+// The receiving ends of LANES independent links (see weft_spread for lanes). Each checks framing
+// and CRC, buffers flits, and returns a credit for each flit that leaves its buffer.
+// A byte on the wires is at the output in the next cycle; a packet's end flit follows its last CRC
 // byte likewise. No output depends combinationally on an input.
-// Each signal has a bit or a byte for each lane, so Verilator steps all lanes in one operation.
 module weft_link_rx #(
     parameter integer LANES = 1,
     parameter [0:0] LIMIT_LENGTH = 1'b1,  // refuse a packet of over 1,024 bytes
     parameter [0:0] FAST_OUTPUT = 1'b0,  // as weft_fifo's
     parameter [0:0] ALWAYS_READY = 1'b0,  // likewise
-    parameter integer DEPTH_BITS = 6  // grants 2**DEPTH_BITS - 1 items; 5 or more behind an element
+    parameter integer DEPTH_BITS = 6  // grants 2**DEPTH_BITS - 1 flits; 5 or more behind an element
 ) (
     input wire clk_i,
     input wire rst_i,
@@ -17,18 +17,19 @@ module weft_link_rx #(
     output reg  [  LANES-1:0] link_credit_o,
     output reg  [  LANES-1:0] link_credit_n_o,
 
-    // A packet is its bytes, then an item with end_o, whose data bit 0 marks the packet as bad.
-    // end_o without valid_o promises that item within two cycles.
+    // A packet is its bytes, then a flit with end_o, whose data bit 0 marks the packet as bad.
+    // end_o without valid_o is an early end: the CRC is arriving, and that flit will follow within
+    // two cycles. A switch starts its own trailer then, so that the CRC adds no delay at each hop.
     output wire [  LANES-1:0] valid_o,
     output wire [  LANES-1:0] end_o,
     output wire [8*LANES-1:0] data_o,
     input  wire [  LANES-1:0] ready_i,
 
-    output wire [LANES-1:0] starved_o,        // waiting on the link for the rest of a packet
+    output wire [LANES-1:0] starved_o,        // the rest of a packet has yet to arrive
     input  wire [LANES-1:0] abort_i,          // close that packet as bad, and resynchronise
     output wire [LANES-1:0] up_o,
     output reg  [LANES-1:0] crc_error_o,
-    output reg  [LANES-1:0] framing_error_o,  // an unknown or misplaced symbol, no credit, too long
+    output reg  [LANES-1:0] framing_error_o,  // a wrong symbol, an overflow, or too long a packet
     output wire             idle_o
 );
   localparam [9:0] CREDIT_TAPS = weft_lfsr_pkg::TAPS[10*(DEPTH_BITS-2)+:10];
@@ -40,13 +41,14 @@ module weft_link_rx #(
     for (integer l = 0; l < LANES; l = l + 1) equal[l] = lanes[8*l+:8] == value;
   endfunction
 
-  // With none of these a link is down. It drains before it grants, so that it can always grant its
-  // whole depth.
+  // A link goes through these states in order, and with none of them it is down. It acknowledges
+  // RESYNC for as long as that lasts, and waits for its FIFO to drain so that it can grant its
+  // whole depth in credits. Then it runs, until an error or another RESYNC.
   reg [LANES-1:0] resync_ack_q, draining_q, running_q;
   reg [LANES-1:0] granting_q;  // still owes some of its first credits
-  reg [LANES-1:0] open_q;  // the FIFO has had part of a packet, but not its end item
+  reg [LANES-1:0] open_q;  // the FIFO has had part of a packet, but not its end flit
   reg [LANES-1:0] crc_high_q, crc_low_q;  // the trailer byte that is due
-  reg [LANES-1:0] longest_q;  // only the end item may follow
+  reg [LANES-1:0] longest_q;  // the packet is as long as is allowed, so it must end
 
   wire [LANES-1:0] room, empty;
   wire [8*LANES-1:0] crc, end_mask, bad_mask;
@@ -138,11 +140,11 @@ module weft_link_rx #(
   end
 
   for (genvar l = 0; l < LANES; l = l + 1) begin : g_lane
-    // A stuck control wire would never end a packet. 1,021 bytes and a trailer are the most, and
-    // the count reaches this value after 1,020.
+    // The length is limited because a stuck control wire would never end a packet. The most is
+    // 1,021 bytes and a trailer. length_q is an LFSR counter, which has this value after 1,020.
     localparam [9:0] NEARLY_LONGEST = 10'h008;
     reg [9:0] length_q;
-    reg [DEPTH_BITS-1:0] granted_q;
+    reg [DEPTH_BITS-1:0] granted_q;  // an LFSR counter of the first credits
 
     always @(posedge clk_i) begin
       if (between[l]) begin

@@ -1,7 +1,7 @@
-// The sending ends of LANES independent links: frame packets, add their CRC and spend credits.
-// An item accepted in one cycle is on the wires in the next. A byte takes a cycle; an end takes
+// The sending ends of LANES independent links (see weft_spread for lanes). Each frames packets,
+// adds their CRC, and spends a credit on each flit. With none, ready_o applies backpressure.
+// A flit accepted in one cycle is on the wires in the next. A byte takes a cycle; an end takes
 // three. ready_o depends combinationally on drop_i alone, and the wires are registers.
-// Each signal has a bit or a byte for each lane, so Verilator steps all lanes in one operation.
 module weft_link_tx #(
     parameter integer LANES = 1,
     parameter integer CREDIT_BITS = 6  // 5 or more; credits past 2**CREDIT_BITS go unused
@@ -9,14 +9,15 @@ module weft_link_tx #(
     input wire clk_i,
     input wire rst_i,
 
-    // A packet is its bytes, then an item with end_i, whose data bit 0 marks the packet as bad.
-    // end_i without valid_i promises that item within two cycles, and starts the trailer early.
+    // A packet is its bytes, then a flit with end_i, whose data bit 0 marks the packet as bad.
+    // end_i without valid_i is an early end, as from weft_link_rx: the trailer starts at once, and
+    // that flit must follow within two cycles.
     input  wire [  LANES-1:0] valid_i,
     input  wire [  LANES-1:0] end_i,
     input  wire [8*LANES-1:0] data_i,
     output wire [  LANES-1:0] ready_o,
-    input  wire [  LANES-1:0] drop_i,   // throw away what is offered, and the rest of its packet
-    input  wire [  LANES-1:0] cannot_stall_i,  // the item cannot wait: drop it if there is no credit
+    input  wire [  LANES-1:0] drop_i,  // discard what is offered, and the rest of its packet
+    input  wire [  LANES-1:0] cannot_stall_i,  // drop the flit if there is no credit for it
 
     output reg  [  LANES-1:0] link_control_o,
     output reg  [8*LANES-1:0] link_data_o,
@@ -29,10 +30,10 @@ module weft_link_tx #(
     output reg  [LANES-1:0] dropped_o,         // the end of a packet was thrown away
     output wire             idle_o
 );
-  reg [LANES-1:0] open_q;  // part of a packet is sent, and its end item is still to come
+  reg [LANES-1:0] open_q;  // part of a packet is sent, and its end flit is still to come
   reg [LANES-1:0] dropping_q;
   reg [LANES-1:0] crc_high_q, crc_low_q;  // the trailer byte that goes out next
-  reg [LANES-1:0] bad_q;
+  reg [LANES-1:0] bad_q;  // the last end flit marked its packet as bad
   reg [LANES-1:0] body_q;  // the wires carry a byte that the CRC covers
 
   wire [LANES-1:0] marks, resyncing, has_credit;
@@ -43,7 +44,8 @@ module weft_link_tx #(
   wire [LANES-1:0] spend = has_credit & ~trailer & ~drop & (valid_i | end_i);
   wire [LANES-1:0] ends = valid_i & end_i & (ready_o | cannot_stall_i);
   wire [LANES-1:0] refused = drop_i | cannot_stall_i & valid_i & ~has_credit;
-  // A packet cut short on the link is dropped to its end. So is one whose promised end is late.
+  // The rest of a packet is dropped if the link goes down under it, if one of its flits is refused,
+  // or if its end flit has not followed an early end in time.
   wire [LANES-1:0] cut = open_q & (~up_o | crc_low_q) | refused & (open_q | valid_i);
 
   assign ready_o = drop | trailer & open_q | ~trailer & has_credit;
@@ -58,7 +60,7 @@ module weft_link_tx #(
       .link_credit_i  (link_credit_i),
       .link_credit_n_i(link_credit_n_i),
       .spend_i        (spend),
-      // Only a resynchronisation can close a packet that is dropped half sent.
+      // If half a packet has gone, only a resynchronisation makes the receiver close it.
       .restart_i      (refused & open_q),
       .resyncing_o    (resyncing),
       .up_o           (up_o),
@@ -93,7 +95,7 @@ module weft_link_tx #(
     end
   end
 
-  // The CRC runs a cycle behind the data, in the time that END takes.
+  // The CRC is taken from the output register, a cycle late. It catches up while END is sent.
   weft_crc16 #(
       .LANES(LANES)
   ) generate_crc (
@@ -104,6 +106,7 @@ module weft_link_tx #(
       .high_o (crc)
   );
 
+  // The CRC is marked if the end flit says that the packet is bad, or has not come in time.
   wire [LANES-1:0] mark = crc_low_q & (open_q & ~(valid_i & end_i & ~marks) | ~open_q & bad_q);
 
   weft_spread #(

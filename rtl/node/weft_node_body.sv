@@ -1,5 +1,5 @@
-// A node but for its processor: a RAM, and the adapter on its other port. No output depends
-// combinationally on an input.
+// All of a node except its processor: a dual-port RAM, and the adapter on the RAM's second port.
+// No output depends combinationally on an input.
 module weft_node_body #(
     parameter integer RAM_BYTES = 65536,
     parameter integer FIRMWARE_BYTES = 49152,  // which the user channel may not reach

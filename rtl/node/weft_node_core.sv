@@ -1,12 +1,13 @@
-// PicoRV32 (RV32I), with a privilege that it lacks: that holds from reset to the first interrupt,
-// and then from each interrupt to its return. Without it, the instructions that control interrupts
-// are illegal, so a program can neither gain privilege nor shut the firmware out.
+// PicoRV32 (RV32I), with a privileged mode added, since it has none. The core is privileged from
+// reset to the first interrupt, and then from each interrupt to its return. At other times the
+// instructions that control interrupts are illegal, so a program can neither gain privilege nor
+// shut the firmware out.
 module weft_node_core (
     input wire clk_i,
     input wire rst_i,
     input wire attention_i, // interrupt 3
 
-    // A read's address comes a cycle early too, for a RAM that takes one.
+    // A read's address is also given a cycle early, so that a block RAM needs no wait state.
     output wire        early_read_o,
     output wire [31:0] early_address_o,
 
@@ -23,10 +24,11 @@ module weft_node_core (
 );
   localparam [6:0] INTERRUPT_OPCODE = 7'b0001011;
 
-  wire [31:0] serving;
+  wire [31:0] serving;  // the interrupts that are being handled
   wire trapped;
   reg booting_q, attention_q, refused_q, failed_q;
 
+  // Such an instruction has its low bit cleared on the way in, which makes the core trap on it.
   wire illegal = fetch_o && !privileged_o && data_i[6:0] == INTERRUPT_OPCODE;
 
   assign privileged_o = booting_q || serving != 32'd0;
@@ -34,7 +36,8 @@ module weft_node_core (
 
   always @(posedge clk_i) begin
     booting_q <= rst_i || booting_q && serving == 32'd0;
-    // Held until it is taken: a line that fell as the core took it would leave `serving` empty.
+    // The interrupt is held until it is taken. If it fell just as the core took it, `serving` would
+    // stay zero, and the handler would run without privilege.
     attention_q <= !privileged_o && (attention_q || attention_i);
     refused_q <= !rst_i && refused_i && !privileged_o && !refused_q;
     failed_q <= !rst_i && (failed_q || refused_i && privileged_o);

@@ -1,7 +1,7 @@
-// An AXI4 slave on one port of weft_node_ram, for word-wide INCR bursts: a read and a write at
-// once, taking turns for a word a cycle. The first word is read two cycles after its address. A
-// word outside the RAM gets DECERR, as does one of the firmware's without privilege. No AXI output
-// depends combinationally on an input.
+// An AXI4 slave on one port of weft_node_ram, for word-wide INCR bursts. It moves a word a cycle,
+// and alternates between a read and a write if both are open. The first word is read two cycles
+// after its address. A word outside the RAM gets DECERR, and so does an unprivileged access to the
+// firmware's part. No AXI output depends combinationally on an input.
 module weft_node_dma_port #(
     parameter integer WORDS = 16384,
     parameter integer FIRMWARE_WORDS = 12288

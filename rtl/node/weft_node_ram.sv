@@ -25,7 +25,7 @@ module weft_node_ram #(
     initial $readmemh(FILE, words_q);
   end
 
-  // A block each, so that neither port has priority and both fit a block RAM's.
+  // Each port has its own always block, so that neither has priority and a block RAM can be used.
   always @(posedge clk_i) begin
     for (integer i = 0; i < 4; i = i + 1) begin
       if (a_write_i[i]) words_q[a_index_i][8*i+:8] <= a_data_i[8*i+:8];

@@ -30,8 +30,8 @@ module weft_riscv_node #(
     output wire [31:0] output_value_o,
     output wire        halted_o,        // the firmware has faulted, and only a reset helps
 
-    // After two cycles of idle_o with resting inputs, the state is still, whatever time_i does; but
-    // if alarm_set_o, only until time_i[31:0] reaches alarm_o.
+    // No register changes after two cycles of idle_o and idle inputs, whatever time_i does. With
+    // alarm_set_o, that holds only until time_i[31:0] reaches alarm_o.
     output wire        idle_o,
     output wire        alarm_set_o,
     output wire [31:0] alarm_o

@@ -1,30 +1,41 @@
-// The central queue's storage: 256 chunks of eight items, item k of a chunk in bank k.
-// A write or a read sweeps the banks in eight cycles, and a new one of each can start every cycle,
-// so all eight inputs and all eight outputs can move an item a cycle.
-// Bank k serves port slot_i + k, and slot_i counts down, so a sweep stays with its port.
+// The central queue's storage: 256 chunks of eight flits, with flit k of each chunk in bank k.
+//
+// It is a pipelined, interleaved memory. Eight banks, each with one write port and one read port,
+// let all eight inputs and all eight outputs move a flit in every cycle. A port starts a chunk at
+// bank 0, and moves on by one bank a cycle. The next port starts a cycle later, so no two ever
+// meet:
+//
+//            the port that is served by
+//   slot_i   bank 0  bank 1  bank 2 ... bank 7
+//     2        2       3       4          1
+//     1        1       2       3          0
+//     0        0       1       2          7
+//
+// Bank k serves port slot_i + k, and slot_i counts down. So a rotator is all the switching that is
+// needed between ports and banks, and a chunk's address passes along the banks in a shift register.
 module weft_omega_banks #(
     // Two banks share each memory, which halves the block RAMs where one can be 20 bits wide.
-    // No cycle changes.
+    // The timing is the same.
     parameter [0:0] PAIRED_BANKS = 1'b0
 ) (
     input wire       clk_i,
     input wire       rst_i,
-    input wire       run_i,  // time stands still while this is low
+    input wire       run_i,   // the time slots stop while this is low
     input wire [2:0] slot_i,
 
-    // A write takes the items of port slot_i, in this cycle and the next seven.
+    // A write takes the flits of port slot_i, in this cycle and the next seven.
     input  wire        write_i,
     input  wire [ 7:0] write_chunk_i,
     input  wire [ 7:0] valid_i,
-    input  wire [ 7:0] end_i,              // only with valid_i
+    input  wire [ 7:0] end_i,                 // only with valid_i
     input  wire [63:0] data_i,
-    output wire [ 7:0] writing_o,          // for each bank
-    output wire [ 7:0] finishing_chunk_o,  // of the write that is at bank 6
-    output wire [ 7:0] finished_chunk_o,   // of the write that is at bank 7
-    output wire        finished_ends_o,    // that chunk holds an end item,
-    output wire        finished_ends_late_o,    // in one of its last two places
+    output wire [ 7:0] writing_o,             // for each bank
+    output wire [ 7:0] finishing_chunk_o,     // of the write that is at bank 6
+    output wire [ 7:0] finished_chunk_o,      // of the write that is at bank 7
+    output wire        finished_ends_o,       // that chunk holds an end flit
+    output wire        finished_ends_late_o,  // the end flit is in one of its last two places
 
-    // Every cycle reads a chunk, whose items go to port slot_i - 1 in the next eight cycles.
+    // Every cycle reads a chunk, whose flits go to port slot_i - 1 in the next eight cycles.
     input  wire [ 7:0] read_chunk_i,
     output wire [ 7:0] valid_o,
     output wire [ 7:0] end_o,
@@ -69,8 +80,8 @@ module weft_omega_banks #(
     end
   end
 
-  // A sweep visits the two in consecutive cycles. So the first's item is written a cycle late, and
-  // the second's is read a cycle early.
+  // A port uses the two banks of a pair in consecutive cycles. To make that one access, the first
+  // bank's flit is written a cycle late, and the second bank's is read a cycle early.
   for (genvar k = 0; k < (PAIRED_BANKS ? 8 : 0); k = k + 2) begin : g_pair
     (* no_rw_check *) reg [19:0] memory_q[0:255];
     reg [9:0] unwritten_q, first_q, early_q, second_q;

@@ -1,4 +1,4 @@
-// A switch board: two stages of four shadowed elements, with 32 links.
+// A switch board: two stages of four radix-8 elements, each with its shadow, and 32 links.
 // Links 0 to 15 face the nodes: link 4e + p is port p of first-stage element e (elements 0 to 3).
 // Links 16 to 31 face outward: link 16 + 4j + p is port 4 + p of second-stage element 4 + j.
 // Port 4 + j of element e is cabled to port e of element 4 + j. Timing is that of the elements.

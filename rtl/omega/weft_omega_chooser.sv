@@ -1,5 +1,7 @@
-// Chooses one of eight outputs by a knock-out of three rounds, each tie going the way that one bit
-// of random_i says. Purely combinational, and shallower than a round robin.
+// The selection function of adaptive routing: picks one of up to eight permitted outputs, with a
+// random tie-break. It is a binary tree of three levels. Where both halves of a node hold an
+// option, that level's bit of random_i decides. Purely combinational, and shallower than a round
+// robin.
 module weft_omega_chooser (
     input  wire [7:0] options_i,
     input  wire [2:0] random_i,

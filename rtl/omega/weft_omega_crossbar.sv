@@ -1,7 +1,13 @@
-// Holds each packet's path from its route byte to its end, and carries items along it.
-// An input is unrouted, joined to an output, waiting for one, or throwing a refused packet away.
+// The element's 8 x 8 crossbar, and the state of wormhole switching: it holds each packet's path
+// from its route byte to its end flit. An input is in one of four states:
+//
+//   unrouted  between packets, until weft_omega_router has read the next route byte
+//   joined    connected to its output, whose backpressure it feels
+//   waiting   its output is busy, so its flits may spill into the central queue
+//   refused   it has no output, and its flits are thrown away
+//
 // An output that is not joined to an input carries what the central queue sends.
-// Combinational from the inputs' and the queue's items to the outputs', and from ready to ready.
+// Combinational from the inputs' and the queue's flits to the outputs', and from ready to ready.
 module weft_omega_crossbar #(
     parameter integer PORTS = 8  // or 4: the others hold no path
 ) (
@@ -18,7 +24,7 @@ module weft_omega_crossbar #(
     output wire [63:0] out_data_o,
     input  wire [ 7:0] out_ready_i,
 
-    // The router's decision.
+    // The router's decision. weft_omega_router describes these.
     input wire [7:0] routing_i,
     input wire [2:0] route_input_i,
     input wire       routed_i,
@@ -31,7 +37,7 @@ module weft_omega_crossbar #(
     input wire [ 7:0] queue_valid_i,
     input wire [ 7:0] queue_end_i,
     input wire [63:0] queue_data_i,
-    input wire [ 7:0] join_input_i,   // one-hot: a waiting input's turn has come
+    input wire [ 7:0] join_input_i,   // one-hot: a waiting input is granted its output
     input wire [ 7:0] join_output_i,  // one-hot
     input wire [ 2:0] join_source_i,  // the index of join_input_i
 
@@ -74,7 +80,8 @@ module weft_omega_crossbar #(
 
     always @(posedge clk_i) begin
       if (routing_i[p]) target_o[3*p+:3] <= route_output_i & LAST;
-      // Following the router while unjoined keeps its late claim out of this enable.
+      // A free output copies the router's input in every cycle, claimed or not. The claim settles
+      // late in the cycle, and this keeps it out of the register's enable.
       if (!output_joined_o[p]) source_q[3*p+:3] <= join_output_i[p] ? join_source_i : route_input_i;
     end
   end

@@ -1,8 +1,16 @@
-// An eight-port wormhole switch element with cut-through and a 2 KB central queue.
-// A packet's first byte is the mask of outputs that it may take, and is consumed. Uncontended,
-// each later byte is on the output link two cycles after it was on the input link.
-// Every output but idle_o is a register. Port p has lane p of each vector. On an uncabled port,
-// tie rx_control_i high, and its other inputs low.
+// A radix-8 wormhole router with cut-through, credit-based flow control and a shared 2 KB buffer,
+// the central queue. Packets are source-routed: the first byte is the mask of outputs that a packet
+// may take, and is consumed. Uncontended, each later byte is on the output link two cycles after it
+// was on the input link. A packet passes through these parts:
+//
+//   weft_link_rx         checks its flits, and holds them in the input's FIFO
+//   weft_omega_router    reads its route byte, picks an output, and claims it if it is free
+//   weft_omega_queue     if the output is busy, buffers its flits and arbitrates for the output
+//   weft_omega_crossbar  carries its flits to the output, from the input or from the queue
+//   weft_link_tx         sends them as credits allow, with a new CRC
+//
+// Every output but idle_o is a register. Port p has lane p of each vector (see weft_spread). On an
+// uncabled port, tie rx_control_i high, and its other inputs low.
 module weft_omega_element #(
     parameter integer PORTS = 8,  // or 4: ports 4 to 7 are not built, and count as uncabled
     parameter [0:0] PAIRED_BANKS = 1'b0  // as weft_omega_banks'
@@ -25,7 +33,7 @@ module weft_omega_element #(
 
     input  wire mismatch_i,  // from a shadow check, to be read at the service port; or low
     output wire restart_o,   // the service port is resetting this element
-    output wire idle_o       // after two cycles of this and resting inputs, the state is still
+    output wire idle_o       // no register changes after two cycles of this and idle inputs
 );
   if (PORTS != 4 && PORTS != 8) begin : g_bad_ports
     `ifdef __ICARUS__ initial `endif $error("PORTS must be 4 or 8");
@@ -62,7 +70,7 @@ module weft_omega_element #(
   // or nothing left to send.
   reg [7:0] discarding_q, timed_out_q;
   wire [7:0] backed_up = (joined | contended) & ~has_16_credits & BUILT;
-  wire [7:0] stalled = backed_up & tx_control_o;
+  wire [7:0] stalled = backed_up & tx_control_o;  // and is sending no byte
 
   always @(posedge clk_i) begin
     discarding_q <= ~tx_up | disabled | timed_out_q | {8{diagnostic}};
@@ -72,7 +80,8 @@ module weft_omega_element #(
   assign idle_o = &(unrouted & ~routing) && rx_idle && tx_idle && queue_idle && timer_idle &&
       counters_idle && registers_idle && !rst;
 
-  // Any data will do for an input that is never valid, and a copy halves every choice of lane.
+  // With four ports, the data of inputs 4 to 7 is never used. Making it a copy of the others lets
+  // synthesis halve each multiplexer.
   wire [8*PORTS-1:0] built_data;
   assign in_data = {8 / PORTS{built_data}};
 
@@ -119,7 +128,8 @@ module weft_omega_element #(
       .data_i          (out_data[8*PORTS-1:0]),
       .ready_o         (out_ready[PORTS-1:0]),
       .drop_i          (discarding_q[PORTS-1:0]),
-      // The queue checks for room before a chunk, but a resynchronisation can take it away.
+      // Flits from the queue cannot be stalled. It checks for credits before each chunk, but a
+      // resynchronisation can take them away.
       .cannot_stall_i  (~joined[PORTS-1:0]),
       .link_control_o  (tx_control_o[PORTS-1:0]),
       .link_data_o     (tx_data_o[8*PORTS-1:0]),

@@ -1,10 +1,10 @@
-// Lends out the central queue's 256 chunks: one taken and one given back each cycle.
+// The free list of the central queue's 256 chunks. One can be taken and one given back each cycle.
 // room_o depends combinationally on limit_i and take_i; the other outputs on registered state only.
 module weft_omega_free_list (
     input wire clk_i,
     input wire rst_i,
 
-    input  wire [8:0] limit_i,  // how many may be out at once; at most 256
+    input  wire [8:0] limit_i,  // how many may be in use at once; at most 256
     output reg  [8:0] used_o,
     output wire       room_o,   // a chunk may be taken in the next cycle
 
@@ -14,8 +14,9 @@ module weft_omega_free_list (
     input wire       give_i,
     input wire [7:0] chunk_i
 );
-  // A ring of returned chunks. Its first lap needs no contents: it counts from 0 to 255.
-  // A chunk counts as free a cycle after it is written, so it is never read too soon.
+  // The list is a circular buffer of chunk numbers. It needs no filling after a reset, because on
+  // the first lap the read pointer itself is given out: chunks 0 to 255.
+  // A chunk counts as free only a cycle after it is written here, so it is never read too soon.
   (* no_rw_check *) reg [7:0] ring_q[0:255];
   reg [7:0] take_q, give_q, returned_q;
   reg first_lap_q, gave_q;

@@ -1,21 +1,43 @@
-// A first-in first-out list of chunks for each pair of an input and an output.
-// A list is named by its output and its offset, the input's number less the output's.
-// Each cycle can append a chunk from the input whose turn it is, and remove one for the output
-// whose turn it is. Turns count down.
+// The central queue's bookkeeping: 64 linked lists of chunks, first in first out, one for each pair
+// of an input and an output. They are virtual output queues in a shared buffer. Each cycle can
+// append a chunk from the input whose time slot it is, and remove one for the output whose slot it
+// is. Slots count down. A list is named by its output and its offset: input minus output, modulo 8.
+//
+// The rotating table. filled_q has a bit for each list, which says that it holds a chunk. Indexing
+// that by port number would take wide multiplexers and decoders. Instead the table moves up one row
+// every cycle, so that row r is always for the output whose slot comes in r cycles. In port 5's
+// slot, its bits stand for these inputs:
+//
+//                    offset 0   1   2  ...  7
+//   row 0, output 5        [5]  6   7       4
+//   row 1, output 4         4  [5]  6       3
+//   row 2, output 3         3   4  [5]      2
+//   ...
+//   row 7, output 6         6   7   0      [5]
+//
+// Whatever the slot, the same bits are then in use, and plain wires reach them. The scheduler's
+// three stages read rows 2, 1 and 0. A removal can clear only a bit of row 0. An append can set
+// only a bit of the diagonal, in brackets, since those are the lists of the input whose slot it is.
+//
+// The head in two memories. Both an append to an empty list and a removal change a list's head, and
+// they can come in the same cycle, but a block RAM has one write port. So appends write first_q,
+// and removals write cursor_q. A removal that empties the list sets the cursor's top bit instead,
+// which means "the head is in first_q".
 module weft_omega_lists (
     input wire clk_i,
     input wire rst_i,
-    input wire run_i,  // time stands still while this is low
+    input wire run_i,  // the time slots stop while this is low
 
     // Memory has no reset, so these must visit every address during rst_i.
     input wire [5:0] clear_address_i,
 
-    // Which offsets hold chunks, for the outputs whose turn is now, next, and after that.
+    // Which offsets hold chunks, for the outputs whose slot is now, next, and after that.
     output wire [7:0] filled_now_o,
     output wire [7:0] filled_next_o,
     output wire [7:0] filled_after_next_o,
 
-    // An append is announced over three cycles. An entry is a chunk number and two flags.
+    // An append is announced over three cycles. An entry is {ends late, ends, chunk number}: its
+    // two flags are weft_omega_banks' finished_ends_late_o and finished_ends_o.
     input wire [5:0] append_list_i,   // two cycles before: {output, offset}
     input wire       append_soon_i,   // one cycle before
     input wire [7:0] append_chunk_i,  // one cycle before
@@ -27,15 +49,13 @@ module weft_omega_lists (
     input  wire       remove_i,
     output wire [9:0] head_o            // of that list
 );
-  // Row r is for the output whose turn comes in r cycles, so the table rotates past fixed taps.
-  // The appending input is r above that output: its bits are the diagonal.
   localparam [63:0] DIAGONAL = 64'h8040_2010_0804_0201;
   reg [63:0] filled_q;
 
-  // No word is read for use in the cycle that writes it: see `overtaken`.
+  // A word can be read as it is written only in the case `overtaken`, which does not use it.
   (* no_rw_check *) reg [9:0] first_q[0:63];  // the entry that a list was started with
-  (* no_rw_check *) reg [10:0] cursor_q[0:63];  // the entry reached since, or a flag for none
-  (* no_rw_check *) reg [7:0] tail_q[0:63];
+  (* no_rw_check *) reg [10:0] cursor_q[0:63];  // the head, once a removal has moved it
+  (* no_rw_check *) reg [7:0] tail_q[0:63];  // the last chunk
   (* no_rw_check *) reg [9:0] next_q[0:255];  // the entry that follows a chunk
 
   reg [5:0] append_soon_list_q, append_list_q;
@@ -49,7 +69,8 @@ module weft_omega_lists (
   reg [7:0] list_tail_q, removed_chunk_q;
 
   wire [63:0] append_bit = DIAGONAL & {8{append_offset_q}};
-  // Only at offset 0 is the appending input's list the one that is losing a chunk.
+  // The diagonal meets row 0 at offset 0, so that list alone can gain and lose a chunk in the same
+  // cycle. It then does not become empty.
   wire overtaken = append_i && append_offset_q[0] && remove_offset_i[0];
   wire empties = head_o[7:0] == list_tail_q && !overtaken;
   wire [7:0] emptied = remove_i && empties ? remove_offset_i : '0;
@@ -78,12 +99,14 @@ module weft_omega_lists (
     end
     removed_q <= {removed_q[0], remove_i};
 
-    // The tail moves a cycle early, so that a removal sees it and the table in step.
+    // A removal reads the tail a cycle ahead, so an append writes it a cycle ahead too. The removal
+    // then sees the same appends in the tail as in the table.
     if (append_soon_i) tail_q[append_soon_list_q] <= append_chunk_i;
     if (append_i) begin
       if (|(filled_q & append_bit)) next_q[old_tail_q] <= append_entry_i;
       else first_q[append_list_q] <= append_entry_i;
     end
+    // Following the link takes two cycles, which is well before this output's next slot.
     if (removed_q[1] || rst_i) begin
       cursor_q[rst_i?clear_address_i : remove_lists_q[17:12]] <= {
         emptied_q[1] || rst_i, following_q

@@ -1,7 +1,8 @@
-// An element and its shadow. Both get the same inputs, and the master drives the outputs.
-// Any difference between their outputs raises mismatch_o two cycles later, until the next reset or
-// a restart from the service port, which puts the two back in step.
-// Parameters, ports and timing are weft_omega_element's, but for a reset that takes a cycle longer.
+// An element and its shadow, a second copy that runs in lockstep to check it. Both get the same
+// inputs, and the master drives the outputs. Any difference between their outputs raises mismatch_o
+// two cycles later, until the next reset or a restart from the service port, which puts the two
+// back in step. Parameters, ports and timing are weft_omega_element's, but a reset takes a cycle
+// longer.
 module weft_omega_pair #(
     parameter integer PORTS = 8,
     parameter [0:0] PAIRED_BANKS = 1'b0
@@ -53,7 +54,7 @@ module weft_omega_pair #(
       .idle_o           (check_idle)
   );
 
-  // Flattened, the copies would be merged into one.
+  // Synthesis would merge the two copies into one if it flattened them.
   (* keep_hierarchy *)
   weft_omega_element #(
       .PORTS       (PORTS),

@@ -1,7 +1,12 @@
-// The central queue: 2 KB that all ports share, in chunks of eight items.
-// A packet whose output is busy flows in here, which frees its input for the next packet.
-// Each port has a turn every eight cycles, on which it can start to write a chunk and to read one.
-// The turns stop while no output is contended, so an idle queue's state is still.
+// The central queue: a 2 KB buffer that all ports share, in chunks of eight flits. A packet whose
+// output is busy spills in here, which frees its input and so relieves head-of-line blocking.
+//
+// Access is time-division multiplexed. Each port has a time slot every eight cycles, in which its
+// input can start to write a chunk and its output can start to read one. A chunk is taken from
+// weft_omega_free_list, written into weft_omega_banks over eight cycles, and then appended to one
+// of weft_omega_lists. weft_omega_scheduler decides which list each output reads next.
+//
+// The slots stop while no output is contended, so no register of an idle queue changes.
 // Only idle_o depends combinationally on an input.
 module weft_omega_queue #(
     parameter [0:0] PAIRED_BANKS = 1'b0  // as weft_omega_banks'
@@ -13,22 +18,25 @@ module weft_omega_queue #(
     input  wire [8:0] limit_i,  // usable chunks
     output wire [8:0] used_o,
 
+    // The heads of the input FIFOs, which inputs wait, and the output that each waits for.
     input  wire [ 7:0] valid_i,
     input  wire [ 7:0] end_i,
     input  wire [63:0] data_i,
     input  wire [ 7:0] waiting_i,
     input  wire [23:0] target_i,
-    output reg  [ 7:0] spilling_o, // inputs whose items are being taken
+    output reg  [ 7:0] spilling_o,  // inputs whose flits are being taken
 
-    // These items cannot be stalled.
+    // To the outputs. These flits cannot be stalled.
     output wire [ 7:0] valid_o,
     output wire [ 7:0] end_o,
     output wire [63:0] data_o,
 
-    input  wire [7:0] blocked_i,      // outputs that have gained a waiting input
-    input  wire [7:0] joined_i,       // outputs that are joined to an input
-    input  wire [7:0] chunk_fits_i,        // outputs that can take a chunk without a stall
-    output wire [7:0] contended_o,    // outputs that a new packet must wait for
+    input  wire [7:0] blocked_i,     // outputs that have gained a waiting input
+    input  wire [7:0] joined_i,      // outputs that are joined to an input
+    input  wire [7:0] chunk_fits_i,  // outputs that can take a chunk without a stall
+    output wire [7:0] contended_o,   // outputs that a new packet must wait for
+
+    // Connects a waiting input straight to its output. weft_omega_crossbar describes these.
     output wire [7:0] join_input_o,
     output wire [7:0] join_output_o,
     output wire [2:0] join_source_o,
@@ -36,13 +44,14 @@ module weft_omega_queue #(
     output wire idle_o
 );
   reg run_q;
+  // The port whose slot it is, and its neighbours in time, for the stages of the pipelines.
   reg [2:0] slot_after_next_q, next_slot_q, slot_q, last_slot_q;
-  reg [7:0] slot_mask_q;
+  reg [7:0] slot_mask_q;  // slot_q, one-hot
 
-  reg [7:0] reading_q;  // outputs
+  reg [7:0] reading_q;  // outputs that are being sent a chunk
   reg write_q, give_q;
   reg [ 7:0] given_chunk_q;
-  reg [35:0] write_lists_q;  // the list of each write, as far as bank 5
+  reg [35:0] write_lists_q;  // {output, offset} of the writes at banks 0 to 5
 
   wire room, read, joins_own_port, finished_ends, finished_ends_late;
   wire [7:0] write_chunk, finishing_chunk, finished_chunk, read_offset;
@@ -54,6 +63,7 @@ module weft_omega_queue #(
   wire [7:0] spilled = spilling_o & valid_i;
   wire [7:0] spilled_end = spilled & end_i;
   wire [7:0] slot = run_q ? slot_mask_q : '0;
+  // A waiting input starts a chunk in its slot, unless it is being joined to its output just then.
   wire [7:0] starting = room && !joins_own_port ? slot & waiting_i & valid_i & ~spilled_end : '0;
   wire [2:0] target = target_i[3*slot_q+:3];
 

@@ -1,12 +1,15 @@
-// Reads each packet's route byte and decides where it goes: one packet a cycle, inputs in turn.
-// An input is chosen while its route byte is still on the link, and routed in the next cycle.
+// Route computation and output allocation, shared by all inputs: one packet a cycle, in two stages.
+// First a round-robin arbiter grants one input, often while its route byte is still on the link.
+// In the next cycle that byte, a mask of outputs, is narrowed to those that are usable and are not
+// forbidden turns. The packet claims a free one if there is any, and otherwise waits for a busy
+// one. Either choice is random. If there is none at all, the packet is refused.
 // The outputs depend combinationally on the heads of the inputs and on free_i and usable_i.
 module weft_omega_router #(
     parameter integer PORTS = 8  // or 4: the others have no packets, and are not usable
 ) (
     input wire clk_i,
     input wire rst_i,
-    input wire pause_i,  // choose no input in this cycle
+    input wire pause_i,  // grant no input in this cycle
 
     input wire [ 7:0] unrouted_i,  // inputs between packets
     input wire [ 7:0] arriving_i,  // inputs with a byte on the link
@@ -15,7 +18,7 @@ module weft_omega_router #(
     input wire [ 7:0] end_i,
     input wire [63:0] data_i,
 
-    // Sets the outputs that one input may not use. Reset must visit every input with none.
+    // Sets the outputs that one input may not use. During a reset, these must clear every input.
     input wire       forbid_i,
     input wire [2:0] forbid_input_i,
     input wire [7:0] forbid_outputs_i,
@@ -23,22 +26,23 @@ module weft_omega_router #(
     input wire [7:0] usable_i,  // outputs that are up and enabled
     input wire [7:0] free_i,    // outputs that nothing holds or waits for
 
-    // This cycle's decision. It takes the item at the head of the input.
+    // This cycle's decision. It takes the flit at the head of the input.
     output reg  [7:0] routing_o,  // the input, one-hot
     output reg  [2:0] input_o,
     output wire       decided_o,
     output wire       routed_o,   // otherwise the packet is refused
     output wire [2:0] output_o,
     output wire [7:0] claimed_o,  // that output, one-hot, if it is free
-    output wire       claims_o,   // it is
-    output wire [7:0] blocked_o   // a cycle later: the output, one-hot, if it was not
+    output wire       claims_o,   // the output is free
+    output wire [7:0] blocked_o   // a cycle later: the output, one-hot, if it was busy
 );
   reg [7:0] priority_mask_q;
-  reg [8*PORTS-1:0] heads_q;  // of unrouted inputs: a copy that is ready sooner than the FIFOs' memory
-  // No input is chosen in a cycle that sets a mask, so what is read then is not used.
+  // A copy of each unrouted input's next byte, which settles sooner than the FIFO's block RAM.
+  reg [8*PORTS-1:0] heads_q;
+  // No input is granted in a cycle that writes this, so what is read then is not used.
   (* ram_style = "block", no_rw_check *) reg [7:0] forbidden_q[0:7];
   reg [7:0] forbidden_now_q;
-  reg [9:0] random_q;
+  reg [9:0] random_q;  // an LFSR, for tie-breaks
   reg [2:0] fallback_q;
   reg waits_q;
 
@@ -60,7 +64,7 @@ module weft_omega_router #(
       .priority_mask_o(next_mask)
   );
 
-  // An end item in place of a route byte is a packet whose route ran out.
+  // An end flit in place of a route byte is a packet whose route ran out.
   wire has_route = |(routing_o & valid_i & ~end_i);
   wire [7:0] route;
   wire [7:0] options = route & ~forbidden_now_q & usable_i;

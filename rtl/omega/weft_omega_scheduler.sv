@@ -1,33 +1,41 @@
-// Shares each contended output among its inputs, round robin, a packet at a time.
-// Outputs take turns, one a cycle. On its turn an output reads a chunk of the packet that it is
-// serving or, if none of that packet is queued, is joined straight to the packet's input. So it
-// never waits for a free chunk, and a full queue cannot deadlock it.
-// A turn is a pipeline: survey two cycles before, choose one cycle before, then act.
-// Inputs are named by offset: their number less the output's.
+// The output arbiter: shares each contended output among its inputs, round robin, a packet at a
+// time. One arbiter serves all eight outputs, each in its own time slot.
+//
+// In its slot an output reads a chunk of the packet that it is serving. If none of that packet is
+// queued, the output is instead joined straight to the packet's input. So it never waits for a free
+// chunk, and a full queue cannot deadlock it.
+//
+// A slot is prepared in a pipeline, with a different output in each stage:
+//
+//   Survey  two cycles before  find the inputs that have chunks for the output, or wait for it
+//   Choose  one cycle before   grant one of them
+//   Act     in the slot        read that input's next chunk, or join it to the output
+//
+// Inputs are named by offset, and each output's state rotates, as weft_omega_lists explains.
 module weft_omega_scheduler (
     input wire clk_i,
     input wire rst_i,
-    input wire run_i,  // time stands still while this is low
+    input wire run_i,  // the time slots stop while this is low
 
     input wire [2:0] survey_output_i,
     input wire [2:0] choose_output_i,
     input wire [2:0] act_output_i,
-    input wire [7:0] acting_i,         // the same, one-hot; zero while time stands still
+    input wire [7:0] acting_i,         // the same, one-hot; zero while the slots are stopped
 
     input wire [ 7:0] waiting_i,
     input wire [23:0] target_i,
-    input wire [ 7:0] writing_i,  // from the acting output: offsets with a chunk not yet listed
-    input wire [ 7:0] wanted_i,   // outputs that gain a waiting input, or such a chunk
-    input wire [ 7:0] joined_i,   // outputs
-    input wire [ 7:0] chunk_fits_i,    // outputs that can take a chunk without a stall
+    input wire [ 7:0] writing_i,     // inputs with a chunk not yet listed, by offset at Act
+    input wire [ 7:0] wanted_i,      // outputs that gain a waiting input, or such a chunk
+    input wire [ 7:0] joined_i,      // outputs that are joined to an input
+    input wire [ 7:0] chunk_fits_i,  // outputs that can take a chunk without a stall
 
     input  wire [7:0] filled_now_i,
     input  wire [7:0] filled_next_i,
     input  wire [7:0] filled_after_next_i,
-    output wire [5:0] list_o,          // that the next cycle may read
-    output reg  [7:0] offset_o,        // one-hot
+    output wire [5:0] list_o,               // that the next cycle may read
+    output reg  [7:0] offset_o,             // one-hot
     output wire       read_o,
-    input  wire       chunk_ends_i,    // of the chunk being read
+    input  wire       chunk_ends_i,         // of the chunk being read
     input  wire       chunk_ends_late_i,
 
     output wire [7:0] join_input_o,
@@ -36,16 +44,18 @@ module weft_omega_scheduler (
     output wire       joins_own_port_o,
     output wire [7:0] contended_o
 );
-  // Lane r of these is for the output whose turn comes in r cycles.
+  // Lane r of these is for the output whose slot comes in r cycles.
   reg [63:0] priority_masks_q;  // the offsets above the one served last
-  reg [ 7:0] in_packet_q;  // that packet is not finished
-  reg [ 7:1] in_trailer_q;  // its trailer runs into the next turn
+  reg [ 7:0] in_packet_q;  // that input's packet is not finished
+  reg [ 7:1] in_trailer_q;  // its trailer runs into the next slot, which must be skipped
 
-  // A chunk is out of sight while it is written, so wanted_q holds its output until a survey.
+  // A new packet must not claim an output ahead of those that wait, but a chunk is in no list while
+  // it is being written. So wanted_q remembers each new demand until the output's next survey, and
+  // held_q keeps the output contended until a survey finds nothing left for it.
   reg [7:0] wanted_q, held_q;
   assign contended_o = wanted_q | held_q;
 
-  // Survey.
+  // Survey. In mid-packet, the only candidate is the input that was served last.
   wire [7:0] waiters, waiting_offsets;
   for (genvar p = 0; p < 8; p = p + 1) begin : g_input
     assign waiters[p] = waiting_i[p] && target_i[3*p+:3] == survey_output_i;
@@ -78,7 +88,8 @@ module weft_omega_scheduler (
   );
   assign list_o = {choose_output_i, grant_index};
 
-  // Act.
+  // Act. An input is joined only when none of its chunks is queued or being written, so that its
+  // flits stay in order.
   reg [7:0] was_filled_q;
   wire [7:0] joinable = offset_o & ~(filled_now_i | writing_i) & {8{run_i && may_join_q}};
   wire joins = |joinable;
@@ -101,7 +112,9 @@ module weft_omega_scheduler (
       may_join_q <= !joined_i[choose_output_i];
       may_read_q <= !joined_i[choose_output_i] && chunk_fits_i[choose_output_i] && !in_trailer_q[1];
 
-      priority_masks_q <= {read_o || joins ? next_mask_q : priority_masks_q[7:0], priority_masks_q[63:8]};
+      priority_masks_q <= {
+        read_o || joins ? next_mask_q : priority_masks_q[7:0], priority_masks_q[63:8]
+      };
       in_packet_q <= {read_o ? !chunk_ends_i : in_packet_q[0] && !joins, in_packet_q[7:1]};
       in_trailer_q <= {read_o && chunk_ends_late_i, in_trailer_q[7:2]};
     end

@@ -1,5 +1,5 @@
-// Compares the outputs of an element and its shadow, and resets the two together.
-// Any difference raises mismatch_o two cycles later, until the next reset or restart.
+// A lockstep checker: compares the outputs of an element and its shadow, and resets the two
+// together. Any difference raises mismatch_o two cycles later, until the next reset or restart.
 // Every output but idle_o is a register.
 module weft_omega_shadow_check (
     input wire clk_i,

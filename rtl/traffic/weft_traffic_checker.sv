@@ -1,4 +1,4 @@
-// Checks that each packet is one that weft_traffic_source would send to this node. It takes an item
+// Checks that each packet is one that weft_traffic_source would send to this node. It takes a flit
 // every cycle, and gives its verdict in the cycle after the end.
 module weft_traffic_checker #(
     parameter [0:0] TWO_STAGES = 1'b0,  // as weft_traffic_nodes'
@@ -7,15 +7,15 @@ module weft_traffic_checker #(
     input wire clk_i,
     input wire rst_i,
 
-    input wire [9:0] length_i,  // at the source, of route and payload
+    input wire [9:0] length_i,  // of route and payload, as the source sent them
 
     input wire       valid_i,
     input wire       end_i,
     input wire [7:0] data_i,
 
-    output reg whole_o,
-    output reg marked_o,  // some link found it bad
-    output reg wrong_o,   // none did, yet it is
+    output reg whole_o,   // the packet is intact
+    output reg marked_o,  // some link marked it as bad
+    output reg wrong_o,   // it is bad, but no link noticed
     output reg far_o      // with whole_o: it crossed three elements
 );
   reg [9:0] count_q;

@@ -1,5 +1,6 @@
-// Counts a run's packets, and sums their latencies with no time stamps: each cycle adds the number
-// of packets under way, so once all have arrived, each has added its latency. The three inputs must
+// Counts a run's packets, and sums their latencies with no time stamps. Each cycle adds the number
+// of packets under way, as in Little's law: a packet adds 1 for every cycle of its life, so once
+// all have arrived the total is the sum of their latencies. created_i, sent_i and arrived_i must
 // report their events after equal delays.
 module weft_traffic_counters #(
     parameter integer NODE_BITS = 6

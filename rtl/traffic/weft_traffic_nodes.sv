@@ -15,7 +15,8 @@ module weft_traffic_nodes #(
     input wire                 create_i,
     input wire [NODE_BITS-1:0] source_i,
 
-    // An offer goes to the first node that lacks a destination.
+    // Each node holds the destination of its next packet. It forgets it on forget_all_i or, with
+    // forget_used_i, once it has used it. An offered one goes to the first node that lacks one.
     input  wire                 forget_all_i,
     input  wire                 forget_used_i,
     input  wire                 offer_i,
@@ -47,6 +48,7 @@ module weft_traffic_nodes #(
   reg [NODES-1:0] lacking_q, started_q, flipping_q;
   reg [9:0] last_q;
 
+  // The lowest set bit of lacking_q, if there is an offer.
   wire [NODES-1:0] assigned = lacking_q & ~(lacking_q - NODES'(offer_i));
 
   function automatic [NODE_BITS:0] ones(input [NODES-1:0] bits);

@@ -1,6 +1,6 @@
-// The random choices of all traffic nodes: in each cycle, perhaps a new packet at one node, and a
-// destination. Each node's arrivals are so Bernoulli, but no two nodes create in the same cycle.
-// Every output is a register.
+// The random number generator of all traffic nodes. In each cycle it draws whether to create a
+// packet, at which node, and a destination. So injection at each node is a Bernoulli process,
+// except that no two nodes create a packet in the same cycle. Every output is a register.
 module weft_traffic_random #(
     parameter integer NODES = 62,
     parameter integer NODE_BITS = $clog2(NODES)
@@ -16,9 +16,10 @@ module weft_traffic_random #(
     output reg [NODE_BITS-1:0] source_o,
     output reg [NODE_BITS-1:0] destination_o
 );
-  localparam [9:0] TENTH = 10'd102;
+  localparam [9:0] TENTH = 10'd102;  // of 1,024
 
-  // 63 steps a cycle of the maximal-length recurrence x[n + 63] = x[n] ^ x[n + 31].
+  // A maximal-length LFSR, x[n + 63] = x[n] ^ x[n + 31]. It takes 63 steps a cycle, so that every
+  // bit is new.
   reg  [62:0] state_q;
   wire [31:0] low = state_q[31:0] ^ state_q[62:31];
   wire [30:0] high = state_q[62:32] ^ low[30:0];

@@ -1,7 +1,8 @@
-// One traffic node's queue of packets, and the bytes of each. The queue is only a count, since a
+// One traffic node's source queue, and the bytes of each packet. The queue is only a count, since a
 // packet gets its destination as it leaves. A packet is offered in the cycle after it is created.
-// Byte n of a packet is n, but for its route and the tag that follows: far, 0, the destination.
-// No output depends combinationally on an input but started_o and tag_sent_o, on ready_i.
+// A packet is its route, a tag, and a payload in which byte n of the packet is n. The tag is
+// {far, 0, destination}, where far says that the route crosses three elements, not one.
+// started_o and tag_sent_o depend combinationally on ready_i; no other output depends on an input.
 module weft_traffic_source #(
     parameter [0:0] MASK_ROUTES = 1'b0,  // these two are weft_traffic_nodes'
     parameter [0:0] TWO_STAGES = 1'b0,
@@ -24,7 +25,7 @@ module weft_traffic_source #(
     input  wire       ready_i,
 
     output wire started_o,   // the link takes a packet's first byte
-    output wire tag_sent_o,  // and its tag, after which the destination may change
+    output wire tag_sent_o,  // it takes the tag, after which the destination may change
     output wire waiting_o,
     output wire full_o
 );

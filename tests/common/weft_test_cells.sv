@@ -12,7 +12,7 @@ module weft_test_cells (
 
     // FIFO n has DEPTH_BITS n + 2.
     input  wire        push_valid_i,
-    input  wire [15:0] push_data_i,   // the top bit is the flag
+    input  wire [15:0] push_data_i,      // the top bit is the flag
     output wire [ 8:0] push_ready_o,
     output wire [ 8:0] pop_valid_o,
     output wire [15:0] pop_data_o  [9],

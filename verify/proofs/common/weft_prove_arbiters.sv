@@ -1,5 +1,5 @@
 // weft_round_robin grants one request whenever there is any, and a request that stands is passed
-// over at most COUNT - 1 times. weft_round_robin_tree always makes the same choice, so it is as fair.
+// over at most COUNT - 1 times. weft_round_robin_tree makes the same choice, so it is as fair.
 module weft_prove_arbiters #(
     parameter integer COUNT = 8
 ) (

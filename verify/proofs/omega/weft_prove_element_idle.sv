@@ -42,7 +42,7 @@ module weft_prove_element_idle (
   // weft_prove_element_paths implies the first, and weft_prove_element_queue asserts the rest.
   always @* if (idle_o) assume (joined == 0 && reading == 0 && writing == 0);
 
-  // The free list's memory is forgotten, but is read in every cycle: a word changes only if written.
+  // The free list's memory is forgotten, but is read every cycle: a word changes only if written.
   (* probe = "part.queue.free_list.ring_q.RD_ADDR" *)wire [ 7:0] address;
   (* probe = "part.queue.free_list.ring_q.RD_DATA" *)wire [ 7:0] word;
   (* probe = "part.queue.free_list.ring_q.WR_EN" *)wire [ 7:0] written;
