@@ -31,14 +31,14 @@ endif()
 
 add_subdirectory(topology)
 add_subdirectory(firmware)
+add_subdirectory(fabric)
 add_subdirectory(host_driver)
 add_subdirectory(sim)
 add_subdirectory(tb)
 add_subdirectory(mpi)
+add_subdirectory(report)
 add_subdirectory(cli)
-if(NOT WEFT_VARIANT)
-  add_subdirectory(packaging)
-endif()
+add_subdirectory(packaging)
 
 # Inside another project, every target so far is named weft or weft_*. The rest are for work on Weft.
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -1,33 +1,15 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_library(WEFT_LIBCSV csv REQUIRED)
-find_file(WEFT_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 
-# Reads files into a variable, one after another, and configures again whenever one changes.
-function(weft_read_asset variable)
-  set(all "")
-  foreach(path ${ARGN})
-    file(READ ${path} contents)
-    string(APPEND all "${contents}")
-  endforeach()
-  set(${variable} "${all}" PARENT_SCOPE)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
-endfunction()
+include_directories(src)
+add_compile_definitions(WEFT_VERSION="${PROJECT_VERSION}")
 
-weft_read_asset(chart_js ${WEFT_CHART_JS})
-weft_read_asset(report_js assets/report.js)
-weft_read_asset(report_css assets/report.css)
-weft_read_asset(view_html assets/view/page.html)
-weft_read_asset(view_css assets/view/page.css)
-set(view_scripts model journey geometry pen stage network_scene matrix_scene overview timeline panel
-                 player controls)
-list(TRANSFORM view_scripts REPLACE .+ assets/view/\\0.js)
-weft_read_asset(view_js ${view_scripts})
-configure_file(src/output/assets.cpp.in assets.cpp @ONLY)
+weft_library(weft_cli_text src/shared/text.cpp)
+target_link_libraries(weft_cli_text PRIVATE weft_topology)
 
-# The readers and writers. They use the testbench's types but none of its code, so that their
-# tests need no simulator.
-add_library(weft_cli_io STATIC
+# The readers of users' files. Like weft_report, they need no simulator.
+weft_library(weft_cli_input
   src/input/booksim_config.cpp
   src/input/booksim_run.cpp
   src/input/csv_reader.cpp
@@ -35,40 +17,22 @@ add_library(weft_cli_io STATIC
   src/input/json_document.cpp
   src/input/loads.cpp
   src/input/stored_result.cpp
-  src/input/text.cpp
-  src/input/trace.cpp
-  src/output/charts.cpp
-  src/output/csv_format.cpp
-  src/output/html_format.cpp
-  src/output/html_page.cpp
-  src/output/json_format.cpp
-  src/output/output_file.cpp
-  src/output/picture.cpp
-  src/output/results.cpp
-  src/output/scratch_file.cpp
-  src/output/terminal.cpp
-  src/output/text_format.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
-target_include_directories(weft_cli_io PUBLIC
-  src $<TARGET_PROPERTY:weft_faults,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(weft_cli_io PRIVATE fmt::fmt nlohmann_json::nlohmann_json ${WEFT_LIBCSV})
+  src/input/trace.cpp)
+target_include_directories(weft_cli_input INTERFACE src)
+target_link_libraries(weft_cli_input PUBLIC weft_cli_text weft_report
+                      PRIVATE nlohmann_json::nlohmann_json ${WEFT_LIBCSV})
 
-# What `weft` shares with the examples.
-add_library(weft_cli_common STATIC
-  src/command_line.cpp
-  src/commands/common.cpp
-  src/commands/outputs.cpp
-  src/commands/shared_fields.cpp
-  src/output/profile.cpp
-  src/output/profile_drawings.cpp
-  src/view/view_data.cpp
-  src/view/view_page.cpp
-  src/view/watch_flags.cpp
-  src/view/watchers.cpp
-  src/view/wave_layout.cpp)
-target_include_directories(weft_cli_common PUBLIC ${PROJECT_SOURCE_DIR}/sim)  # for its recorder
-target_link_libraries(weft_cli_common PUBLIC weft_cli_io weft_topology
-                      PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json weft_sim)
+# The flags and outputs that `weft` shares with the examples, and with users' programs like them.
+weft_library(weft_command
+  src/shared/command_line.cpp
+  src/shared/common_flags.cpp
+  src/shared/example.cpp
+  src/shared/fields.cpp
+  src/shared/outputs.cpp
+  src/shared/watch_flags.cpp
+  src/shared/watchers.cpp)
+target_link_libraries(weft_command PUBLIC weft_machine
+                      PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> weft_cli_text weft_viewer)
 
 add_executable(weft
   src/bench/benchmarks.cpp
@@ -91,8 +55,8 @@ add_executable(weft
   src/commands/topology.cpp
   src/commands/view.cpp
   src/main.cpp)
-target_link_libraries(weft PRIVATE weft_cli_common weft_board weft_faults weft_machine
-                                   weft_mpi_launcher weft_riscv weft_tb weft_topology fmt::fmt)
+target_link_libraries(weft PRIVATE weft_board weft_cli_input weft_command weft_faults
+                                   weft_mpi_launcher weft_riscv weft_tb weft_viewer fmt::fmt)
 add_dependencies(weft weft_mpi)  # so that weft-mpicc works wherever `weft mpirun` does
 add_custom_command(
   OUTPUT rtl_checksum.cpp
@@ -107,13 +71,11 @@ if(WEFT_RISCV)
   target_link_libraries(weft PRIVATE weft_ring_program)
 endif()
 
-foreach(target weft_cli_io weft_cli_common weft)
-  weft_warnings(${target})
-  weft_join_sources(${target})
-  target_compile_definitions(${target} PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-endforeach()
+weft_warnings(weft)
+weft_join_sources(weft)
 
 # Only the code that handles every row of a trace is worth the time that optimising takes.
-target_compile_options(weft_cli_io PRIVATE -O1)
-target_compile_options(weft_cli_common PRIVATE -O0)
+target_compile_options(weft_cli_text PRIVATE -O1)
+target_compile_options(weft_cli_input PRIVATE -O1)
+target_compile_options(weft_command PRIVATE -O0)
 target_compile_options(weft PRIVATE -O0)

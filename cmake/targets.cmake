@@ -12,10 +12,12 @@ function(weft_join_sources target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# A folder's library: public headers in include/, sources and private headers in src/.
+# A folder's library. Its installed headers are in include/. Those in interface/ are for Weft's other
+# libraries, and are not installed. No library includes any other header of another folder.
 function(weft_library name)
   add_library(${name} STATIC ${ARGN})
-  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/interface>)
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_link_libraries(${name} PRIVATE fmt::fmt)
   weft_join_sources(${name})

@@ -1,7 +1,7 @@
 // Times each collective on the whole machine, from a common start until the last member returns.
 #include <algorithm>
 
-#include "support/example.hpp"
+#include "weft/command/example.hpp"
 #include "weft/host_driver/collectives.hpp"
 
 namespace {

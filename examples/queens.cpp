@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "support/example.hpp"
+#include "weft/command/example.hpp"
 #include "weft/host_driver/collectives.hpp"
 
 namespace {

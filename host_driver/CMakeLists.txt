@@ -25,16 +25,16 @@ weft_library(weft_host_driver
   src/remote_memory.cpp
   src/restart.cpp
   src/sender.cpp)
-target_link_libraries(weft_host_driver PUBLIC weft_firmware weft_topology)
+target_link_libraries(weft_host_driver PUBLIC weft_fabric)
 # Programs spend their time in the simulator, and this compiles in half the time.
 target_compile_options(weft_host_driver PRIVATE -O1)
 
 weft_library(weft_fault_manager src/faults/diagnosis.cpp src/faults/fault_manager.cpp
-             src/faults/settings.cpp src/faults/survey.cpp)
-target_link_libraries(weft_fault_manager PUBLIC weft_topology PRIVATE weft_firmware)
+             src/faults/route_loads.cpp src/faults/survey.cpp)
+target_link_libraries(weft_fault_manager PUBLIC weft_fabric)
 target_compile_options(weft_fault_manager PRIVATE -O1)
 
 weft_library(weft_board src/board/board.cpp src/board/board_device.cpp src/board/bridge.cpp
              src/board/frames.cpp src/board/serial_port.cpp src/board/traffic.cpp)
-target_link_libraries(weft_board PUBLIC weft_firmware weft_topology)
+target_link_libraries(weft_board PUBLIC weft_fabric)
 target_compile_options(weft_board PRIVATE -O1)

@@ -29,7 +29,7 @@ install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/weft-mpicc ${PROJECT_BINARY_DIR}/bin/
                  ${PROJECT_BINARY_DIR}/bin/weft-mpiexec DESTINATION bin)
 install(SCRIPT ${root}/mpi/standard_names.cmake CODE "weft_install_mpi_names()")
 
-foreach(folder firmware host_driver sim tb topology)
+foreach(folder cli fabric firmware host_driver sim tb topology)
   install(DIRECTORY ${root}/${folder}/include/ DESTINATION include)
 endforeach()
 if(TARGET weft_systemc)
@@ -78,7 +78,7 @@ endforeach()
 # Laid out as they are here, so that the links between them hold.
 install(FILES ${root}/LICENSE ${root}/README.md ${root}/CONTRIBUTING.md DESTINATION share/doc/weft)
 install(DIRECTORY ${root}/docs ${root}/examples DESTINATION share/doc/weft USE_SOURCE_PERMISSIONS
-        REGEX "/(docs/tools|examples/CMakeLists.txt|build)$" EXCLUDE)
+        REGEX "/(docs/tools|build)$" EXCLUDE)
 
 # The manual links to headers where the checkout has them.
 function(weft_link_headers_from_manual folder target)
@@ -88,7 +88,7 @@ function(weft_link_headers_from_manual folder target)
   file(CREATE_LINK ${way} ${link} SYMBOLIC)
   install(FILES ${link} DESTINATION share/doc/weft/${folder})
 endfunction()
-foreach(folder firmware host_driver sim sim/systemc tb topology)
+foreach(folder cli fabric firmware host_driver sim sim/systemc tb topology)
   weft_link_headers_from_manual(${folder} include)
 endforeach()
 weft_link_headers_from_manual(mpi include/weft/mpi)

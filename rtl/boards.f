@@ -3,6 +3,7 @@ link/weft_link_pkg.sv
 adapter_dma/weft_adapter_pkg.sv
 adapter_dma/weft_dma_pkg.sv
 crossbar/weft_crossbar_pkg.sv
+crossbar/weft_matrix_pkg.sv
 omega/weft_omega_pkg.sv
 boards/weft_board_pkg.sv
 common/weft_crc16.sv

@@ -1,6 +1,7 @@
 common/weft_lfsr_pkg.sv
 link/weft_link_pkg.sv
 crossbar/weft_crossbar_pkg.sv
+crossbar/weft_matrix_pkg.sv
 common/weft_crc16.sv
 common/weft_crc32.sv
 common/weft_fifo.sv

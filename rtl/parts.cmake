@@ -83,6 +83,7 @@ weft_rtl_part(crossbar "The circuit switch, of up to 62 ports" TOP weft_crossbar
   USES common link
   FILES
     crossbar/weft_crossbar_pkg.sv
+    crossbar/weft_matrix_pkg.sv
     crossbar/weft_crossbar.sv
     crossbar/weft_crossbar_broadcaster.sv
     crossbar/weft_crossbar_calls.sv

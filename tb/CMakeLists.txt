@@ -19,7 +19,3 @@ weft_library(weft_faults src/faults/campaign.cpp src/faults/draw.cpp src/faults/
              src/faults/trial_run.cpp)
 target_link_libraries(weft_faults PUBLIC weft_machine)
 target_compile_options(weft_faults PRIVATE -O1)
-
-# Both tell the simulator's recorder what it cannot see on the wires.
-target_include_directories(weft_tb PRIVATE ${PROJECT_SOURCE_DIR}/sim)
-target_include_directories(weft_faults PRIVATE ${PROJECT_SOURCE_DIR}/sim)

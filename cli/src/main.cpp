@@ -2,9 +2,9 @@
 #include <iostream>
 
 #include "board/actions.hpp"
-#include "command_line.hpp"
 #include "commands/commands.hpp"
 #include "commands/gate.hpp"
+#include "shared/command_line.hpp"
 #include "weft/sim/options.hpp"
 #include "weft/topology/types.hpp"
 

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <random>
 
-#include "support/example.hpp"
 #include "task_farm.hpp"
+#include "weft/command/example.hpp"
 
 namespace {
 

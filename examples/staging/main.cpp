@@ -2,7 +2,7 @@
 // servers stage them. It asks how many jobs a processor needs to be kept busy, and then kills a
 // disk server halfway through a batch.
 #include "cpu_server.hpp"
-#include "support/example.hpp"
+#include "weft/command/example.hpp"
 
 namespace {
 

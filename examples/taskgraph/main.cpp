@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "support/example.hpp"
 #include "task_graph.hpp"
+#include "weft/command/example.hpp"
 
 namespace {
 

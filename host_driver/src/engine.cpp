@@ -6,6 +6,7 @@
 #include <random>
 #include <utility>
 
+#include "fabric/switch_kind.hpp"
 #include "names.hpp"
 
 namespace weft::driver {
@@ -21,10 +22,13 @@ constexpr firmware::Rings user_rings(Address address) {
 
 class Reason final : public WaitReason {
  public:
-  explicit Reason(Description description) : description_{std::move(description)} {}
+  Reason(const Inbox& inbox, Description description)
+      : inbox_{inbox}, description_{std::move(description)} {}
   std::string describe() const override { return description_(); }
+  std::string describe_unreceived() const override { return inbox_.describe_unexpected(); }
 
  private:
+  const Inbox& inbox_;
   Description description_;
 };
 
@@ -76,7 +80,7 @@ Engine::Engine(Device& its_device, NodeId id, const Topology& topology, const Ro
              control,
              {.number = static_cast<std::uint32_t>(id.value),
               .nodes = static_cast<std::uint32_t>(topology.nodes()),
-              .crossbar = topology.fabric() == Fabric::kCrossbar,
+              .crossbar = switch_kind(topology).is_matrix,
               .memory_bytes = device.memory_bytes(),
               .area = system_area_->address}} {
   if (id.value < 0 || id.value >= topology.nodes()) {
@@ -244,18 +248,18 @@ bool Engine::sleep(std::optional<Cycles> deadline, Listen listen, const Descript
   }
   const std::optional<Cycles> due = next_due(listen);
   if (due && (!deadline || *due < *deadline)) deadline = due;
-  const bool interrupted = device.wait_for_interrupt(
-      deadline, Reason{[&] {
-        const std::string what = awaited();
-        const std::string remark = inbox.describe_unexpected();
-        if (what.empty()) return remark.empty() ? remark : "orders, having no program" + remark;
-        const std::string place =
-            size() == machine_size() && id() == real_id()
-                ? ""
-                : fmt::format(", as node {} of a partition of {}", id().value, size());
-        const std::string call = collective.empty() ? "" : fmt::format(", in {}", collective);
-        return what + call + place + remark;
-      }});
+  const auto describe = [&] {
+    const std::string what = awaited();
+    const std::string remark = inbox.describe_unexpected();
+    if (what.empty()) return remark.empty() ? remark : "orders, having no program" + remark;
+    const std::string place =
+        size() == machine_size() && id() == real_id()
+            ? ""
+            : fmt::format(", as node {} of a partition of {}", id().value, size());
+    const std::string call = collective.empty() ? "" : fmt::format(", in {}", collective);
+    return what + call + place + remark;
+  };
+  const bool interrupted = device.wait_for_interrupt(deadline, Reason{inbox, describe});
   return interrupted || (due && device.now() >= *due);
 }
 

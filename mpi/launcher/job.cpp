@@ -23,12 +23,12 @@ class Launcher {
 
   JobResult run() {
     try {
-      machine_.run(job_.nodes, [this](Node& node) { attend(node); });
-      for (RankState& rank : ranks_) see_off(rank);
+      machine_.run(job_.nodes, [this](Node& node) { run_rank(node); });
+      for (RankState& rank : ranks_) finish_after_finalize(rank);
     } catch (const CutShort&) {
       // result_ says why.
     } catch (const DeadlockError& error) {
-      if (silence_.empty()) note_failure(1, in_terms_of_ranks(error.what()));
+      if (silence_.empty()) note_failure(1, in_terms_of_ranks(error));
     } catch (const ProgramError& error) {
       if (result_.failure.empty()) error.rethrow_nested();
     }
@@ -74,7 +74,7 @@ class Launcher {
         elapsed().value, name_of(rank), job_.silent_seconds);
   }
 
-  void attend(Node& node) {
+  void run_rank(Node& node) {
     if (!result_.failure.empty()) return;
     RankState& rank = ranks_[std::ranges::find(job_.nodes, node.id()) - job_.nodes.begin()];
     rank.process.emplace(job_, rank.number);
@@ -195,7 +195,7 @@ class Launcher {
   }
 
   // Lets MPI_Finalize return, and the program run to its end.
-  void see_off(RankState& rank) {
+  void finish_after_finalize(RankState& rank) {
     if (rank.stage != Stage::kFinalized || !silence_.empty()) return;
     Frame nothing;
     answer(rank, nothing);
@@ -207,25 +207,19 @@ class Launcher {
     }
   }
 
-  // The machine's report has a line for each node that waits, or has unreceived messages.
-  std::string in_terms_of_ranks(const std::string& report) const {
-    std::string text = report.substr(0, report.find('\n'));
+  std::string in_terms_of_ranks(const DeadlockError& error) const {
+    std::string text = error.cause();
     for (const RankState& rank : ranks_) {
-      const std::string opening = fmt::format("\n  node {} ", job_.nodes[rank.number].value);
-      std::string line;
-      if (const std::size_t at = report.find(opening); at != std::string::npos) {
-        const std::size_t first = at + opening.size();
-        line = report.substr(first, report.find('\n', first) - first);
-      }
+      const auto found =
+          std::ranges::find(error.nodes(), job_.nodes[rank.number], &WaitingNode::node);
+      const WaitingNode node = found == error.nodes().end() ? WaitingNode{} : *found;
       text += "\n  " + name_of(rank);
       if (rank.stage == Stage::kRunning) {
-        text += fmt::format(", in {}, {}", rank.function, line);
-        continue;
-      }
-      text += rank.stage == Stage::kFinalized ? " has called MPI_Finalize"
-                                              : " exited without calling MPI_Init";
-      if (const std::size_t remark = line.find(" ("); remark != std::string::npos) {
-        text += line.substr(remark, line.rfind(')') + 1 - remark);
+        text += fmt::format(", in {}, {}", rank.function, node.activity);
+      } else if (rank.stage == Stage::kFinalized) {
+        text += " has called MPI_Finalize" + node.unreceived;
+      } else {
+        text += " exited without calling MPI_Init" + node.unreceived;
       }
     }
     return text;

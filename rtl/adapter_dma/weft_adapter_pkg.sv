@@ -20,6 +20,13 @@ package weft_adapter_pkg;
   localparam [3:0] BROADCAST = 4'd5;
   localparam [3:0] RECEIPT = 4'd6;
 
+  localparam [3:0] OPEN = 4'd8;
+  localparam [3:0] PROBE = 4'd9;
+  localparam [3:0] GET_PROBE = 4'd10;
+  localparam [3:0] ACK = 4'd12;
+  localparam [3:0] OPENED = 4'd13;
+  localparam [3:0] DATA = 4'd14;
+
   localparam [15:0] IDENTITY = 16'h0000;
   localparam integer IDENTITY_VALUE_LSB = 0;
   localparam [31:0] IDENTITY_VALUE_RESET = 'hb5a00001;
@@ -155,4 +162,16 @@ package weft_adapter_pkg;
   localparam integer SERVICE_ROUTE_LOW_VALUE_LSB = 0;
   localparam [15:0] SERVICE_ROUTE_HIGH = 16'h0014;
   localparam integer SERVICE_ROUTE_HIGH_VALUE_LSB = 0;
+  localparam [15:0] PACKET_FIRST = 16'h0000;
+  localparam integer PACKET_FIRST_DESTINATION_LSB = 0;
+  localparam integer PACKET_FIRST_SOURCE_LSB = 9;
+  localparam integer PACKET_FIRST_KIND_LSB = 18;
+  localparam integer PACKET_FIRST_CHANNEL_LSB = 22;
+  localparam integer PACKET_FIRST_MORE_LSB = 23;
+  localparam integer PACKET_FIRST_EPOCH_LSB = 24;
+  localparam integer PACKET_FIRST_GO_BACKS_LSB = 27;
+  localparam integer PACKET_FIRST_SEQUENCE_LOW_LSB = 29;
+  localparam [15:0] PACKET_SECOND = 16'h0004;
+  localparam integer PACKET_SECOND_SEQUENCE_HIGH_LSB = 0;
+  localparam integer PACKET_SECOND_REMAINING_LSB = 8;
 endpackage

@@ -1,5 +1,6 @@
 // The protocol between adapters. After its route, a packet is an 8-byte header; for an operation,
 // an address and a key; any payload; and the CRC-32 of all those. Numbers go low byte first.
+// A packet's kind is one of the operations or packet kinds that weft_adapter_pkg lists.
 //
 // Delivery is made reliable by go-back-N. A stream is one channel from one node to another, and its
 // packets have consecutive sequence numbers. The receiver accepts only the next one, and replies
@@ -18,14 +19,6 @@
 // when it gives up on packets in flight, after which it opens the stream again.
 package weft_dma_pkg;
   localparam [9:0] MOST_BYTES = 10'd512;  // of payload in a packet
-
-  // Kinds 1 to 6 are weft_adapter_pkg's operations.
-  localparam [3:0] OPEN = 4'd8;  // starts an epoch, and asks for the next sequence number
-  localparam [3:0] PROBE = 4'd9;  // asks whether everything before it arrived
-  localparam [3:0] GET_PROBE = 4'd10;  // the same, but its ACK follows the gets' data
-  localparam [3:0] ACK = 4'd12;  // carries its code where `remaining` would be
-  localparam [3:0] OPENED = 4'd13;  // the reply to OPEN
-  localparam [3:0] DATA = 4'd14;  // the reply to a get
 
   // Codes of an ACK that software never sees as outcomes.
   localparam [3:0] DRAINED = 4'd13;  // all data from before this sequence number has been sent

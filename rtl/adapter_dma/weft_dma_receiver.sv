@@ -119,11 +119,11 @@ module weft_dma_receiver #(
   wire datagram = kind_o == weft_adapter_pkg::DATAGRAM;
   wire broadcast = kind_o == weft_adapter_pkg::BROADCAST;
   wire receipt = kind_o == weft_adapter_pkg::RECEIPT;
-  wire opens = kind_o == weft_dma_pkg::OPEN;
-  wire probe = kind_o == weft_dma_pkg::PROBE;
-  wire get_probe = kind_o == weft_dma_pkg::GET_PROBE;
-  wire data = kind_o == weft_dma_pkg::DATA;
-  wire response = kind_o == weft_dma_pkg::ACK || kind_o == weft_dma_pkg::OPENED || data;
+  wire opens = kind_o == weft_adapter_pkg::OPEN;
+  wire probe = kind_o == weft_adapter_pkg::PROBE;
+  wire get_probe = kind_o == weft_adapter_pkg::GET_PROBE;
+  wire data = kind_o == weft_adapter_pkg::DATA;
+  wire response = kind_o == weft_adapter_pkg::ACK || kind_o == weft_adapter_pkg::OPENED || data;
 
   wire numbered = message || put || get;  // uses up a sequence number
   wire sequenced = numbered || probe || get_probe;  // must have the expected one
@@ -180,8 +180,8 @@ module weft_dma_receiver #(
 
   assign reply_valid_o = finishes &&
       (inviting_q || opens || sequenced && !silent_q || broadcast && accepted_q && !beyond);
-  assign reply_kind_o = restarts ? weft_dma_pkg::OPENED :
-      arrival && broadcast ? weft_adapter_pkg::RECEIPT : weft_dma_pkg::ACK;
+  assign reply_kind_o = restarts ? weft_adapter_pkg::OPENED :
+      arrival && broadcast ? weft_adapter_pkg::RECEIPT : weft_adapter_pkg::ACK;
   assign reply_epoch_o = inviting_q ? epoch : epoch_o;
   assign reply_number_o = inviting_q || restarts || outcome_o >= weft_dma_pkg::NAK ? expected :
       number_o + 11'(numbered && outcome_o == OK);

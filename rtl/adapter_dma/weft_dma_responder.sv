@@ -63,7 +63,7 @@ module weft_dma_responder #(
       epoch,
       1'b0,
       channel_q,
-      sends_ack ? weft_dma_pkg::ACK : weft_dma_pkg::DATA,
+      sends_ack ? weft_adapter_pkg::ACK : weft_adapter_pkg::DATA,
       node_i,
       9'(peer)
   );

@@ -120,7 +120,8 @@ module weft_dma_visitor #(
   assign address_o = {word_i[31:9] + moved + 23'(state_q == LENGTH), word_i[8:0]};
 
   wire [3:0] kind = sends ? operation :
-      !open_i ? weft_dma_pkg::OPEN : get_o ? weft_dma_pkg::GET_PROBE : weft_dma_pkg::PROBE;
+      !open_i ? weft_adapter_pkg::OPEN :
+      get_o ? weft_adapter_pkg::GET_PROBE : weft_adapter_pkg::PROBE;
   wire [4:0] attempt = broadcast ?
       word_i[weft_adapter_pkg::REQUEST_COMMAND_ID_LSB+:5] : {go_backs_i, epoch_i};
   wire [63:0] header = weft_dma_pkg::header(

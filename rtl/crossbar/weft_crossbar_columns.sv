@@ -44,7 +44,7 @@ module weft_crossbar_columns #(
         .lane_o  (data_o[8*l+:8])
     );
 
-    assign releasing[l] = |(data_o[8*l+:8] & weft_crossbar_pkg::RELEASING);
+    assign releasing[l] = |(data_o[8*l+:8] & weft_matrix_pkg::RELEASING);
 
     always @(posedge clk_i)
       if (connect[l])

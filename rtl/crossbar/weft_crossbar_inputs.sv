@@ -40,7 +40,7 @@ module weft_crossbar_inputs #(
 );
   localparam integer BITS = $clog2(PORTS);
   localparam [8*LANES-1:0] END = {LANES{weft_link_pkg::END}};
-  localparam [8*LANES-1:0] RELEASING = {LANES{weft_crossbar_pkg::RELEASING}};
+  localparam [8*LANES-1:0] RELEASING = {LANES{weft_matrix_pkg::RELEASING}};
   // Routes that the controller has accepted differ only in these bits, so no others are compared.
   localparam [6:0] COMPARED_BITS = 7'h40 | 7'(2 ** BITS - 1);
 

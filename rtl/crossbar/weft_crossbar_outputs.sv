@@ -42,7 +42,7 @@ module weft_crossbar_outputs #(
     output wire [LANES-1:0] dropped_o,
     output wire             idle_o
 );
-  localparam [8*LANES-1:0] RELEASING = {LANES{weft_crossbar_pkg::RELEASING}};
+  localparam [8*LANES-1:0] RELEASING = {LANES{weft_matrix_pkg::RELEASING}};
 
   // The matrix is the critical path, so the control logic works from registers that record what
   // crossed it in the cycle before.

@@ -1,34 +1,79 @@
-// The matrix switch's route bytes and service registers. docs/crossbar.md describes them.
+// Generated from fabric/crossbar/crossbar.rdl by the target `registers`. Do not edit.
 package weft_crossbar_pkg;
-  // A route byte is a port number, perhaps with HOLD, or one of the two commands.
-  localparam [7:0] HOLD = 8'h80;
-  localparam [7:0] BROADCAST = 8'h40;  // eight bytes follow: a bit for each port
-  localparam [7:0] RELEASE = 8'h41;
+  localparam [7:0] BROADCAST = 8'd64;
+  localparam [7:0] RELEASE = 8'd65;
+  localparam [7:0] HOLD = 8'd128;
 
-  // The matrix carries link symbols, with two additions. In a trailer it carries IDLE, then MARK or
-  // IDLE, for the output to add its CRC to. And any symbol with this bit releases the circuit.
-  localparam [7:0] RELEASING = 8'h80;
-
-  localparam [9:0] IDENTITY = 10'h000;
-  localparam [9:0] PORT_COUNT = 10'h001;
-  localparam [9:0] RESTART = 10'h002;
-  localparam [9:0] TIMEOUT = 10'h005;
-
-  // A bit for each port: four words each, from VECTORS + 4 * its number.
-  localparam [9:0] VECTORS = 10'h040;
-  localparam [3:0] DISABLED = 4'd0;
-  localparam [3:0] FORCE_RELEASE = 4'd1;
-  localparam [3:0] INPUT_UP = 4'd2;
-  localparam [3:0] OUTPUT_UP = 4'd3;
-  localparam [3:0] OUTPUT_BUSY = 4'd4;
-  localparam [3:0] OUTPUT_STALLED = 4'd5;
-  localparam [3:0] CRC_ERRORS = 4'd6;
-  localparam [3:0] FRAMING_ERRORS = 4'd7;
-  localparam [3:0] DROPPED = 4'd8;
-  localparam [3:0] TIMED_OUT = 4'd9;
-  localparam [3:0] LINK_LOST = 4'd10;
-
-  localparam [9:0] COUNTERS = 10'h100;  // 64 each: calls, refusals, link errors
-
-  localparam [15:0] SWITCH_IDENTITY = 16'hc501;  // a circuit switch, register map 1
+  localparam [9:0] IDENTITY = 10'h0000;
+  localparam integer IDENTITY_VALUE_LSB = 0;
+  localparam [15:0] IDENTITY_VALUE_RESET = 'hc501;
+  localparam [9:0] PORT_COUNT = 10'h0001;
+  localparam integer PORT_COUNT_VALUE_LSB = 0;
+  localparam [9:0] RESTART = 10'h0002;
+  localparam integer RESTART_VALUE_LSB = 0;
+  localparam [9:0] TIMEOUT = 10'h0005;
+  localparam integer TIMEOUT_CYCLES_LSB = 0;
+  localparam [15:0] TIMEOUT_CYCLES_RESET = 'hffff;
+  localparam [9:0] DISABLED = 10'h0040;
+  localparam integer DISABLED_COUNT = 4;
+  localparam integer DISABLED_STRIDE = 1;
+  localparam integer DISABLED_PORTS_LSB = 0;
+  localparam [9:0] FORCE_RELEASE = 10'h0044;
+  localparam integer FORCE_RELEASE_COUNT = 4;
+  localparam integer FORCE_RELEASE_STRIDE = 1;
+  localparam integer FORCE_RELEASE_PORTS_LSB = 0;
+  localparam [9:0] INPUT_UP = 10'h0048;
+  localparam integer INPUT_UP_COUNT = 4;
+  localparam integer INPUT_UP_STRIDE = 1;
+  localparam integer INPUT_UP_PORTS_LSB = 0;
+  localparam [9:0] OUTPUT_UP = 10'h004c;
+  localparam integer OUTPUT_UP_COUNT = 4;
+  localparam integer OUTPUT_UP_STRIDE = 1;
+  localparam integer OUTPUT_UP_PORTS_LSB = 0;
+  localparam [9:0] OUTPUT_BUSY = 10'h0050;
+  localparam integer OUTPUT_BUSY_COUNT = 4;
+  localparam integer OUTPUT_BUSY_STRIDE = 1;
+  localparam integer OUTPUT_BUSY_PORTS_LSB = 0;
+  localparam [9:0] OUTPUT_STALLED = 10'h0054;
+  localparam integer OUTPUT_STALLED_COUNT = 4;
+  localparam integer OUTPUT_STALLED_STRIDE = 1;
+  localparam integer OUTPUT_STALLED_PORTS_LSB = 0;
+  localparam [9:0] CRC_ERRORS = 10'h0058;
+  localparam integer CRC_ERRORS_COUNT = 4;
+  localparam integer CRC_ERRORS_STRIDE = 1;
+  localparam integer CRC_ERRORS_PORTS_LSB = 0;
+  localparam [9:0] FRAMING_ERRORS = 10'h005c;
+  localparam integer FRAMING_ERRORS_COUNT = 4;
+  localparam integer FRAMING_ERRORS_STRIDE = 1;
+  localparam integer FRAMING_ERRORS_PORTS_LSB = 0;
+  localparam [9:0] DROPPED = 10'h0060;
+  localparam integer DROPPED_COUNT = 4;
+  localparam integer DROPPED_STRIDE = 1;
+  localparam integer DROPPED_PORTS_LSB = 0;
+  localparam [9:0] TIMED_OUT = 10'h0064;
+  localparam integer TIMED_OUT_COUNT = 4;
+  localparam integer TIMED_OUT_STRIDE = 1;
+  localparam integer TIMED_OUT_PORTS_LSB = 0;
+  localparam [9:0] LINK_LOST = 10'h0068;
+  localparam integer LINK_LOST_COUNT = 4;
+  localparam integer LINK_LOST_STRIDE = 1;
+  localparam integer LINK_LOST_PORTS_LSB = 0;
+  localparam [9:0] CALL_COUNT = 10'h0100;
+  localparam integer CALL_COUNT_COUNT = 64;
+  localparam integer CALL_COUNT_STRIDE = 1;
+  localparam integer CALL_COUNT_VALUE_LSB = 0;
+  localparam [9:0] REFUSED_COUNT = 10'h0140;
+  localparam integer REFUSED_COUNT_COUNT = 64;
+  localparam integer REFUSED_COUNT_STRIDE = 1;
+  localparam integer REFUSED_COUNT_VALUE_LSB = 0;
+  localparam [9:0] LINK_ERROR_COUNT = 10'h0180;
+  localparam integer LINK_ERROR_COUNT_COUNT = 64;
+  localparam integer LINK_ERROR_COUNT_STRIDE = 1;
+  localparam integer LINK_ERROR_COUNT_VALUE_LSB = 0;
+  localparam [9:0] ROUTE_FIRST = 10'h0000;
+  localparam integer ROUTE_FIRST_VALUE_LSB = 0;
+  localparam [9:0] ROUTE_AUDIENCE = 10'h0001;
+  localparam integer ROUTE_AUDIENCE_COUNT = 8;
+  localparam integer ROUTE_AUDIENCE_STRIDE = 1;
+  localparam integer ROUTE_AUDIENCE_PORTS_LSB = 0;
 endpackage

@@ -1,5 +1,5 @@
 // The matrix switch's settings and error state, behind its service port.
-// docs/crossbar.md lists the registers. Only reset reaches an output combinationally.
+// docs/crossbar_registers.md lists the registers. Only reset reaches an output combinationally.
 module weft_crossbar_registers #(
     parameter integer PORTS = 62
 ) (
@@ -35,6 +35,19 @@ module weft_crossbar_registers #(
 );
   localparam integer BITS = $clog2(PORTS);
 
+  // A vector is four words with a bit for each port. These bits of its address give its number.
+  localparam [3:0] DISABLED = weft_crossbar_pkg::DISABLED[5:2];
+  localparam [3:0] FORCE_RELEASE = weft_crossbar_pkg::FORCE_RELEASE[5:2];
+  localparam [3:0] INPUT_UP = weft_crossbar_pkg::INPUT_UP[5:2];
+  localparam [3:0] OUTPUT_UP = weft_crossbar_pkg::OUTPUT_UP[5:2];
+  localparam [3:0] OUTPUT_BUSY = weft_crossbar_pkg::OUTPUT_BUSY[5:2];
+  localparam [3:0] OUTPUT_STALLED = weft_crossbar_pkg::OUTPUT_STALLED[5:2];
+  localparam [3:0] CRC_ERRORS = weft_crossbar_pkg::CRC_ERRORS[5:2];
+  localparam [3:0] FRAMING_ERRORS = weft_crossbar_pkg::FRAMING_ERRORS[5:2];
+  localparam [3:0] DROPPED = weft_crossbar_pkg::DROPPED[5:2];
+  localparam [3:0] TIMED_OUT = weft_crossbar_pkg::TIMED_OUT[5:2];
+  localparam [3:0] LINK_LOST = weft_crossbar_pkg::LINK_LOST[5:2];
+
   reg [PORTS-1:0] crc_errors_q, framing_errors_q, dropped_q, timed_out_q, link_lost_q;
   reg [15:0] read_data_q;
   reg decoded_q, ready_q, writes_q;
@@ -58,8 +71,8 @@ module weft_crossbar_registers #(
       .idle_o      (port_idle)
   );
 
-  wire
-      is_counter = address[9:8] == weft_crossbar_pkg::COUNTERS[9:8] && 7'(address[5:0]) < 7'(PORTS);
+  wire is_counter =
+      address[9:8] == weft_crossbar_pkg::CALL_COUNT[9:8] && 7'(address[5:0]) < 7'(PORTS);
   // The ports that a write to this word of a vector covers.
   wire [PORTS-1:0] word = writes_q ? PORTS'(64'hffff << 16 * address[1:0]) : '0;
   wire [PORTS-1:0] ones = word & PORTS'({4{write_data}});
@@ -76,7 +89,7 @@ module weft_crossbar_registers #(
     end
   endfunction
 
-  assign force_release_o = only_if(vector_q[weft_crossbar_pkg::FORCE_RELEASE], ones);
+  assign force_release_o = only_if(vector_q[FORCE_RELEASE], ones);
   assign counter_address_o = {address[7:6], address[BITS-1:0]};
   assign new_timeout_o = rst_i || writes_q && address == weft_crossbar_pkg::TIMEOUT;
   assign idle_o = port_idle && !restart_o;
@@ -84,60 +97,43 @@ module weft_crossbar_registers #(
   always @(posedge clk_i) begin
     decoded_q <= valid && !ready_q;
     writes_q <= valid && write && !decoded_q;
-    vector_q <= 11'(address[9:6] == weft_crossbar_pkg::VECTORS[9:6]) << address[5:2];
+    vector_q <= 11'(address[9:6] == weft_crossbar_pkg::DISABLED[9:6]) << address[5:2];
     counter_read_o <= valid && is_counter && !counter_ready_i && !ready_q;
     ready_q <= decoded_q && !ready_q && (counter_ready_i || !counter_read_o);
 
     if (decoded_q) begin
       case (address)
-        weft_crossbar_pkg::IDENTITY: read_data_q <= weft_crossbar_pkg::SWITCH_IDENTITY;
+        weft_crossbar_pkg::IDENTITY: read_data_q <= weft_crossbar_pkg::IDENTITY_VALUE_RESET;
         weft_crossbar_pkg::PORT_COUNT: read_data_q <= 16'(PORTS);
         weft_crossbar_pkg::TIMEOUT: read_data_q <= timeout_o;
         default:
-        read_data_q <= (counter_read_o ? counter_i : '0) | word_of(
-            vector_q[weft_crossbar_pkg::DISABLED], disabled_o
-        ) | word_of(
-            vector_q[weft_crossbar_pkg::INPUT_UP], input_up_i
-        ) | word_of(
-            vector_q[weft_crossbar_pkg::OUTPUT_UP], output_up_i
-        ) | word_of(
-            vector_q[weft_crossbar_pkg::OUTPUT_BUSY], output_busy_i
-        ) | word_of(
-            vector_q[weft_crossbar_pkg::OUTPUT_STALLED], output_stalled_i
-        ) | word_of(
-            vector_q[weft_crossbar_pkg::CRC_ERRORS], crc_errors_q
-        ) | word_of(
-            vector_q[weft_crossbar_pkg::FRAMING_ERRORS], framing_errors_q
-        ) | word_of(
-            vector_q[weft_crossbar_pkg::DROPPED], dropped_q
-        ) | word_of(
-            vector_q[weft_crossbar_pkg::TIMED_OUT], timed_out_q
-        ) | word_of(
-            vector_q[weft_crossbar_pkg::LINK_LOST], link_lost_q
-        );
+        read_data_q <= (counter_read_o ? counter_i : '0)
+            | word_of(vector_q[DISABLED], disabled_o)
+            | word_of(vector_q[INPUT_UP], input_up_i)
+            | word_of(vector_q[OUTPUT_UP], output_up_i)
+            | word_of(vector_q[OUTPUT_BUSY], output_busy_i)
+            | word_of(vector_q[OUTPUT_STALLED], output_stalled_i)
+            | word_of(vector_q[CRC_ERRORS], crc_errors_q)
+            | word_of(vector_q[FRAMING_ERRORS], framing_errors_q)
+            | word_of(vector_q[DROPPED], dropped_q)
+            | word_of(vector_q[TIMED_OUT], timed_out_q)
+            | word_of(vector_q[LINK_LOST], link_lost_q);
       endcase
     end
 
     restart_o <= writes_q && address == weft_crossbar_pkg::RESTART;
     if (writes_q && address == weft_crossbar_pkg::TIMEOUT) timeout_o <= write_data;
-    if (vector_q[weft_crossbar_pkg::DISABLED]) disabled_o <= disabled_o & ~word | ones;
-    crc_errors_q <= crc_errors_q & ~only_if(
-        vector_q[weft_crossbar_pkg::CRC_ERRORS], ones
-    ) | crc_errors_i;
-    framing_errors_q <= framing_errors_q & ~only_if(
-        vector_q[weft_crossbar_pkg::FRAMING_ERRORS], ones
-    ) | framing_errors_i;
-    dropped_q <= dropped_q & ~only_if(vector_q[weft_crossbar_pkg::DROPPED], ones) | dropped_i;
-    timed_out_q <= timed_out_q & ~only_if(
-        vector_q[weft_crossbar_pkg::TIMED_OUT], ones
-    ) | timed_out_i;
-    link_lost_q <= link_lost_q & ~only_if(
-        vector_q[weft_crossbar_pkg::LINK_LOST], ones
-    ) | link_lost_i;
+    if (vector_q[DISABLED]) disabled_o <= disabled_o & ~word | ones;
+    crc_errors_q <= crc_errors_q & ~only_if(vector_q[CRC_ERRORS], ones) | crc_errors_i;
+    framing_errors_q <=
+        framing_errors_q & ~only_if(vector_q[FRAMING_ERRORS], ones) | framing_errors_i;
+    dropped_q <= dropped_q & ~only_if(vector_q[DROPPED], ones) | dropped_i;
+    timed_out_q <= timed_out_q & ~only_if(vector_q[TIMED_OUT], ones) | timed_out_i;
+    link_lost_q <= link_lost_q & ~only_if(vector_q[LINK_LOST], ones) | link_lost_i;
 
     if (rst_i) begin
       restart_o <= 1'b0;
-      timeout_o <= '1;
+      timeout_o <= weft_crossbar_pkg::TIMEOUT_CYCLES_RESET;
       disabled_o <= '0;
       crc_errors_q <= '0;
       framing_errors_q <= '0;

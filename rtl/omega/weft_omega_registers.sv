@@ -1,5 +1,5 @@
 // The element's settings and error state, behind its service port.
-// docs/element.md lists the registers. Of the inputs, only reset reaches an output combinationally.
+// docs/element_registers.md lists the registers. Only reset reaches an output combinationally.
 module weft_omega_registers (
     input  wire clk_i,
     input  wire rst_i,
@@ -61,7 +61,7 @@ module weft_omega_registers (
       .idle_o      (port_idle)
   );
 
-  assign counter_read_o = valid && exists && !ready_q && address >= weft_omega_pkg::COUNTERS;
+  assign counter_read_o = valid && exists && !ready_q && address >= weft_omega_pkg::ROUTED_COUNT;
   assign counter_address_o = address[4:0];
   assign forbid_o = rst_i || writes && address >> 3 == weft_omega_pkg::FORBIDDEN_TURNS >> 3;
   assign forbid_input_o = rst_i ? clear_address_i : address[2:0];
@@ -76,7 +76,7 @@ module weft_omega_registers (
   always @(posedge clk_i) begin
     if (valid) begin
       case (address)
-        weft_omega_pkg::IDENTITY: read_data_q <= weft_omega_pkg::ELEMENT_IDENTITY;
+        weft_omega_pkg::IDENTITY: read_data_q <= weft_omega_pkg::IDENTITY_VALUE_RESET;
         weft_omega_pkg::CONTROL: read_data_q <= {14'd0, mismatch_i, diagnostic_o};
         weft_omega_pkg::QUEUE_LIMIT: read_data_q <= 16'(queue_limit_o);
         weft_omega_pkg::QUEUE_USED: read_data_q <= 16'(queue_used_i);
@@ -111,8 +111,8 @@ module weft_omega_registers (
       ready_q <= 1'b0;
       restart_o <= 1'b0;
       diagnostic_o <= 1'b0;
-      queue_limit_o <= 9'd256;
-      timeout_o <= '1;
+      queue_limit_o <= weft_omega_pkg::QUEUE_LIMIT_CHUNKS_RESET;
+      timeout_o <= weft_omega_pkg::TIMEOUT_CYCLES_RESET;
       disabled_o <= '0;
       input_errors_q <= '0;
       output_errors_q <= '0;

@@ -18,7 +18,7 @@ endfunction()
 if(WEFT_RISCV)
   add_executable(weft_cluster_images cluster_images.cpp)
   set_target_properties(weft_cluster_images PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
-  target_include_directories(weft_cluster_images PRIVATE ../src)
+  target_include_directories(weft_cluster_images PRIVATE ..)
   target_link_libraries(weft_cluster_images
                         PRIVATE weft_board weft_resident_memory weft_ring_program fmt::fmt)
   weft_warnings(weft_cluster_images)

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <weft_ring_program.hpp>
 
-#include "resident_memory.hpp"
+#include "riscv/resident_memory.hpp"
 #include "weft/host_driver/board_registers.hpp"
 
 int main(int argc, char** argv) try {

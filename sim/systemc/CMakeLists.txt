@@ -2,5 +2,4 @@
 weft_library(weft_systemc src/machine_module.cpp src/tlm_device.cpp)
 target_compile_definitions(weft_systemc PUBLIC SC_CPLUSPLUS=201703L)
 target_include_directories(weft_systemc SYSTEM PUBLIC ${SYSTEMC_INCLUDE_DIR})
-target_include_directories(weft_systemc PRIVATE ../src)
 target_link_libraries(weft_systemc PUBLIC weft_cluster ${SYSTEMC_LIBRARY})

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "fabric/switch_kind.hpp"
+
 namespace weft {
 namespace {
 
@@ -27,56 +29,38 @@ auto reading(ServiceAddress address) {
   return [address](ElementId) { return ServiceRequest{address}; };
 }
 
-bool is_crossbar(const Network& network) {
-  return network.topology().fabric() == Fabric::kCrossbar;
-}
-
-// A bit for each port, and where each kind of switch keeps it.
-struct Flag {
-  const char* meaning;
-  std::optional<ElementRegister> element_register;
-  bool in_high_byte;
-  std::optional<CrossbarRegister> crossbar_vector;
-};
-
-constexpr Flag kStalled{"", ElementRegister::kOutputs, true, CrossbarRegister::kOutputStalled};
-constexpr std::array<Flag, 7> kErrors{{
-    {"saw a CRC error", ElementRegister::kInputErrors, false, CrossbarRegister::kCrcErrors},
-    {"saw a framing error", ElementRegister::kInputErrors, true, CrossbarRegister::kFramingErrors},
-    {"lost its link", ElementRegister::kOutputErrors, false, CrossbarRegister::kLinkLost},
-    {"dropped a packet", ElementRegister::kOutputErrors, true, CrossbarRegister::kDropped},
-    {"timed out waiting for bytes", ElementRegister::kTimedOut, false, std::nullopt},
-    {"timed out waiting for credit", ElementRegister::kTimedOut, true, std::nullopt},
-    {"timed out", std::nullopt, false, CrossbarRegister::kTimedOut},
+constexpr std::array<std::pair<PortFlag, const char*>, 7> kErrors{{
+    {PortFlag::kCrcError, "saw a CRC error"},
+    {PortFlag::kFramingError, "saw a framing error"},
+    {PortFlag::kLinkLost, "lost its link"},
+    {PortFlag::kDropped, "dropped a packet"},
+    {PortFlag::kInputTimedOut, "timed out waiting for bytes"},
+    {PortFlag::kOutputTimedOut, "timed out waiting for credit"},
+    {PortFlag::kCircuitTimedOut, "timed out"},
 }};
 
-std::vector<ElementPort> flagged(Network& network, const Flag& flag, const Step& step) {
+std::vector<ElementPort> flagged(Network& network, PortFlag flag, const Step& step) {
+  const SwitchKind& kind = switch_kind(network.topology());
   std::vector<ElementPort> ports;
-  if (!is_crossbar(network) && flag.element_register) {
-    const auto values = network.service_all(reading(*flag.element_register), step);
-    const int first_bit = flag.in_high_byte ? kElementPorts : 0;
-    for (int e = 0; e < std::ssize(values); ++e) {
-      for (int p = 0; p < kElementPorts; ++p) {
-        if ((values[e] >> (first_bit + p) & 1U) != 0) ports.push_back({{e}, {p}});
-      }
+  if (!kind.flags.contains(flag)) return ports;
+  const FlagBits& bits = kind.flags.at(flag);
+  std::vector<std::uint16_t> words;  // of each switch
+  for (PortId port; port.value < network.topology().ports(); ++port.value) {
+    if (words.empty() || bits.word_of(port) != bits.word_of({port.value - 1})) {
+      words = network.service_all(reading(bits.word_of(port)), step);
     }
-  } else if (is_crossbar(network) && flag.crossbar_vector) {
-    std::uint16_t word = 0;
-    for (PortId port; port.value < network.topology().ports(); ++port.value) {
-      if (bit_of(port) == 1)
-        word = network.service_all(reading(word_of(*flag.crossbar_vector, port)), step)[0];
-      if ((word & bit_of(port)) != 0) ports.push_back({{0}, port});
+    for (int e = 0; e < std::ssize(words); ++e) {
+      if (bits.is_set(words[e], port)) ports.push_back({{e}, port});
     }
   }
+  std::ranges::sort(ports);
   return ports;
 }
 
 Findings refusals(Network& network, const Step& step) {
   Findings findings;
   for (PortId port; port.value < network.topology().ports(); ++port.value) {
-    const auto counter = is_crossbar(network)
-                             ? ServiceAddress{of_port(CrossbarRegister::kRefusedCount, port)}
-                             : ServiceAddress{of_port(ElementRegister::kRefusedCount, port)};
+    const ServiceAddress counter = switch_kind(network.topology()).refusals.of(port);
     const auto counts = network.service_all(reading(counter), step);
     for (int e = 0; e < std::ssize(counts); ++e) {
       if (counts[e] == 0) continue;
@@ -91,18 +75,19 @@ Findings refusals(Network& network, const Step& step) {
 
 std::string describe_errors(Network& network, bool drained, const Step& step) {
   Findings findings;
-  for (const Flag& error : kErrors) {
-    for (const ElementPort& port : flagged(network, error, step)) {
-      findings.push_back(fmt::format("{} {}", to_string(port), error.meaning));
+  for (const auto& [flag, meaning] : kErrors) {
+    for (const ElementPort& port : flagged(network, flag, step)) {
+      findings.push_back(fmt::format("{} {}", to_string(port), meaning));
     }
   }
 
-  if (!is_crossbar(network)) {
-    const auto chunks = network.service_all(reading(ElementRegister::kQueueUsed), step);
+  for (int e = 0; e < network.topology().elements(); ++e) {
+    if (!network.pins(ElementId{e}).mismatch) continue;
+    findings.push_back(fmt::format("element {} differs from its shadow", e));
+  }
+  if (const auto& queue = switch_kind(network.topology()).central_queue) {
+    const auto chunks = network.service_all(reading(queue->used), step);
     for (int e = 0; e < network.topology().elements(); ++e) {
-      if (network.pins(ElementId{e}).mismatch) {
-        findings.push_back(fmt::format("element {} differs from its shadow", e));
-      }
       if (drained && chunks[e] != 0) {
         findings.push_back(fmt::format("element {} still holds {} chunks", e, chunks[e]));
       }
@@ -132,7 +117,7 @@ std::string describe_blockage(Network& network, const Scoreboard& scoreboard, co
   }
 
   // A port that waits for a node is a cause; those that wait for elements are mostly its effects.
-  auto stalled = flagged(network, kStalled, step);
+  auto stalled = flagged(network, PortFlag::kStalled, step);
   const auto far_end = [&](const ElementPort& port) {
     return topology.links()[topology.link_from(port).value().value].to;
   };

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "diagnosis.hpp"
+#include "fabric/switch_kind.hpp"
+#include "record/recorder.hpp"
 #include "streams.hpp"
-#include "watch/recorder.hpp"
 #include "weft/tb/circuits.hpp"
 
 namespace weft {
@@ -59,7 +60,7 @@ std::uint64_t Testbench::send(const Packet& packet, Route route) {
 }
 
 std::uint64_t Testbench::broadcast(NodeId source, std::vector<NodeId> audience, int bytes) {
-  if (network_.topology().fabric() != Fabric::kCrossbar || audience.empty()) {
+  if (!switch_kind(network_.topology()).is_matrix || audience.empty()) {
     throw InputError{"a broadcast needs a crossbar, and at least one destination"};
   }
   for (const NodeId node : audience) check({source, node, bytes});

@@ -5,7 +5,7 @@
 #include <boost/crc.hpp>
 #include <utility>
 
-#include "node_bus.hpp"
+#include "axi/node_bus.hpp"
 #include "weft/sim/service.hpp"
 
 namespace weft::adapter_test {

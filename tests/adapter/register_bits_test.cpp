@@ -1,7 +1,7 @@
 // Every bit of the registers and tables: each keeps its own value, and a write reaches no other.
 #include <map>
 
-#include "node_bus.hpp"
+#include "axi/node_bus.hpp"
 #include "receiver_fixture.hpp"
 
 namespace weft::adapter_test {

@@ -1,7 +1,7 @@
 // The register port: what it answers, what it refuses, and the interrupt line.
 #include <set>
 
-#include "node_bus.hpp"
+#include "axi/node_bus.hpp"
 #include "rig.hpp"
 
 namespace weft::adapter_test {

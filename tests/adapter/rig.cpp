@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <random>
 
-#include "adapter_part.hpp"
-#include "model_builder.hpp"
-#include "node_part.hpp"
+#include "engine/model_builder.hpp"
+#include "parts/adapter/adapter_part.hpp"
+#include "parts/link/node_part.hpp"
 
 namespace weft::adapter_test {
 

@@ -1,7 +1,7 @@
 // The sending side of the protocol: what it sends, and which answers it believes.
 #include <set>
 
-#include "node_bus.hpp"
+#include "axi/node_bus.hpp"
 #include "sender_fixture.hpp"
 
 namespace weft::adapter_test {

@@ -1,6 +1,6 @@
 weft_test(cli_io_test
   SOURCES booksim_test.cpp input_test.cpp output_test.cpp stored_result_test.cpp
-  LIBRARIES weft_cli_io)
+  LIBRARIES weft_cli_input)
 
 find_package(nlohmann_json REQUIRED)
 weft_test(cli_command_test

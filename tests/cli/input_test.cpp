@@ -5,8 +5,8 @@
 #include "cli/refusal.hpp"
 #include "cli/scratch_folder.hpp"
 #include "input/loads.hpp"
-#include "input/text.hpp"
 #include "input/trace.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

@@ -2,14 +2,16 @@
 
 #include "cli/refusal.hpp"
 #include "cli/scratch_folder.hpp"
-#include "output/charts.hpp"
-#include "output/formats.hpp"
-#include "output/output_file.hpp"
-#include "output/picture.hpp"
-#include "output/terminal.hpp"
+#include "report/charts.hpp"
+#include "report/formats.hpp"
+#include "report/output_file.hpp"
+#include "report/picture.hpp"
+#include "report/terminal.hpp"
 
 namespace weft::cli {
 namespace {
+
+using namespace report;
 
 using testing::AllOf;
 using testing::ElementsAre;

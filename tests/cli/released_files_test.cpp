@@ -65,6 +65,17 @@ TEST_F(ReleasedFiles, JournalsMergeIntoTheResultOfTheirRun) {
   expect_all_of("faults.json", json("merge faults-2.journal faults-1.journal"));
 }
 
+TEST_F(ReleasedFiles, FaultsInSignalsThatHaveSinceBeenRenamedAreStillReported) {
+  for (const std::string name : {"faults.journal", "faults-2.json"}) {
+    const std::string_view stored = "queue.lists.emptied_q";
+    std::string text = folder.read(name);
+    folder.write(name, text.replace(text.find(stored), stored.size(), "router.luck_q"));
+  }
+  for (const std::string files : {"faults.journal", "faults-1.json faults-2.json"}) {
+    EXPECT_THAT(json("merge --report out.html " + files).dump(), HasSubstr("router.luck_q:0:1"));
+  }
+}
+
 TEST_F(ReleasedFiles, AJournalOfOtherRtlIsNotAddedToAndIsLeftWhole) {
   give_other_rtl_to("faults.journal");
   const std::string journal = folder.read("faults.journal") + std::string(100, '\0');

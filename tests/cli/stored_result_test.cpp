@@ -8,10 +8,12 @@
 #include "cli/refusal.hpp"
 #include "cli/scratch_folder.hpp"
 #include "input/json_document.hpp"
-#include "input/text.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {
+
+using namespace report;
 
 using testing::HasSubstr;
 

@@ -4,7 +4,7 @@
 #include <Crossbar3Model.h>
 #include <Crossbar5Model.h>
 
-#include "crossbar_part.hpp"
+#include "parts/crossbar/crossbar_part.hpp"
 
 namespace weft::hardware_test {
 namespace {

@@ -39,6 +39,19 @@ TEST(FaultText, AMistakeIsNamedWithTheChoices) {
   EXPECT_THAT(refusal("state:0:master:tx.link_data_o:0:0", "crossbar:4"), HasSubstr("no shadow"));
 }
 
+TEST(FaultText, AFormerSignalNameGetsItsPresentOne) {
+  const std::pair<std::string, std::string> renamed[] = {
+      {"queue.turn_q", "queue.slot_q"},
+      {"queue.last_turn_q", "queue.last_slot_q"},
+      {"queue.banks.g_bank[5].item_q", "queue.banks.g_bank[5].flit_q"},
+      {"router.luck_q", "router.random_q"},
+      {"rx.answering_q", "rx.resync_ack_q"}};
+  for (const auto& [former, present] : renamed) {
+    EXPECT_THAT(refusal("state:0:master:" + former + ":0:0"), HasSubstr("use " + present));
+  }
+  EXPECT_THAT(refusal("state:0:master:queue.pool.none_q:0:0"), HasSubstr("no register or memory"));
+}
+
 TEST(ElementState, HasEveryQueueByteAndFifoAndNoWire) {
   const std::vector<StateSignal> state = element_state();
   const auto bits_in = [&](std::string_view start, std::string_view end) {

@@ -61,7 +61,7 @@ module board_bench;
     // All meet in element 4, and again in element 3.
     for (integer n = 0; n < NODES; n = n + 1) nodes.send(n, 24'h01_08_10, 3, 20, 1);
     nodes.receive(3, NODES, 0);
-    service.check(weft_omega_pkg::COUNTERS + 2, 1);
+    service.check(weft_omega_pkg::ROUTED_COUNT + 2, 1);
 
     nodes.send(3, 24'h01_01_f0, 3, 20, 1);
     clock.run(10);

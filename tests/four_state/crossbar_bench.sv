@@ -40,19 +40,15 @@ module crossbar_bench #(
       .rx_credit_n_o(down_credit_n)
   );
 
-  function automatic [9:0] vector(input [3:0] number);
-    vector = weft_crossbar_pkg::VECTORS + 4 * number;
-  endfunction
-
   task automatic read_every_register;
-    service.check(weft_crossbar_pkg::IDENTITY, weft_crossbar_pkg::SWITCH_IDENTITY);
+    service.check(weft_crossbar_pkg::IDENTITY, weft_crossbar_pkg::IDENTITY_VALUE_RESET);
     service.check(weft_crossbar_pkg::PORT_COUNT, PORTS);
     service.check(weft_crossbar_pkg::TIMEOUT, 16'hffff);
-    for (integer v = 0; v <= weft_crossbar_pkg::LINK_LOST; v = v + 1) begin
-      service.check(vector(v),
+    for (integer v = weft_crossbar_pkg::DISABLED; v <= weft_crossbar_pkg::LINK_LOST; v = v + 4) begin
+      service.check(v,
                     v == weft_crossbar_pkg::INPUT_UP || v == weft_crossbar_pkg::OUTPUT_UP ? 15 : 0);
     end
-    for (integer k = 0; k < 4; k = k + 1) service.check(weft_crossbar_pkg::COUNTERS + 64 * k, 0);
+    for (integer k = 0; k < 4; k = k + 1) service.check(weft_crossbar_pkg::CALL_COUNT + 64 * k, 0);
   endtask
 
   // It comes first, so that it borrows outputs that have never had a circuit.
@@ -66,7 +62,7 @@ module crossbar_bench #(
     nodes.send(2, 8'h3f, 1, 4, 1);
     nodes.send(2, 0, 0, 0, 1);
     nodes.send(2, weft_crossbar_pkg::BROADCAST, 1, 3, 1);  // its set is cut short
-    service.check(weft_crossbar_pkg::COUNTERS + 64 + 2, 1);
+    service.check(weft_crossbar_pkg::REFUSED_COUNT + 2, 1);
   endtask
 
   task automatic contend;
@@ -82,7 +78,7 @@ module crossbar_bench #(
     service.write(weft_crossbar_pkg::TIMEOUT, 40);
     nodes.send(3, 2, 1, 10, 1);
     nodes.receive(2, 1, 0);
-    service.check(vector(weft_crossbar_pkg::TIMED_OUT), 16'b0100);
+    service.check(weft_crossbar_pkg::TIMED_OUT, 16'b0100);
     nodes.await_links;
   endtask
 
@@ -92,13 +88,13 @@ module crossbar_bench #(
     nodes.flip_a_wire(3);
     nodes.receive(1, 0, 1);
     nodes.await_links;
-    service.check(weft_crossbar_pkg::COUNTERS + 128 + 3, 1);
+    service.check(weft_crossbar_pkg::LINK_ERROR_COUNT + 3, 1);
 
     nodes.send(0, 3, 1, 60, 1);
     clock.run(30);
     nodes.reset(3);
     clock.run(60);
-    service.check(vector(weft_crossbar_pkg::DROPPED), 16'b1000);
+    service.check(weft_crossbar_pkg::DROPPED, 16'b1000);
   endtask
 
   task automatic exchange_packets;

@@ -50,13 +50,13 @@ module element_bench #(
   );
 
   task automatic read_every_register;
-    service.check(weft_omega_pkg::IDENTITY, weft_omega_pkg::ELEMENT_IDENTITY);
+    service.check(weft_omega_pkg::IDENTITY, weft_omega_pkg::IDENTITY_VALUE_RESET);
     for (integer r = 1; r <= weft_omega_pkg::TIMED_OUT; r = r + 1) begin
       service.check(r, r == weft_omega_pkg::QUEUE_LIMIT ? 256 :
                        r == weft_omega_pkg::TIMEOUT ? 16'hffff :
                        r == weft_omega_pkg::LINKS ? 16'h0f0f : 0);
     end
-    for (integer r = weft_omega_pkg::COUNTERS; r < 64; r = r + 8) service.check(r, 0);
+    for (integer r = weft_omega_pkg::ROUTED_COUNT; r < 64; r = r + 8) service.check(r, 0);
   endtask
 
   task automatic contend_through_the_queue;
@@ -72,7 +72,7 @@ module element_bench #(
     for (integer n = 0; n < NODES; n = n + 1) nodes.send(n, 8'b0100 << n % 2, 1, 30, 2);
     nodes.receive(2, NODES, 0);
     nodes.receive(3, NODES, 0);
-    service.check(weft_omega_pkg::COUNTERS + 1, 5);
+    service.check(weft_omega_pkg::ROUTED_COUNT + 1, 5);
   endtask
 
   // One of these packets is at the router in the cycle that its input's mask is written.
@@ -96,7 +96,7 @@ module element_bench #(
     nodes.send(0, 8'b1000, 1, 4, 1);  // a forbidden turn
     nodes.send(0, 8'b1_0000, 1, 4, 1);  // an uncabled port
     nodes.send(0, 0, 0, 0, 1);  // no route at all
-    service.check(weft_omega_pkg::COUNTERS + 8, 3);
+    service.check(weft_omega_pkg::REFUSED_COUNT, 3);
   endtask
 
   task automatic recover_links;
@@ -105,7 +105,7 @@ module element_bench #(
     nodes.flip_a_wire(1);
     nodes.receive(2, 0, 1);
     nodes.await_links;
-    service.check(weft_omega_pkg::COUNTERS + 16 + 1, 1);
+    service.check(weft_omega_pkg::LINK_ERROR_COUNT + 1, 1);
 
     // The receiver is reset with a packet half sent to it, and others in the queue.
     for (integer n = 0; n < 3; n = n + 1) nodes.send(n, 8'b0100, 1, 60, 1);

@@ -4,7 +4,7 @@ module traffic_bench #(
     parameter integer NODES = 4
 );
   localparam [15:0] IDENTITY = FABRIC == weft_board_pkg::CROSSBAR ?
-      weft_crossbar_pkg::SWITCH_IDENTITY : weft_omega_pkg::ELEMENT_IDENTITY;
+      weft_crossbar_pkg::IDENTITY_VALUE_RESET : weft_omega_pkg::IDENTITY_VALUE_RESET;
 
   wire clk_i, uart_rx_i, uart_tx_o, high_o;
   wire [7:0] led_o;

@@ -1,8 +1,8 @@
 // The AXI checker can fail, and the memory model keeps its stated timing.
 #include <gmock/gmock.h>
 
-#include "axi_checker.hpp"
-#include "axi_slave.hpp"
+#include "axi/axi_checker.hpp"
+#include "axi/axi_slave.hpp"
 
 namespace weft::axi_test {
 namespace {

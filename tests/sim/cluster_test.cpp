@@ -6,9 +6,9 @@
 #include <array>
 #include <set>
 
+#include "axi/node_bus.hpp"
 #include "cli/scratch_folder.hpp"
-#include "node_bus.hpp"
-#include "part.hpp"
+#include "engine/part.hpp"
 #include "weft/firmware/registers.hpp"
 
 #ifdef __SANITIZE_ADDRESS__

@@ -15,6 +15,16 @@ bool within(int value, int count) { return value >= 0 && value < count; }
 Graph::Graph(std::string name, Shape shape, int nodes)
     : name_{std::move(name)}, shape_{shape}, node_sockets_(nodes) {}
 
+int Graph::ports() const {
+  switch (fabric()) {
+    case Fabric::kWormhole:
+      return kElementPorts;
+    case Fabric::kCrossbar:
+      return nodes();
+  }
+  throw std::logic_error{"not a Fabric"};
+}
+
 int Graph::add_element(const Place& place) {
   places_.push_back(place);
   element_sockets_.emplace_back(ports());
@@ -51,12 +61,23 @@ ElementPort Graph::exit(NodeId node) const {
 }
 
 std::uint8_t Graph::route_byte(PortSet outputs) const {
-  return fabric() == Fabric::kCrossbar ? std::countr_zero(outputs) : outputs;
+  switch (fabric()) {
+    case Fabric::kWormhole:
+      return outputs;
+    case Fabric::kCrossbar:
+      return std::countr_zero(outputs);
+  }
+  throw std::logic_error{"not a Fabric"};
 }
 
 PortSet Graph::outputs_of(std::uint8_t byte) const {
-  if (fabric() == Fabric::kWormhole) return byte;
-  return byte < ports() ? only_port(byte) : 0;
+  switch (fabric()) {
+    case Fabric::kWormhole:
+      return byte;
+    case Fabric::kCrossbar:
+      return byte < ports() ? only_port(byte) : 0;
+  }
+  throw std::logic_error{"not a Fabric"};
 }
 
 void Graph::require(NodeId node) const {

@@ -53,7 +53,7 @@ class Graph {
   const std::string& name() const { return name_; }
   Shape shape() const { return shape_; }
   Fabric fabric() const { return shape_ == Shape::kMatrix ? Fabric::kCrossbar : Fabric::kWormhole; }
-  int ports() const { return fabric() == Fabric::kCrossbar ? nodes() : kElementPorts; }
+  int ports() const;  // the radix of each switch
   int nodes() const { return static_cast<int>(node_sockets_.size()); }
   int elements() const { return static_cast<int>(places_.size()); }
   const std::vector<Link>& links() const { return links_; }

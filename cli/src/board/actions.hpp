@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "command_line.hpp"
-#include "commands/outputs.hpp"
+#include "shared/command_line.hpp"
+#include "shared/outputs.hpp"
 #include "weft/host_driver/board.hpp"
 
 namespace weft::cli {

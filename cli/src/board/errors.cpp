@@ -2,22 +2,15 @@
 #include <fmt/core.h>
 
 #include "board/actions.hpp"
-#include "commands/common.hpp"
+#include "fabric/switch_kind.hpp"
+#include "shared/common_flags.hpp"
 
 namespace weft::cli {
 namespace {
 
-std::uint16_t read_counter(Board& board, ElementPort input, ElementRegister of_element,
-                           CrossbarRegister of_crossbar) {
-  const bool wormhole = board.identity().topology().fabric() == Fabric::kWormhole;
-  return board.service(input.element,
-                       {wormhole ? ServiceAddress{of_port(of_element, input.port)}
-                                 : ServiceAddress{of_port(of_crossbar, input.port)}});
-}
-
 std::uint16_t link_errors_at(Board& board, ElementPort input) {
-  return read_counter(board, input, ElementRegister::kLinkErrorCount,
-                      CrossbarRegister::kLinkErrorCount);
+  const SwitchKind& kind = switch_kind(board.identity().topology());
+  return board.service(input.element, {kind.link_errors.of(input.port)});
 }
 
 }  // namespace
@@ -25,6 +18,7 @@ std::uint16_t link_errors_at(Board& board, ElementPort input) {
 void read_errors(const BoardSession& session) {
   Board& board = session.board;
   const Topology topology = board.identity().topology();
+  const SwitchKind& kind = switch_kind(topology);
   if (board.identity().design != board::Design::kCluster) board.await_self_test();
 
   std::vector<std::vector<Field>> rows;
@@ -34,8 +28,7 @@ void read_errors(const BoardSession& session) {
     const auto* input = std::get_if<ElementPort>(&link.to);
     if (input == nullptr) continue;
     const std::int64_t errors = link_errors_at(board, *input);
-    const std::int64_t refused = read_counter(board, *input, ElementRegister::kRefusedCount,
-                                              CrossbarRegister::kRefusedCount);
+    const std::int64_t refused = board.service(input->element, {kind.refusals.of(input->port)});
     link_errors += errors;
     refusals += refused;
     rows.push_back({{{"from", "From"}, to_string(link.from)},
@@ -51,7 +44,8 @@ void read_errors(const BoardSession& session) {
   if (board.identity().design == board::Design::kOmega) {
     std::int64_t differing = 0;
     for (ElementId element; element.value < topology.elements(); ++element.value) {
-      if ((board.service(element, {ElementRegister::kControl}) & kShadowMismatch) != 0) ++differing;
+      const FlagBits& mismatch = kind.shadow_mismatch.value();
+      if (mismatch.is_set(board.service(element, {mismatch.first_word}), {})) ++differing;
     }
     results.summary.push_back({{"shadow_mismatches", "Shadows that differ"}, differing});
   }

@@ -13,8 +13,8 @@
 #endif
 
 #include "board/actions.hpp"
-#include "commands/common.hpp"
-#include "output/terminal.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/reporting.hpp"
 #include "weft/host_driver/board_device.hpp"
 #include "weft/host_driver/node.hpp"
 

@@ -7,7 +7,8 @@
 #include <cmath>
 
 #include "board/actions.hpp"
-#include "output/terminal.hpp"
+#include "fabric/switch_kind.hpp"
+#include "shared/reporting.hpp"
 
 namespace weft::cli {
 namespace {
@@ -90,12 +91,10 @@ SweepPoint measure_on_board(Board& board, const SweepSettings& settings, double 
 
 // As in the simulator, overload must not make a switch drop packets.
 void prepare_switches(Board& board, const Topology& topology, int queue_bytes) {
-  for (ElementId element; element.value < topology.elements(); ++element.value) {
-    if (topology.fabric() == Fabric::kCrossbar) {
-      board.service(element, {CrossbarRegister::kTimeout, 0});
-    } else {
-      board.service(element, {ElementRegister::kTimeout, 0});
-      board.service(element, {ElementRegister::kQueueLimit, queue_bytes / kChunkBytes});
+  const SwitchSettings settings{.timeout = 0, .queue_chunks = queue_bytes / kChunkBytes};
+  for (ElementId id; id.value < topology.elements(); ++id.value) {
+    for (const ServiceRequest& write : switch_kind(topology).configure(topology, id, settings)) {
+      board.service(id, write);
     }
   }
 }

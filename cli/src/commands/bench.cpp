@@ -7,9 +7,9 @@
 
 #include "bench/benchmarks.hpp"
 #include "commands/commands.hpp"
-#include "commands/common.hpp"
-#include "commands/outputs.hpp"
-#include "input/text.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/outputs.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

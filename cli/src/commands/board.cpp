@@ -6,9 +6,9 @@
 
 #include "board/actions.hpp"
 #include "commands/commands.hpp"
-#include "commands/common.hpp"
 #include "commands/sweep.hpp"
-#include "input/text.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

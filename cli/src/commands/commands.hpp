@@ -1,7 +1,7 @@
 // The subcommands, each defined in the file of its name.
 #pragma once
 
-#include "command_line.hpp"
+#include "shared/command_line.hpp"
 
 namespace weft::cli {
 

@@ -10,13 +10,14 @@
 #include <utility>
 
 #include "commands/commands.hpp"
-#include "commands/common.hpp"
 #include "commands/faults_results.hpp"
-#include "commands/outputs.hpp"
 #include "commands/shard.hpp"
+#include "fabric/switch_kind.hpp"
 #include "input/journal.hpp"
-#include "input/text.hpp"
-#include "output/terminal.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/outputs.hpp"
+#include "shared/reporting.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {
@@ -61,7 +62,7 @@ CampaignSettings chosen_campaign(const Arguments& arguments) {
                             chosen_seed(arguments)};
   settings.options = chosen_sim_options(arguments);
   choose_protections(arguments, settings);
-  if (!settings.options.shadows && settings.topology.fabric() == Fabric::kCrossbar) {
+  if (!settings.options.shadows && !switch_kind(settings.topology).has_shadow()) {
     throw InputError{settings.topology.name() + " has no shadow to turn off"};
   }
   for (const std::string& word : listed(arguments, "--kind")) {

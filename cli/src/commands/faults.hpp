@@ -1,9 +1,9 @@
 // What a merge shares with `weft faults`.
 #pragma once
 
-#include "command_line.hpp"
-#include "output/records.hpp"
-#include "output/results.hpp"
+#include "input/records.hpp"
+#include "shared/command_line.hpp"
+#include "shared/reporting.hpp"
 
 namespace weft::cli {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-#include "commands/shared_fields.hpp"
+#include "shared/fields.hpp"
 
 namespace weft::cli {
 namespace {

@@ -1,8 +1,8 @@
 // The figures, table and chart of a fault campaign.
 #pragma once
 
-#include "output/records.hpp"
-#include "output/results.hpp"
+#include "input/records.hpp"
+#include "shared/reporting.hpp"
 #include "weft/tb/campaign.hpp"
 
 namespace weft::cli {

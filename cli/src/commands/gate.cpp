@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "commands/common.hpp"
 #include "input/loads.hpp"
 #include "input/stored_result.hpp"
-#include "input/text.hpp"
-#include "output/terminal.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/reporting.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

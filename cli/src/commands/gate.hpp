@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "command_line.hpp"
 #include "commands/sweep_results.hpp"
-#include "output/records.hpp"
+#include "input/records.hpp"
+#include "shared/command_line.hpp"
 
 namespace weft::cli {
 

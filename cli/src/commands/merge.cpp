@@ -6,17 +6,17 @@
 #include <map>
 
 #include "commands/commands.hpp"
-#include "commands/common.hpp"
 #include "commands/faults.hpp"
 #include "commands/faults_results.hpp"
 #include "commands/gate.hpp"
 #include "commands/merge_journals.hpp"
-#include "commands/outputs.hpp"
 #include "commands/shard.hpp"
 #include "commands/sweep.hpp"
 #include "input/journal.hpp"
 #include "input/stored_result.hpp"
-#include "output/terminal.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/outputs.hpp"
+#include "shared/reporting.hpp"
 
 namespace weft::cli {
 namespace {

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <limits>
 
-#include "commands/common.hpp"
 #include "commands/faults_results.hpp"
-#include "commands/outputs.hpp"
 #include "commands/shard.hpp"
 #include "input/journal.hpp"
-#include "input/text.hpp"
-#include "output/terminal.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/outputs.hpp"
+#include "shared/reporting.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

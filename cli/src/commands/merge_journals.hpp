@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "command_line.hpp"
+#include "shared/command_line.hpp"
 
 namespace weft::cli {
 

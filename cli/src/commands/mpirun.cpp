@@ -6,15 +6,15 @@
 #include <iostream>
 
 #include "commands/commands.hpp"
-#include "commands/common.hpp"
 #include "commands/mpirun_faults.hpp"
-#include "commands/outputs.hpp"
-#include "input/text.hpp"
 #include "launcher/job.hpp"
-#include "output/formats.hpp"
-#include "output/profile.hpp"
-#include "output/scratch_file.hpp"
-#include "output/terminal.hpp"
+#include "report/formats.hpp"
+#include "report/profile.hpp"
+#include "report/scratch_file.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/outputs.hpp"
+#include "shared/reporting.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "commands/common.hpp"
-#include "input/text.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/text.hpp"
 #include "weft/tb/campaign.hpp"
 
 namespace weft::cli {

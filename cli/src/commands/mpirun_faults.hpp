@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "command_line.hpp"
-#include "output/results.hpp"
+#include "shared/command_line.hpp"
+#include "shared/reporting.hpp"
 #include "weft/tb/fault.hpp"
 
 namespace weft::cli {

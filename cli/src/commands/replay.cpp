@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "commands/commands.hpp"
-#include "commands/common.hpp"
-#include "commands/outputs.hpp"
 #include "input/trace.hpp"
-#include "output/charts.hpp"
+#include "report/charts.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/outputs.hpp"
 
 namespace weft::cli {
 namespace {

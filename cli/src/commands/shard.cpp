@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <boost/crc.hpp>
 
-#include "input/text.hpp"
-#include "output/terminal.hpp"
+#include "shared/reporting.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

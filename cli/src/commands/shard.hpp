@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "command_line.hpp"
 #include "commands/sweep_results.hpp"
+#include "input/records.hpp"
 #include "input/stored_result.hpp"
-#include "output/records.hpp"
-#include "output/results.hpp"
+#include "shared/command_line.hpp"
+#include "shared/reporting.hpp"
 
 namespace weft::cli {
 

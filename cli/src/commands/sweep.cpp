@@ -6,16 +6,16 @@
 #include <algorithm>
 
 #include "commands/commands.hpp"
-#include "commands/common.hpp"
 #include "commands/gate.hpp"
-#include "commands/outputs.hpp"
 #include "commands/shard.hpp"
 #include "commands/sweep.hpp"
 #include "input/booksim_run.hpp"
 #include "input/loads.hpp"
-#include "input/text.hpp"
-#include "output/charts.hpp"
-#include "output/terminal.hpp"
+#include "report/charts.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/outputs.hpp"
+#include "shared/reporting.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

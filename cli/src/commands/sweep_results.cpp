@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "input/text.hpp"
-#include "output/charts.hpp"
+#include "report/charts.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

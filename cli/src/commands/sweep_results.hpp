@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "commands/common.hpp"
-#include "output/records.hpp"
-#include "output/results.hpp"
+#include "input/records.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/reporting.hpp"
 #include "weft/tb/sweep.hpp"
 
 namespace weft::cli {

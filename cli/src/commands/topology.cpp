@@ -5,10 +5,11 @@
 #include <ostream>
 
 #include "commands/commands.hpp"
-#include "commands/common.hpp"
-#include "commands/outputs.hpp"
-#include "output/picture.hpp"
-#include "view/watch_flags.hpp"
+#include "fabric/switch_kind.hpp"
+#include "report/picture.hpp"
+#include "shared/common_flags.hpp"
+#include "shared/outputs.hpp"
+#include "shared/watch_flags.hpp"
 #include "weft/tb/packet.hpp"
 #include "weft/topology/picture.hpp"
 
@@ -67,13 +68,12 @@ std::vector<LinkId> links_along(const std::vector<Path>& all, const Topology& to
   return links;
 }
 
-Table paths_table(const std::vector<Path>& all, Fabric fabric) {
-  const char* byte_unit = fabric == Fabric::kCrossbar ? "hex port number" : "hex output masks";
+Table paths_table(const std::vector<Path>& all, const SwitchKind& kind) {
   return {"paths",
           "Paths",
           {{"route", "Route"},
            {"hops", "Hops"},
-           {"route_bytes", "Route bytes", byte_unit},
+           {"route_bytes", "Route bytes", std::string{kind.route_byte_unit}},
            {"path", "Path", "element:output port"}},
           all.size(),
           [&all](std::size_t index) -> std::vector<Value> {
@@ -152,7 +152,7 @@ void run_topology(const Arguments& arguments) {
                               {{"to", "To node"}, pair->destination.value}});
     results.explanation += fmt::format(" The paths from node {} to node {} are coloured.",
                                        pair->source.value, pair->destination.value);
-    results.table = paths_table(between, topology.fabric());
+    results.table = paths_table(between, switch_kind(topology));
   } else {
     results.table = links_table(topology, loads);
     results.print_table = false;

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "commands/commands.hpp"
-#include "view/watch_flags.hpp"
+#include "shared/watch_flags.hpp"
 
 namespace weft::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "input/text.hpp"
+#include "shared/text.hpp"
 #include "weft/topology/types.hpp"
 
 namespace weft::cli {

@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "input/loads.hpp"
-#include "input/text.hpp"
+#include "shared/text.hpp"
 #include "weft/tb/packet.hpp"
 
 namespace weft::cli {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "input/text.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

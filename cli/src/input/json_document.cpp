@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "input/text.hpp"
+#include "shared/text.hpp"
 #include "weft/topology/types.hpp"
 
 namespace weft::cli {

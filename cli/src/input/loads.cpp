@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "input/text.hpp"
+#include "shared/text.hpp"
 #include "weft/topology/types.hpp"
 
 namespace weft::cli {

@@ -7,9 +7,9 @@
 
 #include "input/json_document.hpp"
 #include "input/loads.hpp"
-#include "input/text.hpp"
-#include "output/charts.hpp"
-#include "output/results.hpp"
+#include "report/charts.hpp"
+#include "shared/reporting.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <variant>
 
-#include "command_line.hpp"
-#include "output/records.hpp"
+#include "input/records.hpp"
+#include "shared/command_line.hpp"
 
 namespace weft::cli {
 

@@ -7,9 +7,8 @@
 #include <set>
 
 #include "input/csv_reader.hpp"
-#include "input/text.hpp"
-#include "output/results.hpp"
-#include "output/terminal.hpp"
+#include "shared/reporting.hpp"
+#include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {

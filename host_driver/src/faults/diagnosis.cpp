@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fabric/switch_kind.hpp"
+
 namespace weft::faults {
 namespace {
 
@@ -27,7 +29,7 @@ std::vector<Incident> Diagnosis::add(const Survey& survey) {
   note_links(survey);
   judge_elements(survey, verdicts);
   judge_nodes(survey, verdicts);
-  if (topology_.fabric() == Fabric::kCrossbar) excuse_overlong_packets(survey);
+  if (switch_kind(topology_).is_matrix) excuse_overlong_packets(survey);
   judge_links(survey, verdicts);
   previous_start_ = survey.began;
   previous_end_ = survey.ended;

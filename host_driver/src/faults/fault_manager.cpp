@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "diagnosis.hpp"
-#include "settings.hpp"
+#include "fabric/switch_kind.hpp"
+#include "route_loads.hpp"
 
 namespace weft {
 namespace {
@@ -77,13 +78,13 @@ class FaultManager::State {
 
   [[noreturn]] void run(ServiceProcessor& processor) {
     processor_ = &processor;
-    if (wormhole()) {
-      const auto limits = tell_switches({{ElementRegister::kQueueLimit}});
+    if (kind_.central_queue) {
+      const auto limits = read_switches(kind_.central_queue->limit);
       for (std::size_t e = 0; e < limits.size(); ++e) {
         if (!limits[e].empty()) queue_limits_[e] = limits[e].front();
       }
     }
-    tell_switches({faults::timeout_setting(topology)});
+    configure_switches({.timeout = kind_.managed_timeout});
     survey();  // of what happened before there was a manager
     for (;;) {
       poll();
@@ -105,8 +106,6 @@ class FaultManager::State {
     bool started = false;
     bool written_since_survey = false;
   };
-
-  bool wormhole() const { return topology.fabric() == Fabric::kWormhole; }
 
   void poll() {
     readmit();
@@ -183,7 +182,7 @@ class FaultManager::State {
 
   // Old and new routes together could deadlock, so no packet moves while they change.
   void repair(std::vector<Incident>& found) {
-    if (wormhole()) tell_switches({{ElementRegister::kControl, kDiagnosticMode}});
+    configure_switches({.diagnostic = true});
     for (Incident& incident : found) {
       const auto* element = std::get_if<ElementId>(&incident.blamed);
       if (!element || incident.permanent || restart(*element)) continue;
@@ -192,17 +191,18 @@ class FaultManager::State {
       out.insert(*element);
     }
     if (out != avoided_ || (!at_start_ && !rerouted_)) reroute();
-    if (wormhole()) await_empty_queues();
+    if (kind_.central_queue) await_empty_queues();
 
     const std::set<Component> unused = unused_parts(out);
-    std::vector<ServiceScript> scripts;
-    for (const ElementId element : switches()) {
-      scripts.push_back({element, faults::switch_settings(topology, element, routes, unused)});
-    }
-    processor_->run(scripts);
+    run_on_switches([&](ElementId element) {
+      return kind_.configure(topology, element,
+                             {.timeout = kind_.managed_timeout,
+                              .disabled_outputs = outputs_among(unused, element),
+                              .routes = &routes});
+    });
     load_routes();
     processor_->pause(settling_);
-    if (wormhole()) tell_switches({{ElementRegister::kControl, 0}});
+    configure_switches({.diagnostic = false});
     diagnosis_.resume(processor_->now());
   }
 
@@ -230,20 +230,19 @@ class FaultManager::State {
   bool restart_once(ElementId element) {
     // Its port may have to finish a request that a fault made up.
     processor_->pause(faults::kLinkRecovery);
-    processor_->run({{element, {{ElementRegister::kRestart, 0}}}});
+    processor_->run({{element, {{kind_.restart, 0}}}});
     processor_->pause(kSwitchRestart);
-    ServiceScript script{element, {faults::timeout_setting(topology)}};
-    if (wormhole()) script.requests.push_back({ElementRegister::kControl, kDiagnosticMode});
-    if (const auto limit = queue_limits_[element.value]) {
-      script.requests.push_back({ElementRegister::kQueueLimit, limit});
-    }
+    const SwitchSettings settings{.timeout = kind_.managed_timeout,
+                                  .diagnostic = true,
+                                  .queue_chunks = queue_limits_[element.value]};
+    const ServiceScript script{element, kind_.configure(topology, element, settings)};
     return processor_->run({script}).front().size() == script.requests.size();
   }
 
   void await_empty_queues() {
     const auto empty = [](const ServiceReplies& used) { return used.empty() || used[0] == 0; };
     for (int check = 0; check < kMostDrainChecks; ++check) {
-      if (std::ranges::all_of(tell_switches({{ElementRegister::kQueueUsed}}), empty)) return;
+      if (std::ranges::all_of(read_switches(kind_.central_queue->used), empty)) return;
     }
   }
 
@@ -285,20 +284,34 @@ class FaultManager::State {
     return parts;
   }
 
-  std::vector<ElementId> switches() const {
-    std::vector<ElementId> working;
-    for (ElementId element; element.value < topology.elements(); ++element.value) {
-      if (!out.contains(element)) working.push_back(element);
+  std::uint64_t outputs_among(const std::set<Component>& parts, ElementId element) const {
+    std::uint64_t outputs = 0;
+    for (PortId port; port.value < topology.ports(); ++port.value) {
+      const auto output = topology.link_from(ElementPort{element, port});
+      if (output && parts.contains(*output)) outputs |= std::uint64_t{1} << port.value;
     }
-    return working;
+    return outputs;
   }
 
-  std::vector<ServiceReplies> tell_switches(const std::vector<ServiceRequest>& requests) {
+  // Runs a script on each switch that is in service.
+  template <typename RequestsFor>
+  std::vector<ServiceReplies> run_on_switches(RequestsFor requests_for) {
     std::vector<ServiceScript> scripts;
-    for (const ElementId element : switches()) scripts.push_back({element, requests});
+    for (ElementId element; element.value < topology.elements(); ++element.value) {
+      if (!out.contains(element)) scripts.push_back({element, requests_for(element)});
+    }
     return processor_->run(scripts);
   }
 
+  std::vector<ServiceReplies> read_switches(ServiceAddress address) {
+    return run_on_switches([&](ElementId) { return std::vector<ServiceRequest>{{address}}; });
+  }
+
+  void configure_switches(const SwitchSettings& settings) {
+    run_on_switches([&](ElementId id) { return kind_.configure(topology, id, settings); });
+  }
+
+  const SwitchKind& kind_ = switch_kind(topology);
   const FaultManagerOptions options_;
   const std::optional<Routes> at_start_;  // what a node loads for itself, if that is known
   ServiceProcessor* processor_ = nullptr;

@@ -1,9 +1,8 @@
 #include "survey.hpp"
 
 #include <algorithm>
-#include <span>
 
-#include "settings.hpp"
+#include "fabric/switch_kind.hpp"
 #include "weft/firmware/registers.hpp"
 
 namespace weft::faults {
@@ -11,54 +10,36 @@ namespace {
 
 constexpr std::uint16_t kClearAll = 0xffff;
 
-// A register with a bit for each port, and what that bit says of the port's link in or out.
+// What a port's flag says of its link in or out.
 struct Reading {
-  ServiceAddress address;
-  int first_bit;
+  PortFlag flag;
   bool of_output;
   bool LinkEvidence::*says;
 };
 
-constexpr Reading kElementReadings[] = {
-    {ElementRegister::kInputErrors, 0, false, &LinkEvidence::crc_error},
-    {ElementRegister::kInputErrors, 8, false, &LinkEvidence::framing_error},
-    {ElementRegister::kOutputErrors, 0, true, &LinkEvidence::lost},
-    {ElementRegister::kTimedOut, 0, false, &LinkEvidence::starved},
-    {ElementRegister::kLinks, 0, false, &LinkEvidence::down},
-    {ElementRegister::kLinks, 8, true, &LinkEvidence::down}};
-
 // Circuits come first, so that whatever has ended one is seen in the same survey.
-constexpr Reading kCrossbarReadings[] = {
-    {CrossbarRegister::kOutputBusy, 0, true, &LinkEvidence::in_circuit},
-    {CrossbarRegister::kCrcErrors, 0, false, &LinkEvidence::crc_error},
-    {CrossbarRegister::kFramingErrors, 0, false, &LinkEvidence::framing_error},
-    {CrossbarRegister::kLinkLost, 0, true, &LinkEvidence::lost},
-    {CrossbarRegister::kInputUp, 0, false, &LinkEvidence::down},
-    {CrossbarRegister::kOutputUp, 0, true, &LinkEvidence::down}};
+constexpr Reading kReadings[] = {{PortFlag::kInCircuit, true, &LinkEvidence::in_circuit},
+                                 {PortFlag::kCrcError, false, &LinkEvidence::crc_error},
+                                 {PortFlag::kFramingError, false, &LinkEvidence::framing_error},
+                                 {PortFlag::kLinkLost, true, &LinkEvidence::lost},
+                                 {PortFlag::kInputTimedOut, false, &LinkEvidence::starved},
+                                 {PortFlag::kInputUp, false, &LinkEvidence::down},
+                                 {PortFlag::kOutputUp, true, &LinkEvidence::down}};
 
 class Surveyor {
  public:
   Surveyor(const Topology& topology, const std::set<Component>& ignored)
       : topology_{topology},
+        kind_{switch_kind(topology)},
         ignored_{ignored},
-        wormhole_{topology.fabric() == Fabric::kWormhole},
-        timeout_{timeout_setting(topology)},
         survey_{std::vector<LinkEvidence>(topology.links().size()),
                 std::vector<ElementEvidence>(topology.elements()),
                 std::vector<NodeEvidence>(topology.nodes())} {
-    for (const Reading& reading : readings()) {
-      for (int port = 0; port < topology.ports(); port += kWordBits) {
-        const ServiceAddress address = address_of(reading, port);
-        if (place_of(address) < switch_requests_.size()) continue;
-        const bool sticky =
-            reading.says != &LinkEvidence::down && reading.says != &LinkEvidence::in_circuit;
-        switch_requests_.push_back({address, sticky ? std::optional{kClearAll} : std::nullopt});
-      }
-    }
-    switch_requests_.push_back({timeout_.address});
-    if (wormhole_) switch_requests_.push_back({ElementRegister::kOutputs});
+    for (const Reading& reading : kReadings) request(reading.flag);
+    switch_requests_.push_back({kind_.timeout});
+    if (!kind_.is_matrix) request(PortFlag::kStalled);
     // Last, so that an element which has garbled a reply above is seen to be at fault.
-    if (wormhole_) switch_requests_.push_back({ElementRegister::kControl});
+    if (kind_.has_shadow()) switch_requests_.push_back({kind_.shadow_mismatch->first_word});
   }
 
   Survey take(ServiceProcessor& processor, bool congested) && {
@@ -83,16 +64,16 @@ class Surveyor {
 
  private:
   using State = adapter::service::State;
-  static constexpr int kWordBits = 16;
   static constexpr std::size_t kNodeRequests = 2;
 
-  std::span<const Reading> readings() const {
-    if (wormhole_) return kElementReadings;
-    return kCrossbarReadings;
-  }
-
-  static ServiceAddress address_of(const Reading& reading, int port) {
-    return ServiceAddress{static_cast<std::uint32_t>(reading.address.value + port / kWordBits)};
+  // Adds the words that hold a flag, if the switch has it, and clears those that hold errors.
+  void request(PortFlag flag) {
+    if (!kind_.flags.contains(flag)) return;
+    for (PortId port; port.value < topology_.ports(); ++port.value) {
+      const ServiceAddress word = kind_.flags.at(flag).word_of(port);
+      if (place_of(word) < switch_requests_.size()) continue;
+      switch_requests_.push_back({word, is_error(flag) ? std::optional{kClearAll} : std::nullopt});
+    }
   }
 
   std::size_t place_of(ServiceAddress address) const {
@@ -110,16 +91,19 @@ class Surveyor {
     ElementEvidence& evidence = survey_.elements[element.value];
     evidence.silent = replies.size() < switch_requests_.size();
     if (evidence.silent) return;
-    evidence.was_reset = replies[place_of(timeout_.address)] != timeout_.write;
-    evidence.mismatch = wormhole_ && (replies.back() & kShadowMismatch) != 0;
-    survey_.backpressure |=
-        wormhole_ && replies[place_of(ElementRegister::kOutputs)] >> kElementPorts != 0;
-    for (const Reading& reading : readings()) {
-      for (int port = 0; port < topology_.ports(); ++port) {
-        const ElementPort end{element, PortId{port}};
-        const unsigned word = replies[place_of(address_of(reading, port))];
+    const auto is_set = [&](const FlagBits& bits, PortId port) {
+      return bits.is_set(replies[place_of(bits.word_of(port))], port);
+    };
+    evidence.was_reset = replies[place_of(kind_.timeout)] != kind_.managed_timeout;
+    evidence.mismatch = kind_.has_shadow() && is_set(*kind_.shadow_mismatch, {});
+    for (ElementPort end{element, {}}; end.port.value < topology_.ports(); ++end.port.value) {
+      survey_.backpressure |=
+          !kind_.is_matrix && is_set(kind_.flags.at(PortFlag::kStalled), end.port);
+      for (const Reading& reading : kReadings) {
+        const auto bits = kind_.flags.find(reading.flag);
+        if (bits == kind_.flags.end()) continue;
         note(reading.of_output ? topology_.link_from(end) : topology_.link_to(end), reading.says,
-             (word >> (reading.first_bit + port % kWordBits) & 1U) != 0);
+             is_set(bits->second, end.port));
       }
     }
   }
@@ -140,9 +124,8 @@ class Surveyor {
   }
 
   const Topology& topology_;
+  const SwitchKind& kind_;
   const std::set<Component>& ignored_;
-  bool wormhole_;
-  ServiceRequest timeout_;
   Survey survey_;
   std::vector<ServiceRequest> switch_requests_;
 };

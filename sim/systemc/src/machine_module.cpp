@@ -6,7 +6,7 @@
 #include <mutex>
 #include <utility>
 
-#include "adapter_network.hpp"
+#include "cluster/adapter_network.hpp"
 
 namespace weft::systemc {
 namespace {

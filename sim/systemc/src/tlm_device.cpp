@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "axi_wires.hpp"
+#include "axi/axi_wires.hpp"
 #include "weft/systemc/privileged.hpp"
 
 namespace weft::systemc {

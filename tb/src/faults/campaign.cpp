@@ -8,6 +8,7 @@
 
 #include "../in_parallel.hpp"
 #include "draw.hpp"
+#include "fabric/switch_kind.hpp"
 #include "trial_run.hpp"
 #include "weft/tb/random.hpp"
 
@@ -47,7 +48,7 @@ std::string_view to_string(Verdict verdict) {
 
 std::vector<FaultKind> fault_kinds_of(const Topology& topology) {
   using enum FaultKind;
-  if (topology.fabric() == Fabric::kCrossbar) return {kLink, kDeadLink, kDeadNode, kNodeReset};
+  if (!switch_kind(topology).has_shadow()) return {kLink, kDeadLink, kDeadNode, kNodeReset};
   return {kLink, kElement, kDeadLink, kDeadElement, kDeadNode, kNodeReset};
 }
 

@@ -7,6 +7,9 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
 
+#include "fabric/switch_kind.hpp"
+#include "renamed_state.hpp"
+
 namespace weft {
 namespace {
 
@@ -49,6 +52,7 @@ void check_state_bit(const StateBit& bit) {
   const std::vector<StateSignal> state = element_state();
   const auto signal = std::ranges::find(state, bit.signal, &StateSignal::name);
   if (signal == state.end()) {
+    refuse_former_state_name(bit.signal);
     throw InputError{fmt::format("an element has no register or memory '{}'; the first is {}",
                                  bit.signal, state.front().name)};
   }
@@ -113,9 +117,10 @@ void check_fault(const Fault& fault, const Topology& topology) {
   if (fault.burst < Cycles{1} || fault.burst > kLongestBurst) {
     throw InputError{fmt::format("a burst lasts from 1 to {} cycles", kLongestBurst.value)};
   }
-  if (topology.fabric() == Fabric::kCrossbar &&
-      std::holds_alternative<ElementId>(fault.component())) {
-    throw InputError{"a crossbar is one switch with no shadow, so element faults do not apply"};
+  if (!switch_kind(topology).has_shadow() && std::holds_alternative<ElementId>(fault.component())) {
+    throw InputError{
+        fmt::format("a {} is one switch with no shadow, so element faults do not apply",
+                    switch_kind(topology).name)};
   }
   if (fault.type == FaultType::kStateFlip) check_state_bit(fault.bit);
 }

@@ -7,8 +7,8 @@
 #include <span>
 
 #include "ledger.hpp"
+#include "record/recorder.hpp"
 #include "survivors.hpp"
-#include "watch/recorder.hpp"
 #include "weft/tb/random.hpp"
 
 namespace weft::faults {

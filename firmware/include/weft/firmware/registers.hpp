@@ -29,6 +29,15 @@ enum class Operation : uint8_t {
   kReceipt = 6,
 };
 
+enum class PacketKind : uint8_t {
+  kOpen = 8,
+  kProbe = 9,
+  kGetProbe = 10,
+  kAck = 12,
+  kOpened = 13,
+  kData = 14,
+};
+
 namespace reg {
 struct Identity {
   static constexpr uint32_t kOffset = 0x0;
@@ -258,5 +267,24 @@ struct RouteHigh {
   static constexpr Field kValue{0, 16, 0x0};
 };
 }  // namespace service
+
+namespace packet {
+struct First {
+  static constexpr uint32_t kOffset = 0x0;
+  static constexpr Field kDestination{0, 9, 0x0};
+  static constexpr Field kSource{9, 9, 0x0};
+  static constexpr Field kKind{18, 4, 0x0};
+  static constexpr Field kChannel{22, 1, 0x0};
+  static constexpr Field kMore{23, 1, 0x0};
+  static constexpr Field kEpoch{24, 3, 0x0};
+  static constexpr Field kGoBacks{27, 2, 0x0};
+  static constexpr Field kSequenceLow{29, 3, 0x0};
+};
+struct Second {
+  static constexpr uint32_t kOffset = 0x4;
+  static constexpr Field kSequenceHigh{0, 8, 0x0};
+  static constexpr Field kRemaining{8, 24, 0x0};
+};
+}  // namespace packet
 
 }  // namespace weft::adapter

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weft/firmware/bus.hpp"
+#include "weft/firmware/crossbar_route.hpp"
 #include "weft/firmware/node_set.hpp"
 #include "weft/firmware/registers.hpp"
 
@@ -43,7 +44,10 @@ void write_route(Bus bus, uint32_t peer, const uint8_t* route, uint32_t count) {
 // Makes the spare entry `peer` a crossbar broadcast to `nodes`. Needs privilege.
 template <NodeBus Bus>
 void write_broadcast_route(Bus bus, uint32_t peer, const NodeSet& nodes) {
-  constexpr uint32_t kCountAndCommand = 9 | 0x40 << 8;
+  using Audience = crossbar_route::route::Audience;
+  constexpr uint32_t kCountAndCommand =
+      Audience::at(Audience::kEntries) | static_cast<uint32_t>(crossbar_route::Command::kBroadcast)
+                                             << 8;
   const uint32_t at = reg::Route::at(peer);
   bus.write_register(at + reg::Route::Word::at(0), kCountAndCommand | nodes.word(0) << 16);
   bus.write_register(at + reg::Route::Word::at(1), nodes.word(0) >> 16 | nodes.word(1) << 16);

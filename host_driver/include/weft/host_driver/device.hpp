@@ -27,6 +27,8 @@ class BusError : public std::runtime_error {
 class WaitReason {
  public:
   virtual std::string describe() const = 0;  // such as "a message from node 3 with tag 7"
+  // The part of describe() that tells of messages which have come and not been received, if any.
+  virtual std::string describe_unreceived() const { return {}; }
 
  protected:
   ~WaitReason() = default;

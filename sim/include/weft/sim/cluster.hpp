@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "weft/host_driver/device.hpp"
@@ -48,10 +49,25 @@ struct NodeProgram {
 // Destructors may still use the Device meanwhile.
 struct RunEnded {};
 
-// A run cannot finish. The message says what each node waits for.
+// What one node was doing when its run could not finish.
+struct WaitingNode {
+  NodeId node;
+  std::string activity;    // such as "waits for a message from node 3"
+  std::string unreceived;  // the part of that which tells of messages it has not received, if any
+};
+
+// A run cannot finish. The message gives the cause, and then a line for each node that waits.
 class DeadlockError : public HardwareError {
  public:
   using HardwareError::HardwareError;
+  DeadlockError(const std::string& cause, std::vector<WaitingNode> nodes);
+
+  const std::string& cause() const { return cause_; }
+  const std::vector<WaitingNode>& nodes() const { return nodes_; }
+
+ private:
+  std::string cause_ = what();
+  std::vector<WaitingNode> nodes_;
 };
 
 class Cluster {

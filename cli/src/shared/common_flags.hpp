@@ -1,0 +1,69 @@
+// The flags that subcommands share, and what they choose. All of it throws InputError.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "shared/command_line.hpp"
+#include "shared/fields.hpp"
+#include "weft/sim/options.hpp"
+#include "weft/topology/routes.hpp"
+
+namespace weft::cli {
+
+// A command's own flags, followed by the shared ones.
+std::vector<Flag> with_common_flags(std::vector<Flag> own);
+// The same, with the defaults of chosen_network_in_order() and chosen_program_sim_options().
+std::vector<Flag> with_program_flags(std::vector<Flag> own);
+// Only these of the shared ones.
+std::vector<Flag> shared_flags(const std::vector<std::string>& names);
+
+// One that was given of the flags that need a single run.
+std::optional<std::string> watching_flag(const Arguments& arguments);
+
+// Runs `action`, and says in any InputError where its input came from.
+template <typename Action>
+auto blaming(const std::string& source, Action action) {
+  try {
+    return action();
+  } catch (const InputError& error) {
+    throw InputError{source + ": " + error.what()};
+  }
+}
+
+std::optional<std::int64_t> whole_flag(const Arguments& arguments, const std::string& flag,
+                                       std::int64_t least, std::int64_t most);
+
+struct RoutedTopology {
+  Topology topology;
+  Routing routing;
+  Routes routes;
+
+  std::vector<Field> settings() const;
+  std::vector<Field> summary() const;
+};
+
+// In words, such as "dimension order (XY)".
+std::string_view describe(RoutingAlgorithm algorithm);
+void notice_routing(const RoutedTopology& network);  // if it is not what a user would expect
+
+// From --topology, or from a `spec` that was given at `source`.
+RoutedTopology chosen_topology(const Arguments& arguments);
+RoutedTopology chosen_topology(const Arguments& arguments, const std::string& spec,
+                               const std::string& source);
+
+// For programs, whose messages must keep their order: routes are fixed unless they are random.
+RoutedTopology chosen_network_in_order(Arguments arguments);
+
+std::uint64_t chosen_seed(const Arguments& arguments);
+
+// All but what Outputs::watch() adds.
+SimOptions chosen_sim_options(const Arguments& arguments);
+// One thread by default: under a program few parts are busy, so more would wait for each other.
+SimOptions chosen_program_sim_options(const Arguments& arguments);
+
+// Says which of the given flags the kind of switch has no use for.
+void notice_meaningless_flags(const Arguments& arguments, const Topology& topology);
+
+}  // namespace weft::cli

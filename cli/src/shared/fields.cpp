@@ -1,0 +1,43 @@
+#include "shared/fields.hpp"
+
+#include "fabric/switch_kind.hpp"
+
+namespace weft::cli {
+
+Field algorithm_setting(const std::optional<std::string>& algorithm) {
+  return algorithm ? Field{{"algorithm", "Algorithm"}, *algorithm} : Field{{"algorithm", ""}, {}};
+}
+
+std::vector<Field> network_settings(const std::string& topology, const std::string& routing,
+                                    const std::optional<std::string>& algorithm) {
+  return {{{"topology", "Topology"}, topology},
+          {{"routing", "Routing"}, routing},
+          algorithm_setting(algorithm)};
+}
+
+std::vector<Field> network_summary(int nodes, int elements) {
+  return {{{"nodes", "Nodes"}, nodes}, {{"elements", "Elements"}, elements}};
+}
+
+std::optional<int> queue_bytes_of(const Topology& topology, const SimOptions& options) {
+  if (!switch_kind(topology).central_queue) return std::nullopt;
+  return options.queue_bytes;
+}
+
+Field queue_setting(std::optional<int> queue_bytes) {
+  // Programs find the same keys on every topology.
+  if (!queue_bytes) return {{"queue_bytes", ""}, {}};
+  return {{"queue_bytes", "Central queue", "bytes"}, *queue_bytes};
+}
+
+Field queue_setting(const Topology& topology, const SimOptions& options) {
+  return queue_setting(queue_bytes_of(topology, options));
+}
+
+Field seed_setting(std::uint64_t seed) { return {{"seed", "Seed"}, seed}; }
+
+void append(std::vector<Field>& fields, const std::vector<Field>& more) {
+  fields.insert(fields.end(), more.begin(), more.end());
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,46 @@
+// Turns what a run's recorder saw into the files of --view and --wave.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "record/recording.hpp"
+#include "report/output_file.hpp"
+#include "shared/command_line.hpp"
+#include "shared/reporting.hpp"
+#include "weft/sim/options.hpp"
+#include "weft/topology/topology.hpp"
+
+namespace weft::cli {
+
+class Watchers {
+ public:
+  // Either file may be null. Makes a run with `options` write the waveform, and be recorded.
+  Watchers(const Arguments& arguments, const Topology& topology, OutputFile* view, OutputFile* wave,
+           SimOptions& options);
+
+  // If the run failed, keeps the files under their drafts' names: that is when they are most
+  // wanted.
+  ~Watchers();
+  Watchers(const Watchers&) = delete;
+  Watchers& operator=(const Watchers&) = delete;
+
+  // Once the run has ended. Gives its notices now, so that the results can hold them.
+  void end_recording();
+  void write_view_draft(const Results& results);
+
+  // Last, so that it cannot take the name of a file that was asked for.
+  void save_wave_layout();
+
+ private:
+  void save_wave_layout(const std::filesystem::path& wave);
+
+  OutputFile* view_;
+  OutputFile* wave_;
+  std::optional<std::string> followed_;  // as --follow gives it
+  int queue_bytes_;
+  std::shared_ptr<Recorder> recorder_;
+  std::optional<Recording> recording_;
+};
+
+}  // namespace weft::cli

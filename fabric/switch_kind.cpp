@@ -1,0 +1,15 @@
+#include "fabric/switch_kind.hpp"
+
+namespace weft {
+
+const SwitchKind& switch_kind(const Topology& topology) {
+  switch (topology.fabric()) {
+    case Fabric::kWormhole:
+      return element_kind();
+    case Fabric::kCrossbar:
+      return crossbar_kind();
+  }
+  throw std::logic_error{"not a Fabric"};
+}
+
+}  // namespace weft

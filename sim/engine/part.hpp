@@ -1,0 +1,105 @@
+// Anything that is clocked. No combinational path crosses a link, so parts read one set of wires
+// and write the other, in any order and on any thread.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/switch_state.hpp"
+#include "weft/sim/pins.hpp"
+#include "weft/topology/types.hpp"
+
+namespace weft {
+
+class ModelBuilder;
+
+using WireSlot = std::uint32_t;
+
+// A forward value is the control bit above the eight data bits.
+inline constexpr std::uint16_t kIdleSymbol = 0x100;
+
+// A credit value has the credit wire in bit 8 and its opposite in bit 0, so that eight shifted
+// values make both of an element's vectors.
+inline constexpr std::uint16_t kCreditDown = 0x000;
+inline constexpr std::uint16_t kCreditNone = 0x001;
+inline constexpr std::uint16_t kCreditBoth = 0x101;
+
+// Uncabled ports read the first slot, which nothing writes.
+inline constexpr WireSlot kUncabled = 0;
+
+struct Wires {
+  std::vector<std::uint16_t> forward;
+  std::vector<std::uint16_t> credit;
+};
+
+// Where one port's two links are.
+struct PortSlots {
+  WireSlot rx = kUncabled;
+  WireSlot tx = kUncabled;
+};
+
+class Part {
+ public:
+  virtual ~Part() = default;
+
+  // Clocks one cycle. Returns false if it was safe to skip, and was skipped.
+  virtual bool tick(const Wires& now, Wires& next) = 0;
+
+  // Whether the last tick could have been skipped, even if skipping is off.
+  virtual bool still() const { return false; }
+
+  // Applies this cycle's inputs without clocking, so that a waveform shows them with its state.
+  virtual void present(const Wires& /*now*/) {}
+
+  // Drives this cycle's outputs again, after the state was changed from outside.
+  virtual void refresh(Wires& /*now*/) {}
+
+  virtual SwitchState state() const { return {}; }  // of a switch, in the cycle about to be clocked
+};
+
+// Decides when a part can be left unclocked.
+class SkipRule {
+ public:
+  explicit SkipRule(bool enabled) : enabled_{enabled} {}
+
+  // `quiet`: the part is idle and its inputs rest. Two such cycles leave its state still, and its
+  // final outputs on both sets of wires.
+  bool skip(bool quiet) {
+    if (!quiet) quiet_cycles_ = 0;
+    if (still()) return enabled_;
+    quiet_cycles_ += quiet ? 1 : 0;
+    return still() && enabled_;
+  }
+
+  bool still() const { return quiet_cycles_ > 2; }
+
+ private:
+  bool enabled_;
+  int quiet_cycles_ = 0;
+};
+
+// What an element or a matrix switch plugs into.
+struct SwitchSocket {
+  std::vector<PortSlots> slots;  // for each port
+  ElementPins& pins;
+  SkipRule rule;
+};
+
+// What a node plugs into. Its part must obey `pins.reset`, and drive `pins.link_up`.
+struct NodeSocket {
+  NodeId id;
+  PortSlots slots;
+  NodePins& pins;
+  SkipRule rule;
+  const ModelBuilder& models;  // only while the part is being made
+  const Cycles& now;           // the cycle being clocked
+};
+
+// One cycle of a model that weft_sim_clock drives.
+template <typename Model>
+void clock_model(Model& model) {
+  model.tick_i ^= 1U;
+  model.eval();
+}
+
+}  // namespace weft

@@ -1,0 +1,277 @@
+#include "weft/sim/network.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/delay_line.hpp"
+#include "engine/workers.hpp"
+#include "network/part_factory.hpp"
+#include "network/service_scripts.hpp"
+#include "network/start_up.hpp"
+#include "record/recorder.hpp"
+
+namespace weft {
+namespace {
+
+// With fewer, a thread would spend more on meeting the others than on its share.
+constexpr int kFewestElementsAThread = 8;
+
+struct alignas(64) Partition {
+  std::vector<std::unique_ptr<Part>> parts;
+  bool clocked = true;
+};
+
+// The two ends of a link share a slot, unless a delay line lies between them.
+struct LinkSlots {
+  WireSlot sender;
+  WireSlot receiver;
+};
+
+int thread_count(const Topology& topology, const SimOptions& options) {
+  if (!options.wave.empty()) return 1;
+  return std::max(1, std::min(options.threads, topology.elements() / kFewestElementsAThread));
+}
+
+std::uint16_t forward_bits(const LinkWires& wires) { return wires.control << 8U | wires.data; }
+std::uint16_t credit_bits(const LinkWires& wires) { return wires.credit << 8U | wires.credit_n; }
+
+void damage(std::uint16_t& value, const LinkFault& fault, std::uint16_t (*bits)(const LinkWires&)) {
+  value = ((value ^ bits(fault.flipped)) | bits(fault.stuck_high)) & ~bits(fault.stuck_low);
+}
+
+}  // namespace
+
+struct Network::State {
+  State(const Topology& graph, const SimOptions& options, Instruments instruments)
+      : topology{graph},
+        probe{instruments.probe},
+        node_pins(graph.nodes()),
+        element_pins(graph.elements()),
+        partitions(thread_count(graph, options)),
+        workers{static_cast<int>(partitions.size()),
+                [this](int index) { clock(partitions[index]); }},
+        factory{options, std::move(instruments)} {
+    lay_wires(options);
+    for (int e = 0; e < graph.elements(); ++e) {
+      std::vector<PortSlots> slots(graph.ports());
+      for (int p = 0; p < graph.ports(); ++p) slots[p] = slots_of(ElementPort{{e}, {p}});
+      auto element = factory.element(switch_kind(graph), {e}, std::move(slots), element_pins[e]);
+      elements.push_back(element.get());
+      add(std::move(element), e);
+    }
+    for (int n = 0; n < graph.nodes(); ++n) {
+      add(factory.node({n}, slots_of(NodeId{n}), node_pins[n], now), n);
+    }
+  }
+
+  ~State() {
+    factory.close();
+    partitions.clear();
+  }
+
+  void lay_wires(const SimOptions& options) {
+    const auto links = static_cast<int>(topology.links().size());
+    WireSlot slots = kUncabled + 1;
+    for (int index = 0; index < links; ++index) {
+      const Cycles delay = topology.links()[index].extra_delay;
+      const WireSlot sender = slots++;
+      const WireSlot receiver = delay.value > 0 ? slots++ : sender;
+      link_slots.push_back({sender, receiver});
+      longest_delay = std::max(longest_delay, delay);
+      if (sender == receiver) continue;
+      add(std::make_unique<DelayLine>(PortSlots{sender, receiver}, delay,
+                                      SkipRule{options.skip_idle}),
+          index);
+    }
+    wires.forward.assign(slots, kIdleSymbol);
+    wires.credit.assign(slots, kCreditDown);
+    next_wires = wires;
+  }
+
+  PortSlots slots_of(const LinkEnd& end) const {
+    PortSlots slots;
+    if (const auto link = topology.link_to(end)) slots.rx = link_slots[link->value].receiver;
+    if (const auto link = topology.link_from(end)) slots.tx = link_slots[link->value].sender;
+    return slots;
+  }
+
+  // Runs of eight are dealt out in turn, so that each thread gets some of every stage.
+  void add(std::unique_ptr<Part> part, int index) {
+    partitions[index / kFewestElementsAThread % partitions.size()].parts.push_back(std::move(part));
+  }
+
+  void clock(Partition& partition) {
+    bool clocked = false;
+    for (const auto& part : partition.parts) clocked |= part->tick(wires, next_wires);
+    partition.clocked = clocked;
+  }
+
+  void clock_all() {
+    if (factory.recording()) {
+      for (const auto& part : partitions.front().parts) part->present(wires);
+      factory.record_wave(now);
+    }
+    workers.run();
+  }
+
+  void clock_with_faults() {
+    // A skipped part does not drive its outputs again, so the damage must be undone.
+    const Wires sent = wires;
+    for (const auto& [link, fault] : faults) {
+      damage(wires.forward[link_slots[link.value].receiver], fault, forward_bits);
+      damage(wires.credit[link_slots[link.value].sender], fault, credit_bits);
+    }
+    clock_all();
+    wires = sent;
+  }
+
+  void record(const Network& network) {
+    if (recorder->finished()) return;
+    std::vector<SwitchState> switches;
+    switches.reserve(elements.size());
+    for (const Part* element : elements) switches.push_back(element->state());
+    recorder->watch(network, switches);
+  }
+
+  Topology topology;
+  std::shared_ptr<Recorder> recorder;
+  std::function<void(const Network&)> probe;
+  std::vector<NodePins> node_pins;
+  std::vector<ElementPins> element_pins;
+  std::vector<Partition> partitions;
+  std::vector<Part*> elements;
+  Workers workers;
+  PartFactory factory;
+  std::vector<LinkSlots> link_slots;
+  Cycles longest_delay;
+  Wires wires;
+  Wires next_wires;
+  std::map<LinkId, LinkFault> faults;
+  Cycles now;
+};
+
+Network::Network(const Topology& topology, const Routes& routes, const SimOptions& options,
+                 Instruments instruments) {
+  if (options.queue_bytes < 0 || options.queue_bytes > kQueueBytes ||
+      options.queue_bytes % kChunkBytes != 0) {
+    throw InputError{fmt::format("a queue of {} bytes is not a multiple of {} from 0 to {}",
+                                 options.queue_bytes, kChunkBytes, kQueueBytes)};
+  }
+  state_ = std::make_unique<State>(topology, options, std::move(instruments));
+  start_up(*this, routes, options.queue_bytes);
+  state_->now = {};
+  state_->factory.open_wave();
+  state_->recorder = options.recorder;
+  if (state_->recorder) state_->recorder->attach(*this);
+}
+
+Network::~Network() = default;
+
+const Topology& Network::topology() const { return state_->topology; }
+Cycles Network::longest_delay() const { return state_->longest_delay; }
+Cycles Network::now() const { return state_->now; }
+
+void Network::step() {
+  State& state = *state_;
+  if (state.probe) state.probe(*this);
+  if (state.recorder) state.record(*this);
+  if (state.faults.empty()) {
+    state.clock_all();
+  } else {
+    state.clock_with_faults();
+  }
+  std::swap(state.wires, state.next_wires);
+  ++state.now.value;
+}
+
+bool Network::idle() const {
+  return state_->faults.empty() &&
+         std::none_of(state_->partitions.begin(), state_->partitions.end(),
+                      [](const Partition& partition) { return partition.clocked; });
+}
+
+bool Network::still() const {
+  if (idle()) return true;
+  const auto all_still = [](const Partition& partition) {
+    return std::ranges::all_of(partition.parts, [](const auto& part) { return part->still(); });
+  };
+  return state_->faults.empty() && !state_->factory.skips_all() &&
+         std::ranges::all_of(state_->partitions, all_still);
+}
+
+void Network::skip_to(Cycles time) {
+  if (!idle()) throw std::logic_error{"only an idle network can skip time"};
+  state_->now = std::max(state_->now, time);
+}
+
+NodePins& Network::pins(NodeId node) { return state_->node_pins.at(node.value); }
+const NodePins& Network::pins(NodeId node) const { return state_->node_pins.at(node.value); }
+ElementPins& Network::pins(ElementId element) { return state_->element_pins.at(element.value); }
+const ElementPins& Network::pins(ElementId element) const {
+  return state_->element_pins.at(element.value);
+}
+
+LinkWires Network::wires(LinkId link) const {
+  const LinkSlots slots = state_->link_slots.at(link.value);
+  const std::uint16_t forward = state_->wires.forward[slots.sender];
+  const std::uint16_t credit = state_->wires.credit[slots.receiver];
+  return {static_cast<std::uint8_t>(forward), forward >> 8U != 0, credit >> 8U != 0,
+          (credit & 1U) != 0};
+}
+
+std::vector<std::uint16_t> Network::service(const std::vector<ServiceAccess>& accesses,
+                                            const std::function<void()>& step) {
+  constexpr int kPatience = 10'000;
+  std::vector<ServiceScript> scripts;
+  scripts.reserve(accesses.size());
+  for (const auto& [element, request] : accesses) scripts.push_back({element, {request}});
+
+  std::vector<std::uint16_t> replies;
+  for (const ServiceReplies& reply : run_scripts(*this, scripts, kPatience, step)) {
+    if (reply.empty()) {
+      throw HardwareError{fmt::format("the service port of element {} does not answer",
+                                      accesses[replies.size()].element.value)};
+    }
+    replies.push_back(reply.front());
+  }
+  return replies;
+}
+
+std::vector<std::uint16_t> Network::service_all(
+    const std::function<ServiceRequest(ElementId)>& request, const std::function<void()>& step) {
+  std::vector<ServiceAccess> accesses;
+  accesses.reserve(topology().elements());
+  for (int e = 0; e < topology().elements(); ++e) accesses.push_back({{e}, request({e})});
+  return service(accesses, step);
+}
+
+void Network::break_link(LinkId link, const LinkFault& fault) {
+  if (link.value < 0 || link.value >= std::ssize(state_->link_slots)) {
+    throw InputError{fmt::format("there is no link {}", link.value)};
+  }
+  state_->faults[link] = fault;
+  if (state_->recorder) state_->recorder->on_link_fault(link, /*broken=*/true, now());
+}
+
+void Network::mend_link(LinkId link) {
+  if (state_->faults.erase(link) == 0 || !state_->recorder) return;
+  state_->recorder->on_link_fault(link, /*broken=*/false, now());
+}
+
+LinkFault Network::link_fault(LinkId link) const {
+  const auto found = state_->faults.find(link);
+  return found == state_->faults.end() ? LinkFault{} : found->second;
+}
+
+void Network::flip(ElementId element, const StateBit& bit) {
+  state_->factory.flip(element, bit);
+  state_->elements[element.value]->refresh(state_->wires);
+  if (!state_->recorder) return;
+  state_->recorder->note({now(), element, "a bit of " + bit.signal + " is flipped"});
+}
+
+double Network::cpu_seconds() const { return state_->workers.cpu_seconds(); }
+
+}  // namespace weft

@@ -1,0 +1,16 @@
+// Drives any number of service ports at once, through their two wires each.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "weft/sim/network.hpp"
+
+namespace weft {
+
+// `step` must clock the network once. A script ends early if a request has had no reply for
+// `patience` cycles.
+std::vector<ServiceReplies> run_scripts(Network& network, const std::vector<ServiceScript>& scripts,
+                                        int patience, const std::function<void()>& step);
+
+}  // namespace weft

@@ -1,0 +1,21 @@
+// The simulator's half of each kind of switch: a function that builds one from its verilated model.
+#pragma once
+
+#include <memory>
+
+#include "engine/part.hpp"
+
+namespace weft {
+
+struct SwitchOrder {
+  ElementId id;
+  SwitchSocket socket;
+  const ModelBuilder& models;
+  bool shadowed;    // if the kind has a shadow
+  bool injectable;  // its state may be flipped
+};
+
+std::unique_ptr<Part> make_element(const SwitchOrder& order);
+std::unique_ptr<Part> make_crossbar(const SwitchOrder& order);
+
+}  // namespace weft
