@@ -106,7 +106,7 @@ void solve_in_partition(Node& node, const Problem& problem) {
   if (group.rank() == 0) node.write_memory(address + plate.width * sizeof(double), bytes_of(steps));
 }
 
-// At 0 degrees, but for 100 along the top or down the left.
+// A plate at 0 degrees, with its top or its left edge held at 100.
 Plate heated_plate(int side, bool at_top) {
   const int width = side + 2;
   Plate plate{width, std::vector<double>(width * width)};

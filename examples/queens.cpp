@@ -18,7 +18,7 @@ constexpr Tag kWork{1};
 // A board with fewer rows left takes less time to search than to hand over.
 constexpr int kRowsWorthGiving = 6;
 
-// With one more queen about to be placed. A bit is a square of the next row that they attack.
+// A partial solution, as bit masks of the squares in the next row that its queens attack.
 struct Board {
   std::uint32_t columns = 0;
   std::uint32_t rising = 0;
@@ -61,7 +61,7 @@ struct Search {
     return !boards.empty() && size - std::popcount(boards.front().columns) >= kRowsWorthGiving;
   }
 
-  // Every other one, so that each half has some of every depth.
+  // Gives away every other board, so that each half has some of every depth.
   std::vector<Board> give_half() {
     std::array<std::vector<Board>, 2> halves;
     for (std::size_t i = 0; i < boards.size(); ++i) halves[i % 2].push_back(boards[i]);
@@ -90,7 +90,7 @@ bool steal_work(Node& node, Search& search) {
   return false;
 }
 
-// Returns the tally of all the nodes, once none can call this one's handler.
+// Returns the tally of all the nodes. The all-reduce keeps the handler alive while any may call it.
 Tally search_together(Node& node, int size, Cycles per_queen) {
   Search search{size};
   node.on_call(kAskEntry,

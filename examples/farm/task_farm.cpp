@@ -30,7 +30,7 @@ Subtask::Subtask(Node& node, NodeId parent, const Library& library)
   node.send(parent, tag_of(kBlocks, library), bytes_of(handles));
 }
 
-// Until Farm::end() resets the node.
+// Runs the subroutines that the parent names, until Farm::end() resets the node.
 void Subtask::serve() {
   for (;;) {
     library_.subroutines.at(node_.receive(parent_, tag_of(kOrder, library_)).text())(*this);
@@ -90,13 +90,13 @@ void Farm::start(NodeId task, TaskState from, const std::string& order) {
 TaskState Farm::query(NodeId task) {
   const TaskState& state = find(task).state;
   if (state == TaskState::kRunning && node_.try_probe(task, tag_of(kStopped, library_))) {
-    hear_from(task);
+    receive_stop(task);
   }
   return state;
 }
 
 TaskState Farm::wait(NodeId task) {
-  if (find(task).state == TaskState::kRunning) hear_from(task);
+  if (find(task).state == TaskState::kRunning) receive_stop(task);
   std::erase(unreported_, task);
   return find(task).state;
 }
@@ -105,7 +105,7 @@ NodeId Farm::wait_any() {
   const auto is_running = [](const auto& each) { return each.second.state == TaskState::kRunning; };
   if (unreported_.empty()) {
     if (std::ranges::none_of(tasks_, is_running)) throw UsageError{"there is no task to wait for"};
-    hear_from(kAnyNode);
+    receive_stop(kAnyNode);
   }
   const NodeId task = unreported_.front();
   unreported_.pop_front();
@@ -140,7 +140,7 @@ RegionHandle Farm::handle_of(NodeId task, const std::string& block) {
   return stopped(task).blocks.at(block);
 }
 
-void Farm::hear_from(NodeId task) {
+void Farm::receive_stop(NodeId task) {
   const Message message = node_.receive(task, tag_of(kStopped, library_));
   find(message.source).state = message.as<TaskState>();
   unreported_.push_back(message.source);

@@ -14,7 +14,7 @@ namespace weft::farm {
 
 class Subtask;
 
-// What the main task and its subtasks share, as FORTRAN's would be linked with both.
+// What the main task and its subtasks share, like a FORTRAN library that is linked with both.
 struct Library {
   std::map<std::string, std::size_t> blocks;  // their sizes; at most kMaxRegions of them
   std::map<std::string, std::function<void(Subtask&)>> subroutines;
@@ -76,7 +76,7 @@ class Farm {
   Task& stopped(NodeId task);
   RegionHandle handle_of(NodeId task, const std::string& block);
   void start(NodeId task, TaskState from, const std::string& order);
-  void hear_from(NodeId task);
+  void receive_stop(NodeId task);
 
   Node& node_;
   const Library& library_;

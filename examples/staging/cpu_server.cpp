@@ -14,7 +14,7 @@ std::vector<BlockId> Batch::blocks_of(int job) const {
   return blocks;
 }
 
-Account Account::operator+(const Account& other) const {
+Totals Totals::operator+(const Totals& other) const {
   return {jobs + other.jobs,           checksum + other.checksum,
           computing + other.computing, turnaround + other.turnaround,
           reads + other.reads,         cache_hits + other.cache_hits,
@@ -32,7 +32,7 @@ CpuServer::CpuServer(Node& node, const Site& site, const Batch& batch)
   node.watch(site.disks, {}, kHeartbeat);
 }
 
-Account CpuServer::run(SharedCounter& queue) {
+Totals CpuServer::run(SharedCounter& queue) {
   std::list<Job> jobs;  // the longest unserved first
   for (bool more = true;;) {
     jobs.remove_if([](const Job& job) { return !job.awaited.active(); });
@@ -41,7 +41,7 @@ Account CpuServer::run(SharedCounter& queue) {
       more = number < batch_.jobs;
       if (more) jobs.push_back(start(static_cast<int>(number)));
     }
-    if (jobs.empty()) return account_;
+    if (jobs.empty()) return totals_;
 
     std::vector<Waitable*> awaited;
     for (Job& job : jobs) awaited.push_back(&job.awaited);
@@ -69,12 +69,12 @@ void CpuServer::resume(Job& job) {
     }
   } catch (const TransferError& error) {
     if (job.staging || error.outcome() != Outcome::kUnreachable) throw;
-    ++account_.retries;
+    ++totals_.retries;
   }
   advance(job);
 }
 
-// Until the job needs a block that is not in the cache.
+// Runs the job until it ends, or needs a block that is not in the cache.
 void CpuServer::advance(Job& job) {
   while (job.next < job.blocks.size()) {
     const BlockId block = job.blocks[job.next];
@@ -83,19 +83,19 @@ void CpuServer::advance(Job& job) {
       job.awaited = start_read(node_, site_, block);
       return;
     }
-    ++account_.cache_hits;
+    ++totals_.cache_hits;
     cache_.splice(cache_.begin(), cache_, cached);
     process(job, cached->second);
   }
-  ++account_.jobs;
-  account_.turnaround += (node_.now() - job.began).value;
+  ++totals_.jobs;
+  totals_.turnaround += (node_.now() - job.began).value;
 }
 
 void CpuServer::process(Job& job, ByteView bytes) {
   node_.compute(batch_.per_block);
-  account_.checksum += checksum_of(job.blocks[job.next++], bytes);
-  account_.computing += batch_.per_block.value;
-  ++account_.reads;
+  totals_.checksum += checksum_of(job.blocks[job.next++], bytes);
+  totals_.computing += batch_.per_block.value;
+  ++totals_.reads;
 }
 
 }  // namespace weft::staging

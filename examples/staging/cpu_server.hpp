@@ -22,7 +22,7 @@ struct Batch {
 };
 
 // Sums over a server's jobs.
-struct Account {
+struct Totals {
   std::int64_t jobs = 0;
   std::int64_t checksum = 0;  // of what they read
   std::int64_t computing = 0;
@@ -31,7 +31,7 @@ struct Account {
   std::int64_t cache_hits = 0;
   std::int64_t retries = 0;
 
-  Account operator+(const Account& other) const;
+  Totals operator+(const Totals& other) const;
 };
 
 std::int64_t checksum_of(BlockId block, ByteView bytes);
@@ -41,7 +41,7 @@ class CpuServer {
   CpuServer(Node& node, const Site& site, const Batch& batch);
 
   // Takes jobs from the queue that all the servers share, until there are none.
-  Account run(SharedCounter& queue);
+  Totals run(SharedCounter& queue);
 
  private:
   static constexpr std::size_t kCacheBlocks = 16;
@@ -63,7 +63,7 @@ class CpuServer {
   const Site& site_;
   const Batch& batch_;
   std::list<std::pair<BlockId, Bytes>> cache_;  // the most recently used first
-  Account account_;
+  Totals totals_;
 };
 
 }  // namespace weft::staging

@@ -12,7 +12,7 @@ using namespace weft::staging;
 constexpr int kPapersBest = 2;  // jobs per processor
 
 struct Finished {
-  Account account;
+  Totals totals;
   Cycles elapsed;
 };
 
@@ -29,21 +29,21 @@ void run_node(Node& node, const Site& site, const Batch& batch, Finished& finish
   const Cycles start = node.now();
   Group cpus{node, site.cpus, Context{1}};
   SharedCounter queue{cpus};
-  const Account own = CpuServer{node, site, batch}.run(queue);
-  const Bytes total = cpus.reduce(0, bytes_of(own), elementwise<Account>(std::plus{}));
+  const Totals own = CpuServer{node, site, batch}.run(queue);
+  const Bytes total = cpus.reduce(0, bytes_of(own), elementwise<Totals>(std::plus{}));
   if (cpus.rank() != 0) return;
-  finished = {value_of<Account>(total), node.now() - start};
+  finished = {value_of<Totals>(total), node.now() - start};
   stop_servers(node, site);
 }
 
-bool is_right(const Batch& batch, const Account& account) {
+bool is_right(const Batch& batch, const Totals& totals) {
   std::int64_t checksum = 0;
   for (int job = 0; job < batch.jobs; ++job) {
     for (const BlockId block : batch.blocks_of(job)) {
       checksum += checksum_of(block, contents_of(block));
     }
   }
-  return account.jobs == batch.jobs && account.checksum == checksum;
+  return totals.jobs == batch.jobs && totals.checksum == checksum;
 }
 
 struct Trial {
@@ -64,17 +64,17 @@ Trial run_batch(example::Run& run, int jobs_per_processor, std::optional<Cycles>
   Finished finished;
   machine.run([&](Node& node) { run_node(node, site, batch, finished); });
 
-  const auto& [account, elapsed] = finished;
-  const double utilisation = example::ratio({account.computing}, {cpus * elapsed.value});
-  const double hit_rate = static_cast<double>(account.cache_hits) / account.reads;
+  const auto& [totals, elapsed] = finished;
+  const double utilisation = example::ratio({totals.computing}, {cpus * elapsed.value});
+  const double hit_rate = static_cast<double>(totals.cache_hits) / totals.reads;
   run.add_row({{"jobs_per_processor", "Jobs per processor", jobs_per_processor},
                {"server_died", "A disk died", machine.cluster().dead(site.disks[0])},
                {"utilisation", "CPU utilisation", utilisation, 3},
                {"cycles", "Cycles", elapsed.value},
-               {"turnaround_mean", "Cycles a job", account.turnaround / account.jobs},
+               {"turnaround_mean", "Cycles a job", totals.turnaround / totals.jobs},
                {"cache_hit_rate", "Cache hits", hit_rate, 3},
-               {"retries", "Reads retried", account.retries}});
-  return {is_right(batch, account), utilisation, elapsed};
+               {"retries", "Reads retried", totals.retries}});
+  return {is_right(batch, totals), utilisation, elapsed};
 }
 
 bool run_staging(example::Run& run) {

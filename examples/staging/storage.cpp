@@ -12,7 +12,7 @@ constexpr Tag kWrite{2};  // a BlockId, and then the block
 constexpr Tag kStage{3};  // a file's number
 constexpr Tag kShutDown{4};
 
-// For what a server's death may cut short.
+// Runs `action`, and ignores its failure if the server that it addresses has died.
 void unless_lost(const std::function<void()>& action) {
   try {
     action();
@@ -28,7 +28,7 @@ void copy_to_disks(Node& node, const Site& site, int file) {
     node.compute(site.drives.tape_block);
     Bytes request = contents_of(block);
     request.insert(request.begin(), bytes_of(block).begin(), bytes_of(block).end());
-    for (const NodeId disk : site.keepers_of(block)) {
+    for (const NodeId disk : site.replicas_of(block)) {
       unless_lost([&] { writes.push_back(node.start_request(disk, kWrite, request)); });
     }
   }
@@ -52,7 +52,7 @@ Site::Site(int nodes, Drives its_drives) : drives{its_drives} {
   }
 }
 
-std::array<NodeId, 2> Site::keepers_of(BlockId block) const {
+std::array<NodeId, 2> Site::replicas_of(BlockId block) const {
   const std::size_t stripe = block.file * kBlocksPerFile + block.index;
   return {disks[stripe % disks.size()], disks[(stripe + 1) % disks.size()]};
 }
@@ -61,8 +61,8 @@ void serve_disk(Node& node, const Site& site, const std::vector<int>& files_on_d
   std::map<BlockId, Bytes> disk;
   for (const int file : files_on_disk) {
     for (BlockId block{file, 0}; block.index < kBlocksPerFile; ++block.index) {
-      const auto keepers = site.keepers_of(block);
-      if (std::ranges::count(keepers, node.id()) > 0) disk[block] = contents_of(block);
+      const auto replicas = site.replicas_of(block);
+      if (std::ranges::count(replicas, node.id()) > 0) disk[block] = contents_of(block);
     }
   }
   for (Message request; (request = node.receive()).tag != kShutDown;) {
@@ -91,7 +91,7 @@ void stop_servers(Node& node, const Site& site) {
 }
 
 Pending<Message> start_read(Node& node, const Site& site, BlockId block) {
-  const auto [first, second] = site.keepers_of(block);
+  const auto [first, second] = site.replicas_of(block);
   return node.start_request(node.alive(first) ? first : second, kRead, bytes_of(block));
 }
 

@@ -37,7 +37,7 @@ struct Drives {
 struct Site {
   Site(int nodes, Drives its_drives);
 
-  std::array<NodeId, 2> keepers_of(BlockId block) const;
+  std::array<NodeId, 2> replicas_of(BlockId block) const;
 
   Drives drives;
   std::vector<NodeId> tapes;

@@ -65,7 +65,7 @@ void Graph::run(Node& node) {
       dispatch(node, worker, ready_.front());
     }
     const Message message = node.receive();
-    settle(running.extract(message.source).mapped(), result_of(message));
+    on_result(running.extract(message.source).mapped(), result_of(message));
     idle.insert(message.source);
   }
   for (const NodeId worker : idle) node.send(worker, kStop, {});
@@ -81,7 +81,7 @@ void Graph::dispatch(Node& node, NodeId worker, Job job) {
   node.send(worker, kJob, message);
 }
 
-void Graph::settle(Job job, const Result& result) {
+void Graph::on_result(Job job, const Result& result) {
   if (result.spawned.empty()) {
     jobs_[job].value = result.value;
     for (const Job dependant : jobs_[job].dependants) {

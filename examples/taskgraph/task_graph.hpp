@@ -48,14 +48,14 @@ class Graph {
   struct Entry {
     Call call{};
     std::vector<Job> inputs{};
-    std::size_t unfinished = 0;  // of those
+    std::size_t unfinished = 0;  // how many inputs are not ready
     std::vector<Job> dependants{};
     double value = 0;
   };
 
   void await(Job job, Call call, const std::vector<Job>& inputs);
   void dispatch(Node& node, NodeId worker, Job job);
-  void settle(Job job, const Result& result);
+  void on_result(Job job, const Result& result);
 
   std::vector<Entry> jobs_;
   std::deque<Job> ready_;

@@ -12,7 +12,7 @@ namespace weft::mpi {
 namespace {
 
 // Unwinds a rank's program, and with it the run. The reason has been recorded.
-struct CutShort {};
+struct JobAborted {};
 
 class Launcher {
  public:
@@ -25,7 +25,7 @@ class Launcher {
     try {
       machine_.run(job_.nodes, [this](Node& node) { run_rank(node); });
       for (RankState& rank : ranks_) finish_after_finalize(rank);
-    } catch (const CutShort&) {
+    } catch (const JobAborted&) {
       // result_ says why.
     } catch (const DeadlockError& error) {
       if (silence_.empty()) note_failure(1, in_terms_of_ranks(error));
@@ -44,7 +44,7 @@ class Launcher {
     std::optional<Process> process{};
     std::optional<DriverCalls> driver{};  // its freed receives still match after MPI_Finalize
     Stage stage = Stage::kStarting;
-    std::string function{};  // of MPI: the last that it called
+    std::string function{};  // the last MPI function that it called
   };
 
   Cycles elapsed() const { return machine_.now() - start_; }
@@ -59,12 +59,12 @@ class Launcher {
     if (result_.failure.empty()) result_ = {status, why, elapsed()};
   }
 
-  [[noreturn]] void cut_short(const RankState& rank, int status, const std::string& why) {
+  [[noreturn]] void abort_job(const RankState& rank, int status, const std::string& why) {
     note_failure(status, fmt::format("at cycle {}, {} {}", elapsed().value, name_of(rank), why));
-    throw CutShort{};
+    throw JobAborted{};
   }
 
-  // The run is lost, but the others go on, since one of them may have a better reason to give.
+  // The run has failed, but the other ranks go on, since one of them may report the real cause.
   void give_up_on(RankState& rank) {
     rank.process.reset();
     if (!silence_.empty()) return;
@@ -85,9 +85,9 @@ class Launcher {
       give_up_on(rank);
     } catch (const RunEnded&) {
       if (!machine_.cluster().dead(node.id())) throw;
-      cut_short(rank, 1, "was lost with its node");
+      abort_job(rank, 1, "was lost with its node");
     } catch (const std::exception& error) {
-      cut_short(rank, 1, fmt::format("failed in {}: {}", rank.function, error.what()));
+      abort_job(rank, 1, fmt::format("failed in {}: {}", rank.function, error.what()));
     }
   }
 
@@ -105,7 +105,7 @@ class Launcher {
       }
 
       Frame results;
-      bool fruitful = true;
+      bool progressed = true;
       if (preamble.call == Call::kInit) {
         rank.stage = Stage::kRunning;
         const int size = static_cast<int>(ranks_.size());
@@ -113,9 +113,10 @@ class Launcher {
       } else if (preamble.call == Call::kCompute) {
         compute(node, {arguments->take<std::int64_t>()});
       } else {
-        fruitful = rank.driver->make(preamble.call, *arguments, results);
+        progressed = rank.driver->make(preamble.call, *arguments, results);
       }
-      if (fruitful || preamble.clock_read >= 0) active_until_ = std::max(active_until_, elapsed());
+      if (progressed || preamble.clock_read >= 0)
+        active_until_ = std::max(active_until_, elapsed());
       check_polling(rank);
       answer(rank, results);
     }
@@ -123,9 +124,9 @@ class Launcher {
 
   // Empty if the process has ended well.
   std::optional<Frame> next_call(RankState& rank, Preamble& preamble) {
-    constexpr int kSecondsOnceLost = 3;
+    constexpr int kSecondsAfterHang = 3;
     const int seconds =
-        silence_.empty() ? job_.silent_seconds : std::min(job_.silent_seconds, kSecondsOnceLost);
+        silence_.empty() ? job_.silent_seconds : std::min(job_.silent_seconds, kSecondsAfterHang);
     std::optional<Frame> call = rank.process->receive(seconds);
     if (!call) {
       note_exit(rank, rank.process->wait(seconds));
@@ -135,7 +136,7 @@ class Launcher {
     if (preamble.call == Call::kAbort) {
       const int status = call->take<int>();
       const ByteView why = call->take_bytes();
-      cut_short(rank, status, {reinterpret_cast<const char*>(why.data()), why.size()});
+      abort_job(rank, status, {reinterpret_cast<const char*>(why.data()), why.size()});
     }
     preamble.function.back() = '\0';
     if (preamble.call != Call::kCombined) rank.function = preamble.function.data();
@@ -143,7 +144,7 @@ class Launcher {
   }
 
   void answer(RankState& rank, Frame& results, bool asks_to_combine = false) {
-    if (!result_.failure.empty()) throw CutShort{};
+    if (!result_.failure.empty()) throw JobAborted{};
     rank.process->send(results.put(Answer{elapsed().value, asks_to_combine}));
   }
 
@@ -152,7 +153,7 @@ class Launcher {
     Preamble preamble;
     std::optional<Frame> reply = next_call(rank, preamble);
     if (preamble.call != Call::kCombined) {
-      cut_short(rank, 1, "called " + rank.function + " inside a reduction's operation");
+      abort_job(rank, 1, "called " + rank.function + " inside a reduction's operation");
     }
     const ByteView combined = reply->take_bytes();
     if (combined.size() != later.size()) throw Garbled{};
@@ -172,7 +173,7 @@ class Launcher {
       active_until_ = std::max(active_until_, written);
     }
     if (elapsed() - active_until_ <= job_.poll_limit) return;
-    cut_short(rank, 1,
+    abort_job(rank, 1,
               fmt::format("polls in vain with {}, and nothing else has happened for {} cycles. If "
                           "that is no deadlock, raise --poll-limit",
                           rank.function, job_.poll_limit.value));
@@ -180,15 +181,15 @@ class Launcher {
 
   void note_exit(RankState& rank, Exit exit) {
     if (exit.signal != 0) {
-      cut_short(rank, exit.status,
+      abort_job(rank, exit.status,
                 fmt::format("was killed by signal {} ({})", exit.signal, strsignal(exit.signal)));
     }
     if (rank.stage == Stage::kRunning) {
-      cut_short(rank, std::max(exit.status, 1),
+      abort_job(rank, std::max(exit.status, 1),
                 fmt::format("exited with status {} without calling MPI_Finalize", exit.status));
     }
     if (rank.stage == Stage::kStarting && exit.status != 0) {
-      cut_short(rank, exit.status, fmt::format("exited with status {}", exit.status));
+      abort_job(rank, exit.status, fmt::format("exited with status {}", exit.status));
     }
     if (result_.exit_status == 0) result_.exit_status = exit.status;
     rank.stage = Stage::kExited;
@@ -201,7 +202,7 @@ class Launcher {
     answer(rank, nothing);
     Preamble preamble;
     try {
-      if (next_call(rank, preamble)) cut_short(rank, 1, "started MPI again after MPI_Finalize");
+      if (next_call(rank, preamble)) abort_job(rank, 1, "started MPI again after MPI_Finalize");
     } catch (const Silent&) {
       give_up_on(rank);
     }

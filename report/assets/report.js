@@ -1,7 +1,7 @@
 // Draws each chart described in #charts on the canvas in the same position.
 'use strict';
 
-// Told apart with any common colour blindness.
+// These colours can be told apart with any common colour blindness.
 const COLOURS =
     ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#000000', '#882255'];
 

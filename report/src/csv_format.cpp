@@ -7,7 +7,7 @@
 namespace weft::report {
 namespace {
 
-// A spreadsheet would run such text, as a file's name may be.
+// A spreadsheet would run such text as a formula, and a file's name could be such text.
 bool looks_like_a_formula(const Value& value) {
   const auto* text = std::get_if<std::string>(&value);
   return text != nullptr && text->find_first_of("=+-@\t\r") == 0;

@@ -27,7 +27,7 @@ std::string ScratchFile::contents() const {
   const int descriptor = fileno(file());
   const off_t size = lseek(descriptor, 0, SEEK_END);
   std::string bytes(std::max<off_t>(size, 0), '\0');
-  // The other process may have ignored a write that failed. If so, there is no room for one more.
+  // The other process may have ignored a failed write. If the disk is full, this write fails too.
   if (pwrite(descriptor, "", 1, size) != 1 || ftruncate(descriptor, size) != 0) fail_to_write();
   std::rewind(file());
   if (std::fread(bytes.data(), 1, bytes.size(), file()) != bytes.size()) fail_to_write();

@@ -43,11 +43,11 @@ json only(const json& objects, std::initializer_list<const char*> keys) {
   return kept;
 }
 
-// The page draws a matrix itself.
+// Graphviz's layout of the network, or null for a matrix switch, which the page lays out itself.
 json layout_json(const Topology& topology) {
   if (switch_kind(topology).is_matrix) return nullptr;
   std::string dot = to_dot(topology);
-  // Only its title has such bytes, which JSON refuses unless they are UTF-8.
+  // JSON refuses bytes that are not UTF-8. Only the title can have them, and it is not used.
   std::erase_if(dot, [](unsigned char letter) { return letter > '~'; });
   const json graph = json::parse(draw(dot, "json0"));
   return {{"objects", only(graph["objects"], {"name", "pos", "width", "height", "bb"})},

@@ -22,7 +22,7 @@ void write_caption(std::ostream& out, const std::vector<Field>& fields) {
   out << "</p>";
 }
 
-// A sweep's point or a trial, which the settings do not name.
+// The caption of a table with one row, such as a load or a trial, which the settings do not name.
 std::vector<Field> sole_row(const Table& table) {
   constexpr std::size_t kMostShown = 6;
   std::vector<Field> fields;

@@ -6,7 +6,7 @@ namespace weft {
 namespace {
 
 template <typename Payload>
-bool wavers(const AxiChannel<Payload>& last, const AxiChannel<Payload>& now) {
+bool unstable(const AxiChannel<Payload>& last, const AxiChannel<Payload>& now) {
   return last.valid && !last.ready && !(now.valid && now.payload == last.payload);
 }
 
@@ -31,11 +31,11 @@ const char* AxiChecker::check_active(const AxiWires& wires, bool reset) {
 }
 
 const char* AxiChecker::check_holding(const AxiWires& wires) const {
-  if (wavers(last_.aw, wires.aw)) return "AW changed while it was stalled";
-  if (wavers(last_.w, wires.w)) return "W changed while it was stalled";
-  if (wavers(last_.b, wires.b)) return "B changed while it was stalled";
-  if (wavers(last_.ar, wires.ar)) return "AR changed while it was stalled";
-  if (wavers(last_.r, wires.r)) return "R changed while it was stalled";
+  if (unstable(last_.aw, wires.aw)) return "AW changed while it was stalled";
+  if (unstable(last_.w, wires.w)) return "W changed while it was stalled";
+  if (unstable(last_.b, wires.b)) return "B changed while it was stalled";
+  if (unstable(last_.ar, wires.ar)) return "AR changed while it was stalled";
+  if (unstable(last_.r, wires.r)) return "R changed while it was stalled";
   return nullptr;
 }
 

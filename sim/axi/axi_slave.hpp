@@ -33,8 +33,8 @@ class AxiSlave {
   AxiSlave(MemoryPort& memory, const BusTiming& timing, const PortStalls& stalls)
       : memory_{memory}, timing_{timing}, stalls_{stalls} {}
 
-  // Around the edge that ends cycle `now`: first with the wires as they were, then with the
-  // master's new outputs.
+  // Call sample() before the clock edge that ends cycle `now`, and drive() after it, once the
+  // master's new outputs are on the wires.
   void sample(AxiWires& wires, Cycles now);
   void drive(AxiWires& wires, Cycles now);
   void reset(AxiWires& wires);
@@ -48,7 +48,7 @@ class AxiSlave {
     int beats_left;         // on the bus
     Cycles due{};           // of the next read beat, or of the write's response
     AxiResponse response = AxiResponse::kOkay;
-    std::vector<AxiWriteBeat> held{};  // by late writes
+    std::vector<AxiWriteBeat> held{};  // beats that wait for the response, with late_writes
   };
 
   void match_beats(Cycles now);

@@ -11,7 +11,7 @@ void offer(AxiChannel<Payload>& channel, std::optional<Payload>& unsent, Stalls&
   unsent.reset();
 }
 
-// A slave must not count on what it has already taken, so that is spoilt.
+// The payload is scrambled once it has been taken, to catch a slave that goes on reading it.
 void withdraw(AxiChannel<AxiAddress>& channel) {
   channel.valid = false;
   channel.payload.address = ~channel.payload.address;

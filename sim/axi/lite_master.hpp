@@ -30,7 +30,7 @@ class LiteMaster {
   bool busy() const { return busy_; }
   RegisterReply reply() const { return reply_; }
 
-  // Around a clock edge: first with the wires as they were, then with the slave's new outputs.
+  // Call sample() before a clock edge, and drive() after it, with the slave's new outputs.
   void sample(AxiWires& wires);
   void drive(AxiWires& wires);
   void reset(AxiWires& wires);

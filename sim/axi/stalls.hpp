@@ -1,5 +1,5 @@
-// Decides when one channel of a bus holds a transfer up. It is asked only while a transfer waits,
-// so skipping idle cycles does not change its answers.
+// Random backpressure on one channel of a bus. It is asked only while a transfer waits, so skipping
+// idle cycles does not change its answers.
 #pragma once
 
 #include <cstdint>

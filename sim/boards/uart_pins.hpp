@@ -26,20 +26,20 @@ class UartPins {
 
   // A byte without its stop bit is dropped.
   std::optional<std::uint8_t> sample(bool level) {
-    if (heard_ == 0 && level) return std::nullopt;
-    if (heard_++ % bit_ != bit_ / 2) return std::nullopt;
-    if (heard_ < 9 * bit_) {
+    if (received_ == 0 && level) return std::nullopt;
+    if (received_++ % bit_ != bit_ / 2) return std::nullopt;
+    if (received_ < 9 * bit_) {
       byte_ = byte_ >> 1U | (level ? 0x80U : 0U);
       return std::nullopt;
     }
-    heard_ = 0;
+    received_ = 0;
     return level ? std::optional{byte_} : std::nullopt;
   }
 
  private:
   int bit_;
   int sent_ = 0;  // cycles of the present byte
-  int heard_ = 0;
+  int received_ = 0;
   std::uint8_t byte_ = 0;
 };
 

@@ -50,24 +50,24 @@ class Cable {
     quiet_ = level && pins_.to_send.empty() ? quiet_ + 1 : 0;
     if (quiet_ > settled_) draining_ = false;
     if (const auto byte = pins_.sample(level); byte && !draining_) {
-      const std::uint8_t heard = disturbed(*byte);
-      std::ignore = write(near_, &heard, 1);  // a USB chip too loses what nobody reads
+      const std::uint8_t received = with_noise(*byte);
+      std::ignore = write(near_, &received, 1);  // a USB chip too loses what nobody reads
     }
   }
 
-  // A host flushes the port as it opens it. A real board has by then long answered what a killed
-  // host left behind, so this slower one now does that unheard.
+  // A host flushes the port as it opens it. By then a real board has long since answered any
+  // requests that a killed host left behind, so this slower one discards its replies to those.
   void fetch() {
     constexpr std::size_t kMostWaiting = 1U << 16U;
     if (draining_ || pins_.to_send.size() > kMostWaiting) return;
     const ssize_t count = read(near_, packet_.data(), packet_.size());
     if (count > 0 && (packet_[0] & TIOCPKT_FLUSHREAD) != 0) draining_ = true;
-    for (ssize_t i = 1; i < count; ++i) pins_.to_send.push_back(disturbed(packet_[i]));
+    for (ssize_t i = 1; i < count; ++i) pins_.to_send.push_back(with_noise(packet_[i]));
   }
 
  private:
-  std::uint8_t disturbed(std::uint8_t byte) {
-    return noise_ != 0 && dice_() % noise_ == 0 ? byte ^ 1U << dice_() % 8 : byte;
+  std::uint8_t with_noise(std::uint8_t byte) {
+    return noise_ != 0 && random_() % noise_ == 0 ? byte ^ 1U << random_() % 8 : byte;
   }
 
   UartPins pins_;
@@ -76,7 +76,7 @@ class Cable {
   bool draining_ = false;
   std::array<std::uint8_t, 4096> packet_{};
   unsigned noise_;
-  std::mt19937 dice_;
+  std::mt19937 random_;
   int near_ = -1;
   int far_ = -1;
 };
@@ -100,14 +100,14 @@ pid_t start(char** command, const char* port) {
 }
 
 int serve(const BoardClock& clock, Cable& cable, pid_t child) {
-  constexpr unsigned kBusy = 1U << 3U;  // too lively to print
-  constexpr int kCyclesBetweenLooks = 64;
+  constexpr unsigned kBusy = 1U << 3U;  // this LED changes too often to print
+  constexpr int kPollCycles = 64;
   unsigned shown = 0;
   for (std::int64_t cycle = 0;; ++cycle) {
     const BoardOutputs outputs = clock(cable.drive());
     cable.sample(outputs.uart_tx);
     if (((outputs.lit ^ shown) & ~kBusy) != 0) show_leds(cycle, shown = outputs.lit);
-    if (cycle % kCyclesBetweenLooks != 0) continue;
+    if (cycle % kPollCycles != 0) continue;
     cable.fetch();
     if (int status = 0; child != 0 && waitpid(child, &status, WNOHANG) == child) {
       return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

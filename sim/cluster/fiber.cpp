@@ -23,9 +23,9 @@ Fiber::Fiber(std::size_t stack_bytes, std::function<void()> body)
       body_{std::move(body)},
       other_side_{std::allocator_arg, LentStack{stack_}, [this](boost::context::fiber&& caller) {
                     other_side_ = std::move(caller);
-                    notes_.entered();
+                    hooks_.entered();
                     body_();
-                    if constexpr (FiberNotes::kNeeded) suspend();  // a return cannot be noted
+                    if constexpr (SanitizerHooks::kNeeded) suspend();  // a return has no hook
                     return std::move(other_side_);
                   }} {}
 
@@ -33,16 +33,16 @@ Fiber::~Fiber() { allocator_.deallocate(stack_); }
 
 void Fiber::resume() {
   swap_exceptions();
-  notes_.entering();
+  hooks_.entering();
   other_side_ = std::move(other_side_).resume();
-  notes_.left();
+  hooks_.left();
   swap_exceptions();
 }
 
 void Fiber::suspend() {
-  notes_.leaving();
+  hooks_.leaving();
   other_side_ = std::move(other_side_).resume();
-  notes_.entered();
+  hooks_.entered();
 }
 
 void Fiber::swap_exceptions() {

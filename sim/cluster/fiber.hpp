@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "cluster/fiber_notes.hpp"
+#include "cluster/sanitizer_hooks.hpp"
 
 namespace weft {
 
@@ -34,7 +34,7 @@ class Fiber {
 
   boost::context::protected_fixedsize_stack allocator_;
   boost::context::stack_context stack_;
-  [[no_unique_address]] FiberNotes notes_{stack_};
+  [[no_unique_address]] SanitizerHooks hooks_{stack_};
   std::function<void()> body_;
   union {
     boost::context::fiber other_side_;  // never destroyed, which would unwind it

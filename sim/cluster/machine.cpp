@@ -20,7 +20,7 @@ Routing routing_in_order(Routing routing) {
 }
 
 template <typename Work>
-void naming_failures(NodeId node, Work work) {
+void as_program_error(NodeId node, Work work) {
   try {
     work();
   } catch (const std::exception& error) {
@@ -77,7 +77,7 @@ struct Machine::State {
   void start() {
     nodes.clear();
     make_cluster();
-    forgetful.clear();
+    killed_at.clear();
     try {
       cluster->run(native, [this](NodeId id, Device& device) { boot(id, device); });
     } catch (const LimitError& error) {
@@ -93,10 +93,10 @@ struct Machine::State {
 
   void boot(NodeId id, Device& device) {
     std::optional<Cycles> reset_at;
-    if (forgetful.contains(id)) reset_at = forgetful.at(id);
+    if (killed_at.contains(id)) reset_at = killed_at.at(id);
     nodes[id] = std::make_unique<Node>(device, id, topology, routes, options.seed, reset_at);
     nodes[id]->on_start(satellite_program);
-    forgetful.erase(id);
+    killed_at.erase(id);
     if (!profiler && !recorder()) return;
     nodes[id]->on_activity([this, id, &device](Activity activity) {
       if (profiler) profiler->on_activity(id, activity, device.now());
@@ -118,19 +118,19 @@ struct Machine::State {
   }
 
   // The node runs `program`, if there is one, and then serves.
-  NodeProgram duties(NodeId id, Program program) {
-    NodeProgram duties{id};
-    if (!std::ranges::binary_search(native, id)) return duties;
-    if (program || forgetful.contains(id)) {
-      duties.main = [this, id, program = std::move(program)](Device& device) {
-        naming_failures(id, [&] {
-          if (forgetful.contains(id)) boot(id, device);
+  NodeProgram program_for(NodeId id, Program program) {
+    NodeProgram result{id};
+    if (!std::ranges::binary_search(native, id)) return result;
+    if (program || killed_at.contains(id)) {
+      result.main = [this, id, program = std::move(program)](Device& device) {
+        as_program_error(id, [&] {
+          if (killed_at.contains(id)) boot(id, device);
           if (program) nodes[id]->run(program);
         });
       };
     }
-    duties.background = [this, id](Device&) { naming_failures(id, [&] { nodes[id]->serve(); }); };
-    return duties;
+    result.background = [this, id](Device&) { as_program_error(id, [&] { nodes[id]->serve(); }); };
+    return result;
   }
 
   const Topology topology;
@@ -142,7 +142,7 @@ struct Machine::State {
   std::shared_ptr<Cluster> cluster;
   std::function<void()> check_riscv_nodes;
   std::map<NodeId, std::unique_ptr<Node>> nodes;
-  std::map<NodeId, Cycles> forgetful;  // when each was killed, until its driver starts again
+  std::map<NodeId, Cycles> killed_at;  // nodes whose driver has yet to start again
   std::shared_ptr<FaultManager> manager;
   bool running = false;
   bool failed = false;
@@ -174,7 +174,7 @@ void Machine::run(const std::vector<NodeId>& nodes, const Program& program) {
   programs.reserve(state_->native.size());
   for (const NodeId id : state_->native) {
     programs.push_back(
-        state_->duties(id, chosen.contains(id) ? Program{std::cref(program)} : Program{}));
+        state_->program_for(id, chosen.contains(id) ? Program{std::cref(program)} : Program{}));
   }
   state_->running = state_->failed = true;
   state_->begin_watching();
@@ -206,11 +206,11 @@ void Machine::on_start(const SatelliteProgram& program) {
 
 void Machine::kill(NodeId node) {
   state_->cluster->kill(node);
-  state_->forgetful.emplace(node, now());
+  state_->killed_at.emplace(node, now());
 }
 
 void Machine::restart(NodeId node, const Program& program) {
-  state_->cluster->revive(state_->duties(node, program));
+  state_->cluster->revive(state_->program_for(node, program));
 }
 
 FaultManager& Machine::fault_manager() {

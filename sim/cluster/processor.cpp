@@ -72,7 +72,7 @@ void Processor::block(Wait wait, std::optional<Cycles> deadline) {
   wait_ = wait;
   deadline_ = deadline;
   unwinding_ = std::uncaught_exceptions() > 0;
-  // One that swallows RunEnded and asks again must not keep the other programs from ending.
+  // A program that swallows RunEnded and waits again must not keep the others from ending.
   if (!due(now()) || (told_to_end_ && must_end(now()))) fiber_->suspend();
   wait_ = wait;
   const bool ends = must_end(now());

@@ -35,8 +35,8 @@ class Processor final : public Device {
   bool due(Cycles time) const;
   std::exception_ptr resume();  // returns the exception that ended the program, if one did
 
-  // Has the program's next sleep throw RunEnded, and from `firmly` on, any call that takes time.
-  void end(Cycles firmly) { ending_ = std::min(firmly, ending_.value_or(firmly)); }
+  // Makes the program's next sleep throw RunEnded, and from `force_at`, any call that takes time.
+  void end(Cycles force_at) { ending_ = std::min(force_at, ending_.value_or(force_at)); }
 
   NodeId id() const { return id_; }
   bool finished() const { return wait_ == Wait::kFinished; }

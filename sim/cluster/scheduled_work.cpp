@@ -62,8 +62,8 @@ void ScheduledWork::pause(Cycles duration) {
 }
 
 std::vector<ServiceReplies> ScheduledWork::run(const std::vector<ServiceScript>& scripts) {
-  constexpr int kPatience = 128;
-  return run_scripts(network_, scripts, kPatience, [this] { pause(Cycles{1}); });
+  constexpr int kTimeout = 128;
+  return run_scripts(network_, scripts, kTimeout, [this] { pause(Cycles{1}); });
 }
 
 }  // namespace weft

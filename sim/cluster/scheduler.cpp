@@ -11,10 +11,10 @@ namespace {
 
 constexpr Cycles kNever{std::numeric_limits<std::int64_t>::max()};
 
-// For a function that does not sleep to reach a point where it can be ended.
-constexpr Cycles kTimeToSleep{10'000};
+// How long a function that does not sleep is given to reach a point where it can be ended.
+constexpr Cycles kGraceTime{10'000};
 
-// For destructors to finish with the hardware.
+// How long destructors are given to finish with the hardware.
 constexpr Cycles kTimeToUnwind{100'000};
 
 Cycles later_by(Cycles time, Cycles duration) { return time + std::min(duration, kNever - time); }
@@ -64,7 +64,7 @@ void Scheduler::run_programs() {
     const bool ran = resume_due();
     if (failure_) return;
     if (std::ranges::none_of(processors_, &Processor::in_main)) {
-      horizon = std::min(horizon, now() + kTimeToSleep);
+      horizon = std::min(horizon, now() + kGraceTime);
       if (now() >= horizon || std::ranges::all_of(processors_, &Processor::asleep)) return;
     } else if (now() >= limit) {
       give_up(fmt::format("the run reached its time limit at cycle {}", now().value));
@@ -86,15 +86,15 @@ void Scheduler::run_programs() {
 
 void Scheduler::end_programs() {
   ending_ = true;
-  const Cycles firmly = now() + kTimeToSleep;
+  const Cycles force_at = now() + kGraceTime;
   const Cycles horizon = now() + kTimeToUnwind;
-  for (Processor* processor : processors_) processor->end(firmly);
+  for (Processor* processor : processors_) processor->end(force_at);
   for (;;) {
     const bool ran = resume_due();
     if (processors_.empty()) return;
     const bool acted = scheduled_.run_due();
     if (stuck(ran || acted) || now() >= horizon) give_up("a program did not end when its run did");
-    advance(ran || acted, now() < firmly ? firmly : horizon);
+    advance(ran || acted, now() < force_at ? force_at : horizon);
   }
 }
 

@@ -1,4 +1,4 @@
-// One run: takes turns between the programs and the clock, and ends them however the run ends.
+// One run: alternates between the programs and the clock, and unwinds the programs at its end.
 #pragma once
 
 #include <exception>

@@ -1,5 +1,5 @@
-// Anything that is clocked. No combinational path crosses a link, so parts read one set of wires
-// and write the other, in any order and on any thread.
+// Anything that is clocked. No combinational path crosses a link, so the wires are double-buffered:
+// parts read one set and write the other, in any order and on any thread.
 #pragma once
 
 #include <cstdint>
@@ -62,8 +62,8 @@ class SkipRule {
  public:
   explicit SkipRule(bool enabled) : enabled_{enabled} {}
 
-  // `quiet`: the part is idle and its inputs rest. Two such cycles leave its state still, and its
-  // final outputs on both sets of wires.
+  // `quiet` says that the part and its inputs are idle. After two such cycles its state no longer
+  // changes, and both sets of wires hold its final outputs, so it can be skipped.
   bool skip(bool quiet) {
     if (!quiet) quiet_cycles_ = 0;
     if (still()) return enabled_;

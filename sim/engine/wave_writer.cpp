@@ -87,7 +87,7 @@ void WaveWriter::record(Cycles time) {
 
 void WaveWriter::give_up(std::string_view reason) {
   std::cerr << "weft: cannot write the waveform " << file_ << ": " << reason << '\n';
-  // An open writer is left so, since closing maps its temporary files and crashes if one is short.
+  // An open writer is leaked, since closing maps its temporary files and crashes if one is short.
   if (fst_->isOpen()) std::ignore = fst_.release();
   fst_.reset();
   std::error_code ignored;

@@ -32,22 +32,22 @@ Workers::Workers(int count, std::function<void(int)> job)
 
 Workers::~Workers() {
   stopping_ = true;
-  ++round_;
-  round_.notify_all();
+  ++generation_;
+  generation_.notify_all();
 }
 
 void Workers::run() {
   if (helpers_.empty()) return job_(0);
   unfinished_ = helpers_.size();
-  ++round_;
-  round_.notify_all();
+  ++generation_;
+  generation_.notify_all();
   job_(0);
   for (std::uint32_t left = unfinished_; left != 0;) left = await_change(unfinished_, left);
 }
 
 void Workers::serve(int index) {
-  for (std::uint32_t round = await_change(round_, 0); !stopping_;
-       round = await_change(round_, round)) {
+  for (std::uint32_t seen = await_change(generation_, 0); !stopping_;
+       seen = await_change(generation_, seen)) {
     job_(index);
     if (--unfinished_ == 0) unfinished_.notify_one();
   }

@@ -16,7 +16,7 @@ class Workers {
   Workers(int count, std::function<void(int)> job);
   ~Workers();
 
-  void run();  // returns when every job has
+  void run();  // a barrier: returns when every job has finished
 
   double cpu_seconds();  // since construction, on the calling thread and the helpers
 
@@ -26,7 +26,7 @@ class Workers {
   std::function<void(int)> job_;
   double caller_start_;
   bool stopping_ = false;
-  alignas(64) std::atomic<std::uint32_t> round_{0};
+  alignas(64) std::atomic<std::uint32_t> generation_{0};
   alignas(64) std::atomic<std::uint32_t> unfinished_{0};
   std::vector<std::jthread> helpers_;
 };

@@ -15,7 +15,7 @@
 namespace weft {
 namespace {
 
-// With fewer, a thread would spend more on meeting the others than on its share.
+// With fewer elements than this, a thread would spend longer at the barrier than on its work.
 constexpr int kFewestElementsAThread = 8;
 
 struct alignas(64) Partition {
@@ -97,7 +97,7 @@ struct Network::State {
     return slots;
   }
 
-  // Runs of eight are dealt out in turn, so that each thread gets some of every stage.
+  // Blocks of eight parts go to threads round-robin, so that each thread gets some of every stage.
   void add(std::unique_ptr<Part> part, int index) {
     partitions[index / kFewestElementsAThread % partitions.size()].parts.push_back(std::move(part));
   }
@@ -223,13 +223,13 @@ LinkWires Network::wires(LinkId link) const {
 
 std::vector<std::uint16_t> Network::service(const std::vector<ServiceAccess>& accesses,
                                             const std::function<void()>& step) {
-  constexpr int kPatience = 10'000;
+  constexpr int kTimeout = 10'000;
   std::vector<ServiceScript> scripts;
   scripts.reserve(accesses.size());
   for (const auto& [element, request] : accesses) scripts.push_back({element, {request}});
 
   std::vector<std::uint16_t> replies;
-  for (const ServiceReplies& reply : run_scripts(*this, scripts, kPatience, step)) {
+  for (const ServiceReplies& reply : run_scripts(*this, scripts, kTimeout, step)) {
     if (reply.empty()) {
       throw HardwareError{fmt::format("the service port of element {} does not answer",
                                       accesses[replies.size()].element.value)};

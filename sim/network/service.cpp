@@ -30,7 +30,7 @@ class ScriptDriver {
   }
 
   // Drives this cycle's bit. False once it is over.
-  bool step(int patience) {
+  bool step(int timeout) {
     if (exchange_ && exchange_->done()) {
       replies.push_back(exchange_->reply());
       exchange_.reset();
@@ -39,7 +39,7 @@ class ScriptDriver {
       exchange_.emplace((*requests_)[replies.size()]);
       waited_ = 0;
     }
-    const bool going = exchange_ && ++waited_ <= patience;
+    const bool going = exchange_ && ++waited_ <= timeout;
     *to_port_ = going && exchange_->next(*from_port_);
     return going;
   }
@@ -73,13 +73,13 @@ bool ServiceExchange::done() const {
 }
 
 std::vector<ServiceReplies> run_scripts(Network& network, const std::vector<ServiceScript>& scripts,
-                                        int patience, const std::function<void()>& step) {
+                                        int timeout, const std::function<void()>& step) {
   std::vector<ScriptDriver> drivers;
   drivers.reserve(scripts.size());
   for (const ServiceScript& script : scripts) drivers.emplace_back(script, network);
   for (;; step()) {
     bool going = false;
-    for (ScriptDriver& driver : drivers) going |= driver.step(patience);
+    for (ScriptDriver& driver : drivers) going |= driver.step(timeout);
     if (!going) break;
   }
 

@@ -9,8 +9,8 @@
 namespace weft {
 
 // `step` must clock the network once. A script ends early if a request has had no reply for
-// `patience` cycles.
+// `timeout` cycles.
 std::vector<ServiceReplies> run_scripts(Network& network, const std::vector<ServiceScript>& scripts,
-                                        int patience, const std::function<void()>& step);
+                                        int timeout, const std::function<void()>& step);
 
 }  // namespace weft

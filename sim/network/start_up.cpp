@@ -30,8 +30,8 @@ void configure_switches(Network& network, const SwitchSettings& settings) {
 }
 
 void await_nodes(Network& network) {
-  constexpr Cycles kPatience{100'000};
-  const Cycles deadline = network.now() + kPatience;
+  constexpr Cycles kTimeout{100'000};
+  const Cycles deadline = network.now() + kTimeout;
   for (NodeId node; node.value < network.topology().nodes(); ++node.value) {
     while (network.pins(node).starting && network.now() < deadline) network.step();
     if (!network.pins(node).link_up) {

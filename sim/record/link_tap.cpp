@@ -12,25 +12,25 @@ constexpr std::size_t kMostTappedBytes = 2048;  // a broken sender may never end
 
 }  // namespace
 
-LinkTap::Symbol LinkTap::see(const LinkWires& wires) {
+LinkTap::Symbol LinkTap::sample(const LinkWires& wires) {
   if (wires.control) {
-    if (due_ == Due::kPacket || (due_ == Due::kBody && wires.data == kRestSymbol)) {
+    if (expected_ == Expect::kPacket || (expected_ == Expect::kBody && wires.data == kRestSymbol)) {
       return Symbol::kNone;
     }
-    const bool ends = due_ == Due::kBody && wires.data == kEndSymbol;
-    due_ = ends ? Due::kCrcHigh : Due::kPacket;
+    const bool ends = expected_ == Expect::kBody && wires.data == kEndSymbol;
+    expected_ = ends ? Expect::kCrcHigh : Expect::kPacket;
     return ends ? Symbol::kEnd : Symbol::kCut;
   }
-  if (due_ == Due::kCrcHigh) {
-    due_ = Due::kCrcLow;
+  if (expected_ == Expect::kCrcHigh) {
+    expected_ = Expect::kCrcLow;
     return Symbol::kCrcHigh;
   }
-  if (due_ == Due::kCrcLow) {
-    due_ = Due::kPacket;
+  if (expected_ == Expect::kCrcLow) {
+    expected_ = Expect::kPacket;
     crc_low_ = wires.data;
     return Symbol::kCrcLow;
   }
-  const bool first = std::exchange(due_, Due::kBody) == Due::kPacket;
+  const bool first = std::exchange(expected_, Expect::kBody) == Expect::kPacket;
   if (first) bytes_.clear();
   if (bytes_.size() < kMostTappedBytes) bytes_.push_back(wires.data);
   return first ? Symbol::kFirstByte : Symbol::kByte;

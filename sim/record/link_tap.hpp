@@ -22,16 +22,16 @@ class LinkTap {
     kCut,     // a resynchronisation has ended the packet early
   };
 
-  Symbol see(const LinkWires& wires);  // once a cycle
+  Symbol sample(const LinkWires& wires);  // once a cycle
 
   // Of the latest packet.
   const std::vector<std::uint8_t>& bytes() const { return bytes_; }  // its route and body
   bool marked_bad() const;                                           // after kCrcLow
 
  private:
-  enum class Due { kPacket, kBody, kCrcHigh, kCrcLow };
+  enum class Expect { kPacket, kBody, kCrcHigh, kCrcLow };
 
-  Due due_ = Due::kPacket;
+  Expect expected_ = Expect::kPacket;
   std::vector<std::uint8_t> bytes_;
   std::uint8_t crc_low_ = 0;
 };

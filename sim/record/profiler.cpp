@@ -58,7 +58,7 @@ void Profiler::on_activity(NodeId node, Activity activity, Cycles now) {
 void Profiler::watch(const Network& network) {
   for (NodeId node; node.value < std::ssize(taps_); ++node.value) {
     Tap& tap = taps_[node.value];
-    const LinkTap::Symbol symbol = tap.reader.see(network.wires(tap.link));
+    const LinkTap::Symbol symbol = tap.reader.sample(network.wires(tap.link));
     if (symbol == LinkTap::Symbol::kFirstByte) tap.began = network.now();
     if (symbol == LinkTap::Symbol::kEnd && running_) record(node, tap);
   }

@@ -13,33 +13,33 @@ namespace {
 
 constexpr Cycles kForEver{std::numeric_limits<std::int64_t>::max() / 2};
 constexpr Cycles kBeforeAFault{1000};
-constexpr Cycles kAfterAll{64};
-constexpr int kCyclesBetweenLooks = 64;  // for whether all that is wanted has arrived
+constexpr Cycles kIdleTail{64};
+constexpr int kPollCycles = 64;  // between checks that the wanted packets have arrived
 
-// When a recording holds this many it is filled, and its window ends.
+// A recording's size is the count of numbers that it will write. At this limit its window ends.
 constexpr std::size_t kMostNumbers = 1'000'000;
-constexpr std::size_t kNumbersInALeg = 8;
+constexpr std::size_t kNumbersInAHop = 8;
 constexpr std::size_t kNumbersInAnEvent = 16;
 constexpr std::size_t kNumbersInAPair = 2;
 
-// Legs are in the order of time, so each comes after the one before it.
-RecordedPacket join_legs(const std::vector<const Leg*>& legs) {
-  RecordedPacket packet = legs.front()->packet;
-  for (const Leg* leg : legs) {
-    packet.crossings.push_back(leg->crossing);
-    if (!leg->previous) continue;
-    packet.crossings.back().previous = std::ranges::find(legs, leg->previous.get()) - legs.begin();
+// `hops` are in the order of time, so each comes after the one that it continues.
+RecordedPacket join_hops(const std::vector<const Hop*>& hops) {
+  RecordedPacket packet = hops.front()->packet;
+  for (const Hop* hop : hops) {
+    packet.crossings.push_back(hop->crossing);
+    if (!hop->previous) continue;
+    packet.crossings.back().previous = std::ranges::find(hops, hop->previous.get()) - hops.begin();
   }
   return packet;
 }
 
 }  // namespace
 
-class Recorder::Take {
+class Recorder::Session {
  public:
-  Take(const Topology& topology, const RecorderOptions& options)
+  Session(const Topology& topology, const RecorderOptions& options)
       : recording{topology},
-        tracker{topology, [this](const auto& leg, Cycles now) { consider(leg, now); }},
+        tracker{topology, [this](const auto& hop, Cycles now) { consider(hop, now); }},
         options_{options} {}
 
   void begin(Cycles now) {
@@ -56,7 +56,7 @@ class Recorder::Take {
                  .element_conditions = std::vector<Track>(topology.elements()),
                  .node_conditions = std::vector<Track>(topology.nodes())};
     tracker.restart_numbers();
-    callers_.resize(outputs);
+    last_inputs_.resize(outputs);
     mismatches_.resize(topology.elements());
     node_errors_.clear();
     kept_.clear();
@@ -76,9 +76,9 @@ class Recorder::Take {
       }
       watch_circuits(switches.front());
       watch_nodes(network);
-    } else if (now_.value % kCyclesBetweenLooks == 0 && (followed_ || !options_.follows)) {
-      finished = !tracker.any_under_way([&](const Leg& first_leg) {
-        return &first_leg == followed_ || first_leg.crossing.first() <= recording.last;
+    } else if (now_.value % kPollCycles == 0 && (followed_ || !options_.follows)) {
+      finished = !tracker.any_under_way([&](const Hop& first_hop) {
+        return &first_hop == followed_ || first_hop.crossing.first() <= recording.last;
       });
     }
   }
@@ -86,7 +86,7 @@ class Recorder::Take {
   void set(Track& track, int value, Cycles now) {
     now_ = std::max(now_, now);  // programs go on while an idle network is not clocked
     if (now > recording.last || value == (track.empty() ? 0 : track.back().value)) return;
-    const Cycles time = std::max(now, recording.first - Cycles{1});  // the past is one moment
+    const Cycles time = std::max(now, recording.first - Cycles{1});  // merges earlier changes
     if (!track.empty() && track.back().time == time) {
       track.back().value = value;
       return;
@@ -103,25 +103,25 @@ class Recorder::Take {
 
   Recording finish() {
     if (!finished) tracker.finish(now_);
-    std::map<const Leg*, std::set<const Leg*>> legs_by_first;
-    for (const std::shared_ptr<Leg>& kept : kept_) {
-      std::set<const Leg*>& legs = legs_by_first[&kept->first_leg()];
-      for (const Leg* leg = kept.get(); leg != nullptr; leg = leg->previous.get()) legs.insert(leg);
+    std::map<const Hop*, std::set<const Hop*>> hops_by_first;
+    for (const std::shared_ptr<Hop>& kept : kept_) {
+      std::set<const Hop*>& hops = hops_by_first[&kept->first_hop()];
+      for (const Hop* hop = kept.get(); hop != nullptr; hop = hop->previous.get()) hops.insert(hop);
     }
-    for (const auto& [first_leg, unordered] : legs_by_first) {
-      if (first_leg->crossing.first() < recording.origin) continue;  // of the run before
-      std::vector<const Leg*> legs{unordered.begin(), unordered.end()};
-      std::ranges::sort(legs, {}, [](const Leg* leg) {
-        return std::pair{leg->crossing.first(), leg->crossing.link};
+    for (const auto& [first_hop, unordered] : hops_by_first) {
+      if (first_hop->crossing.first() < recording.origin) continue;  // of the run before
+      std::vector<const Hop*> hops{unordered.begin(), unordered.end()};
+      std::ranges::sort(hops, {}, [](const Hop* hop) {
+        return std::pair{hop->crossing.first(), hop->crossing.link};
       });
-      recording.packets.push_back(join_legs(legs));
+      recording.packets.push_back(join_hops(hops));
     }
     std::ranges::sort(recording.packets, {}, &RecordedPacket::number);
     std::ranges::stable_sort(recording.events, {}, &Event::time);
     if (followed_) recording.followed = followed_->packet.number;
     // A testbench goes on clocking for its last checks, when there is nothing more to see.
     const bool ends_idle = !options_.last && busy_until_ >= recording.first;
-    recording.last = std::min({recording.last, now_, ends_idle ? busy_until_ + kAfterAll : now_});
+    recording.last = std::min({recording.last, now_, ends_idle ? busy_until_ + kIdleTail : now_});
     return std::move(recording);
   }
 
@@ -130,23 +130,23 @@ class Recorder::Take {
   bool finished = false;
 
  private:
-  bool is_to_be_followed(const Leg& leg) const {
-    if (!options_.follows || leg.previous || leg.crossing.first() < recording.origin) return false;
-    const RecordedPacket& packet = leg.packet;
+  bool is_to_be_followed(const Hop& hop) const {
+    if (!options_.follows || hop.previous || hop.crossing.first() < recording.origin) return false;
+    const RecordedPacket& packet = hop.packet;
     if (options_.follow_number) return packet.number == options_.follow_number;
-    if (leg.crossing.first() < recording.first) return false;
+    if (hop.crossing.first() < recording.first) return false;
     if (!options_.follow_pair) return true;
     const auto [source, destination] = *options_.follow_pair;
     return packet.source == source && std::ranges::count(packet.destinations, destination) > 0;
   }
 
-  void consider(const std::shared_ptr<Leg>& leg, Cycles now) {
-    if (!followed_ && is_to_be_followed(*leg)) followed_ = leg.get();
-    const Leg& first_leg = leg->first_leg();
-    const bool in_window = now >= recording.first && first_leg.crossing.first() <= recording.last;
-    if (!in_window && &first_leg != followed_) return;
-    kept_.push_back(leg);
-    count(kNumbersInALeg + kNumbersInAPair * leg->crossing.bursts.size());
+  void consider(const std::shared_ptr<Hop>& hop, Cycles now) {
+    if (!followed_ && is_to_be_followed(*hop)) followed_ = hop.get();
+    const Hop& first_hop = hop->first_hop();
+    const bool in_window = now >= recording.first && first_hop.crossing.first() <= recording.last;
+    if (!in_window && &first_hop != followed_) return;
+    kept_.push_back(hop);
+    count(kNumbersInAHop + kNumbersInAPair * hop->crossing.bursts.size());
   }
 
   void count(std::size_t numbers) {
@@ -179,11 +179,11 @@ class Recorder::Take {
   }
 
   void watch_circuits(const SwitchState& state) {
-    for (int output = 0; output < std::ssize(callers_); ++output) {
+    for (int output = 0; output < std::ssize(last_inputs_); ++output) {
       const bool connected = (state.connected >> output & 1U) != 0;
-      set(recording.circuits[output], connected ? 1 + callers_[output] : 0, now_);
+      set(recording.circuits[output], connected ? 1 + last_inputs_[output] : 0, now_);
       for (const auto& [input, outputs] : state.connecting) {
-        if ((outputs >> output & 1U) != 0) callers_[output] = input;
+        if ((outputs >> output & 1U) != 0) last_inputs_[output] = input;
       }
     }
   }
@@ -204,9 +204,9 @@ class Recorder::Take {
   Cycles now_;
   Cycles busy_until_;
   std::size_t numbers_ = 0;
-  std::vector<std::shared_ptr<Leg>> kept_;
-  const Leg* followed_ = nullptr;  // one of those
-  std::vector<int> callers_;       // the input that each output was connected to last
+  std::vector<std::shared_ptr<Hop>> kept_;
+  const Hop* followed_ = nullptr;  // the followed packet's first hop, in kept_
+  std::vector<int> last_inputs_;   // the input that each output was connected to last
   std::vector<bool> mismatches_;
   std::vector<std::pair<int, int>> node_errors_;  // CRC and framing, so far
 };
@@ -215,41 +215,42 @@ Recorder::Recorder(RecorderOptions options) : options_{std::move(options)} {}
 Recorder::~Recorder() = default;
 
 void Recorder::attach(const Network& network) {
-  take_ = std::make_unique<Take>(network.topology(), options_);
-  take_->begin(network.now());
+  session_ = std::make_unique<Session>(network.topology(), options_);
+  session_->begin(network.now());
 }
 
 void Recorder::begin_programs(const std::vector<NodeId>& native, Cycles now) {
   // It has seen nothing since it finished, so what it knows of the links is stale.
-  if (take_->finished) take_ = std::make_unique<Take>(take_->recording.topology, options_);
-  take_->begin(now);
+  if (session_->finished)
+    session_ = std::make_unique<Session>(session_->recording.topology, options_);
+  session_->begin(now);
   for (const NodeId node : native) on_activity(node, Activity::kWaiting, now);
 }
 
 void Recorder::watch(const Network& network, const std::vector<SwitchState>& switches) {
-  take_->watch(network, switches);
+  session_->watch(network, switches);
 }
 
-bool Recorder::finished() const { return !take_ || take_->finished; }
+bool Recorder::finished() const { return !session_ || session_->finished; }
 
 void Recorder::expect_fault(Cycles from_origin) {
   if (!options_.first) options_.first = std::max(Cycles{0}, from_origin - kBeforeAFault);
 }
 
 void Recorder::on_sending(NodeId source, Cycles created) {
-  if (take_) take_->tracker.on_sending(source, created);
+  if (session_) session_->tracker.on_sending(source, created);
 }
 
 void Recorder::on_activity(NodeId node, Activity activity, Cycles now) {
-  if (!take_) return;
-  take_->set(take_->recording.activities[node.value], 1 + static_cast<int>(activity), now);
+  if (!session_) return;
+  session_->set(session_->recording.activities[node.value], 1 + static_cast<int>(activity), now);
 }
 
 void Recorder::on_link_fault(LinkId link, bool broken, Cycles now) {
-  if (!take_) return;
-  take_->tracker.on_link_fault(link, broken);
+  if (!session_) return;
+  session_->tracker.on_link_fault(link, broken);
   const Condition condition = broken ? Condition::kBroken : Condition::kWorking;
-  take_->set(take_->recording.link_conditions[link.value], static_cast<int>(condition), now);
+  session_->set(session_->recording.link_conditions[link.value], static_cast<int>(condition), now);
 }
 
 void Recorder::on_incident(const Incident& incident) {
@@ -260,11 +261,11 @@ void Recorder::on_incident(const Incident& incident) {
 }
 
 void Recorder::note(Event event) {
-  if (take_) take_->note(std::move(event));
+  if (session_) session_->note(std::move(event));
 }
 
 std::optional<Recording> Recorder::take() {
-  const std::unique_ptr<Take> ended = std::move(take_);
+  const std::unique_ptr<Session> ended = std::move(session_);
   return ended ? std::optional{ended->finish()} : std::nullopt;
 }
 

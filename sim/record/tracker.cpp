@@ -11,9 +11,9 @@ namespace weft {
 namespace {
 
 // Far more than a switch can hold. Only packets that a busy switch dropped add up to it.
-constexpr std::size_t kMostLegsInside = 2048;
+constexpr std::size_t kMostHopsInside = 2048;
 
-// Longer than a byte takes to reach an input, and than it is in any pipeline that is not watched.
+// Upper bounds on a byte's time to reach an input, and on its time in a switch's unseen pipelines.
 constexpr Cycles kInputCycles{3};
 constexpr Cycles kSettling{24};
 
@@ -61,22 +61,22 @@ void Tracker::watch(const Network& network, const std::vector<SwitchState>& swit
   }
   for (ElementId id; id.value < std::ssize(switches_); ++id.value) {
     watch_inputs(switches_[id.value], switches[id.value], now);
-    retire_legs(switches_[id.value], switches[id.value], network.pins(id).reset, now);
+    retire_hops(switches_[id.value], switches[id.value], network.pins(id).reset, now);
   }
 }
 
 void Tracker::watch_link(LinkId link, const LinkWires& wires, Cycles now) {
   using Symbol = LinkTap::Symbol;
   Wire& wire = wires_[link.value];
-  const Symbol symbol = wire.tap.see(wires);
+  const Symbol symbol = wire.tap.sample(wires);
   if (symbol == Symbol::kNone) return;
-  if (symbol == Symbol::kFirstByte) begin_leg(link);
+  if (symbol == Symbol::kFirstByte) begin_hop(link);
 
-  Crossing& crossing = wire.leg->crossing;
+  Crossing& crossing = wire.hop->crossing;
   if (wire.broken) crossing.flags |= Crossing::kDamaged;
   if (symbol == Symbol::kCut) {
     crossing.flags |= Crossing::kCutShort;
-    return end_leg(link, now);
+    return end_hop(link, now);
   }
   if (crossing.bursts.empty() || crossing.last() + Cycles{1} != now) {
     crossing.bursts.push_back({now});
@@ -84,70 +84,70 @@ void Tracker::watch_link(LinkId link, const LinkWires& wires, Cycles now) {
   ++crossing.bursts.back().symbols;
   if (symbol != Symbol::kCrcLow) return;
   if (wire.tap.marked_bad()) crossing.flags |= Crossing::kMarkedBad;
-  end_leg(link, now);
+  end_hop(link, now);
 }
 
-void Tracker::begin_leg(LinkId link) {
+void Tracker::begin_hop(LinkId link) {
   Wire& wire = wires_[link.value];
   const auto& [from, to, delay] = topology_.links()[link.value];
-  wire.leg = std::make_shared<Leg>(Leg{{link}});
+  wire.hop = std::make_shared<Hop>(Hop{{link}});
   if (const auto* source = std::get_if<NodeId>(&from)) {
-    wire.leg->packet = {.number = next_number_++,
+    wire.hop->packet = {.number = next_number_++,
                         .source = *source,
                         .created = std::exchange(wire.next_created, std::nullopt)};
   } else {
     ++switches_[std::get<ElementPort>(from).element.value].sending;
   }
   if (const auto* input = std::get_if<ElementPort>(&to)) {
-    switches_[input->element.value].inside.push_back(wire.leg);
-    wire.unread.push_back(wire.leg);
+    switches_[input->element.value].inside.push_back(wire.hop);
+    wire.unread.push_back(wire.hop);
   }
 }
 
-void Tracker::end_leg(LinkId link, Cycles now) {
+void Tracker::end_hop(LinkId link, Cycles now) {
   Wire& wire = wires_[link.value];
-  const std::shared_ptr<Leg> leg = std::exchange(wire.leg, nullptr);
+  const std::shared_ptr<Hop> hop = std::exchange(wire.hop, nullptr);
   const auto& [from, to, delay] = topology_.links()[link.value];
-  leg->bytes = wire.tap.bytes();
-  leg->on_link = false;
+  hop->bytes = wire.tap.bytes();
+  hop->on_link = false;
   if (const auto* output = std::get_if<ElementPort>(&from)) {
     --switches_[output->element.value].sending;
-    leg->previous = find_previous(*leg, *output);
-    if (leg->previous) {
-      leg->previous->passed_on = true;
+    hop->previous = find_previous(*hop, *output);
+    if (hop->previous) {
+      hop->previous->passed_on = true;
     } else {
-      leg->packet.number = next_number_++;
+      hop->packet.number = next_number_++;
     }
   } else {
-    read_header(*leg, std::get<NodeId>(from));
+    read_header(*hop, std::get<NodeId>(from));
   }
-  if (std::holds_alternative<NodeId>(to)) leg->bytes = std::vector<std::uint8_t>{};
-  listener_(leg, now);
+  if (std::holds_alternative<NodeId>(to)) hop->bytes = std::vector<std::uint8_t>{};
+  listener_(hop, now);
 }
 
-void Tracker::read_header(Leg& leg, NodeId source) const {
-  RouteEnd routed = kind_.follow_route(topology_, source, leg.bytes);
-  leg.packet.destinations = std::move(routed.destinations);
-  leg.packet.route.assign(leg.bytes.begin(), leg.bytes.begin() + routed.route_bytes);
-  if (leg.packet.created || leg.packet.destinations.empty()) return;
-  leg.packet.kind = adapter_packet_kind(PacketBytes{leg.bytes}.subspan(routed.route_bytes));
+void Tracker::read_header(Hop& hop, NodeId source) const {
+  RouteEnd routed = kind_.follow_route(topology_, source, hop.bytes);
+  hop.packet.destinations = std::move(routed.destinations);
+  hop.packet.route.assign(hop.bytes.begin(), hop.bytes.begin() + routed.route_bytes);
+  if (hop.packet.created || hop.packet.destinations.empty()) return;
+  hop.packet.kind = adapter_packet_kind(PacketBytes{hop.bytes}.subspan(routed.route_bytes));
 }
 
-const std::vector<std::uint8_t>& Tracker::bytes_of(const Leg& leg) const {
-  return leg.on_link ? wires_[leg.crossing.link.value].tap.bytes() : leg.bytes;
+const std::vector<std::uint8_t>& Tracker::bytes_of(const Hop& hop) const {
+  return hop.on_link ? wires_[hop.crossing.link.value].tap.bytes() : hop.bytes;
 }
 
-// The closest, since a fault may have changed some bytes on the way in.
-std::shared_ptr<Leg> Tracker::find_previous(const Leg& leg, ElementPort output) const {
-  std::shared_ptr<Leg> best;
-  std::tuple least{leg.bytes.size() / 2, true, true};
-  for (const std::shared_ptr<Leg>& candidate : switches_[output.element.value].inside) {
-    if (candidate->crossing.first() >= leg.crossing.first()) break;
+// Finds the hop that this one continues: the closest match, since a fault may have changed bytes.
+std::shared_ptr<Hop> Tracker::find_previous(const Hop& hop, ElementPort output) const {
+  std::shared_ptr<Hop> best;
+  std::tuple least{hop.bytes.size() / 2, true, true};
+  for (const std::shared_ptr<Hop>& candidate : switches_[output.element.value].inside) {
+    if (candidate->crossing.first() >= hop.crossing.first()) break;
     const PacketBytes bytes = bytes_of(*candidate);
     const bool permitted = kind_.permits(bytes, output.port);
     const std::size_t consumed = kind_.consumed_bytes(bytes);
     if (candidate->passed_on && consumed == 1) continue;  // only a broadcast goes on twice
-    const std::tuple distance{differences(leg.bytes, bytes.subspan(consumed), std::get<0>(least)),
+    const std::tuple distance{differences(hop.bytes, bytes.subspan(consumed), std::get<0>(least)),
                               !permitted, (candidate->crossing.flags & Crossing::kRefused) != 0};
     if (distance >= least) continue;
     best = candidate;
@@ -157,9 +157,9 @@ std::shared_ptr<Leg> Tracker::find_previous(const Leg& leg, ElementPort output) 
   return best;
 }
 
-bool Tracker::has_arrived(const Leg& leg, Cycles by) const {
-  const Cycles delay = topology_.links()[leg.crossing.link.value].extra_delay;
-  return !leg.on_link && leg.crossing.last() + delay < by;
+bool Tracker::has_arrived(const Hop& hop, Cycles by) const {
+  const Cycles delay = topology_.links()[hop.crossing.link.value].extra_delay;
+  return !hop.on_link && hop.crossing.last() + delay < by;
 }
 
 void Tracker::watch_inputs(const Switch& element, const SwitchState& state, Cycles now) {
@@ -191,55 +191,55 @@ void Tracker::watch_inputs(const Switch& element, const SwitchState& state, Cycl
 }
 
 // No signal says which packet a switch has dropped, but it has dropped all that it no longer holds.
-void Tracker::retire_legs(Switch& element, const SwitchState& state, bool reset, Cycles now) {
+void Tracker::retire_hops(Switch& element, const SwitchState& state, bool reset, Cycles now) {
   bool drained = state.queue_bytes == 0 && element.sending == 0;
   for (int port = 0; drained && port < std::ssize(element.inputs); ++port) {
     drained = !element.inputs[port] || (state.empty >> port & 1U) != 0;
   }
   element.drained_cycles = drained ? std::min<int>(element.drained_cycles + 1, kSettling.value) : 0;
 
-  const auto is_gone = [&](const Leg& leg) {
-    if ((state.idle || reset) && element.sending == 0) return has_arrived(leg, now);
+  const auto is_gone = [&](const Hop& hop) {
+    if ((state.idle || reset) && element.sending == 0) return has_arrived(hop, now);
     // The broadcaster may hold a short packet, unseen, while it waits for its outputs.
-    if (kind_.consumed_bytes(leg.bytes) > 1) return false;
-    const bool refused = (leg.crossing.flags & Crossing::kRefused) != 0;
+    if (kind_.consumed_bytes(hop.bytes) > 1) return false;
+    const bool refused = (hop.crossing.flags & Crossing::kRefused) != 0;
     return (refused || element.drained_cycles == kSettling.value) &&
-           has_arrived(leg, now - kSettling);
+           has_arrived(hop, now - kSettling);
   };
-  std::size_t excess = element.inside.size() - std::min(element.inside.size(), kMostLegsInside);
-  std::erase_if(element.inside, [&](const std::shared_ptr<Leg>& leg) {
-    if (leg->on_link) return false;
-    if (!leg->passed_on) {
-      if (excess == 0 && !is_gone(*leg)) return false;
+  std::size_t excess = element.inside.size() - std::min(element.inside.size(), kMostHopsInside);
+  std::erase_if(element.inside, [&](const std::shared_ptr<Hop>& hop) {
+    if (hop->on_link) return false;
+    if (!hop->passed_on) {
+      if (excess == 0 && !is_gone(*hop)) return false;
       excess -= excess > 0;
-      listener_(leg, now);
+      listener_(hop, now);
     }
-    std::erase(wires_[leg->crossing.link.value].unread, leg);
-    leg->bytes = std::vector<std::uint8_t>{};
+    std::erase(wires_[hop->crossing.link.value].unread, hop);
+    hop->bytes = std::vector<std::uint8_t>{};
     return true;
   });
 }
 
 void Tracker::finish(Cycles now) {
   for (LinkId link; link.value < std::ssize(wires_); ++link.value) {
-    if (!wires_[link.value].leg) continue;
-    wires_[link.value].leg->crossing.flags |= Crossing::kUnfinished;
-    end_leg(link, now);
+    if (!wires_[link.value].hop) continue;
+    wires_[link.value].hop->crossing.flags |= Crossing::kUnfinished;
+    end_hop(link, now);
   }
   for (Switch& element : switches_) {
-    for (const std::shared_ptr<Leg>& leg : std::exchange(element.inside, {})) {
-      if (leg->passed_on) continue;
-      leg->crossing.flags |= Crossing::kUnfinished;
-      listener_(leg, now);
+    for (const std::shared_ptr<Hop>& hop : std::exchange(element.inside, {})) {
+      if (hop->passed_on) continue;
+      hop->crossing.flags |= Crossing::kUnfinished;
+      listener_(hop, now);
     }
   }
 }
 
-// A leg on a link has no previous one yet, but that one is still inside the switch behind it.
-bool Tracker::any_under_way(const std::function<bool(const Leg&)>& test) const {
+// A hop on a link has no previous one yet, but that one is still inside the switch behind it.
+bool Tracker::any_under_way(const std::function<bool(const Hop&)>& test) const {
   return std::ranges::any_of(switches_, [&](const Switch& element) {
     return std::ranges::any_of(element.inside,
-                               [&](const auto& leg) { return test(leg->first_leg()); });
+                               [&](const auto& hop) { return test(hop->first_hop()); });
   });
 }
 

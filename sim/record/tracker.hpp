@@ -14,63 +14,63 @@
 
 namespace weft {
 
-// A crossing, joined to the one that it came from.
-struct Leg {
+// A packet's crossing of one link, joined to the crossing before it.
+struct Hop {
   Crossing crossing;
-  std::shared_ptr<Leg> previous{};
-  RecordedPacket packet{};  // of a first leg: all but the crossings
+  std::shared_ptr<Hop> previous{};
+  RecordedPacket packet{};  // of a first hop: all but the crossings
 
-  // Kept until the next leg is found.
+  // Kept until the next hop is found.
   std::vector<std::uint8_t> bytes{};
   bool on_link = true;
   bool passed_on = false;
 
-  const Leg& first_leg() const { return previous ? previous->first_leg() : *this; }
+  const Hop& first_hop() const { return previous ? previous->first_hop() : *this; }
 };
 
 class Tracker {
  public:
-  // Told of a leg when it leaves its link, and again if it goes no further than the switch there.
-  using Listener = std::function<void(const std::shared_ptr<Leg>&, Cycles now)>;
+  // Told of a hop when it leaves its link, and again if it goes no further than the switch there.
+  using Listener = std::function<void(const std::shared_ptr<Hop>&, Cycles now)>;
 
   Tracker(const Topology& topology, Listener listener);
 
   void watch(const Network& network, const std::vector<SwitchState>& switches);
-  void finish(Cycles now);  // tells of the legs that are under way
+  void finish(Cycles now);  // reports the hops that are under way
 
   void on_sending(NodeId source, Cycles created);  // its next packet
   void on_link_fault(LinkId link, bool broken);
   void restart_numbers();  // packets that are under way get none
 
   // Whether a packet that passes this test is still on a link or in a switch.
-  bool any_under_way(const std::function<bool(const Leg& first_leg)>& test) const;
+  bool any_under_way(const std::function<bool(const Hop& first_hop)>& test) const;
 
  private:
   struct Wire {
     LinkTap tap{};
     bool broken = false;
-    std::shared_ptr<Leg> leg{};
+    std::shared_ptr<Hop> hop{};
     std::optional<Cycles> next_created{};
-    std::deque<std::shared_ptr<Leg>> unread{};  // whose routes the far switch has yet to read
-    std::shared_ptr<Leg> last_read{};
+    std::deque<std::shared_ptr<Hop>> unread{};  // whose routes the far switch has yet to read
+    std::shared_ptr<Hop> last_read{};
   };
 
   struct Switch {
     std::vector<std::optional<LinkId>> inputs{};
-    std::deque<std::shared_ptr<Leg>> inside{};  // oldest first
+    std::deque<std::shared_ptr<Hop>> inside{};  // oldest first
     int drained_cycles = 0;                     // for which it has held nothing
     int sending = 0;                            // outputs in mid-packet
   };
 
   void watch_link(LinkId link, const LinkWires& wires, Cycles now);
-  void begin_leg(LinkId link);
-  void end_leg(LinkId link, Cycles now);
-  void read_header(Leg& leg, NodeId source) const;
-  std::shared_ptr<Leg> find_previous(const Leg& leg, ElementPort output) const;
+  void begin_hop(LinkId link);
+  void end_hop(LinkId link, Cycles now);
+  void read_header(Hop& hop, NodeId source) const;
+  std::shared_ptr<Hop> find_previous(const Hop& hop, ElementPort output) const;
   void watch_inputs(const Switch& element, const SwitchState& state, Cycles now);
-  void retire_legs(Switch& element, const SwitchState& state, bool reset, Cycles now);
-  bool has_arrived(const Leg& leg, Cycles by) const;
-  const std::vector<std::uint8_t>& bytes_of(const Leg& leg) const;
+  void retire_hops(Switch& element, const SwitchState& state, bool reset, Cycles now);
+  bool has_arrived(const Hop& hop, Cycles by) const;
+  const std::vector<std::uint8_t>& bytes_of(const Hop& hop) const;
 
   Topology topology_;
   const SwitchKind& kind_;

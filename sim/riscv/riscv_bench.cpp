@@ -23,7 +23,7 @@ constexpr Address kSourceAddress = 0xf000;
 constexpr Address kDestinationAddress = kSourceAddress + kRiscvBenchBytes;
 static_assert(kDestinationAddress + kRiscvBenchBytes + 4096 <= kRiscvRamBytes);
 
-const RiscvBench& fitting(const RiscvBench& bench) {
+const RiscvBench& checked_size(const RiscvBench& bench) {
   if (bench.bytes <= kRiscvBenchBytes) return bench;
   throw InputError{
       fmt::format("a RISC-V node has room for transfers of at most {} bytes, not {}: use fewer, or "
@@ -34,7 +34,7 @@ const RiscvBench& fitting(const RiscvBench& bench) {
 class BenchMachine {
  public:
   explicit BenchMachine(const RiscvBench& bench)
-      : bench_{fitting(bench)},
+      : bench_{checked_size(bench)},
         machine_{bench.topology,
                  Routes{bench.topology, Routing::kFixed},
                  {.cluster = {.network = bench.network}}},
@@ -43,7 +43,7 @@ class BenchMachine {
   RiscvNode& node(NodeId id) { return machine_.node(id); }
   Cycles now() { return machine_.cluster().now(); }
 
-  // No byte is zero, as the RAM's are.
+  // No byte is zero, so that a byte which has arrived differs from fresh RAM.
   Payload fill_source(NodeId id, std::span<const std::byte> front = {}) {
     Payload payload(bench_.bytes);
     for (std::byte& byte : payload) byte = static_cast<std::byte>(1 + random_() % 255);

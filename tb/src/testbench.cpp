@@ -11,8 +11,8 @@
 namespace weft {
 namespace {
 
-// How long packets may be outstanding with no byte arriving anywhere.
-Cycles patience_for(const Network& network, const Routes& routes) {
+// The watchdog's limit: how long packets may be outstanding with no byte arriving anywhere.
+Cycles watchdog_for(const Network& network, const Routes& routes) {
   constexpr std::int64_t kBase = 10'000;
   return {kBase + 2 * (routes.longest() + 1) * network.longest_delay().value};
 }
@@ -26,7 +26,7 @@ Testbench::Testbench(const Topology& topology, const Routes& routes, const SimOp
       nodes_(topology.nodes()),
       route_random_{seed, kRouteStream},
       stall_random_{seed, kStallStream},
-      patience_{patience_for(network_, routes)},
+      patience_{watchdog_for(network_, routes)},
       recorder_{options.recorder} {
   for (int n = 0; n < topology.nodes(); ++n) nodes_[n].pins = &network_.pins(NodeId{n});
 }

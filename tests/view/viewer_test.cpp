@@ -154,7 +154,7 @@ TEST_F(Viewer, ShowsACrcErrorAndThePacketThatItStruck) {
   EXPECT_THAT(browser.text_of("#events"),
               HasSubstr("link 32 (node 0 to element 0 port 0): CRC error"));
   // The next packet is lost while the link recovers.
-  EXPECT_THAT(browser.evaluate("player.recording.packets.flatMap(fateOf)"),
+  EXPECT_THAT(browser.evaluate("player.recording.packets.flatMap(problemsOf)"),
               testing::ElementsAre("It met a fault on link 32.", "It arrived marked as bad.",
                                    "A link that was recovering cut it short.",
                                    "It went no further than element 0 port 0."));
@@ -204,7 +204,7 @@ TEST_F(Viewer, PlaysEveryPacketOfEveryKindOfRun) {
     view(run);
     EXPECT_EQ(browser.evaluate(R"(
       player.recording.packets.every((packet, i) => {
-        if (i % 16 === 0 || fateOf(packet).length > 0) player.visit(packet);
+        if (i % 16 === 0 || problemsOf(packet).length > 0) player.visit(packet);
         return journeyOf(packet, player.recording.isMatrix).every((step) => step.cycles > 0);
       }))"),
               true)

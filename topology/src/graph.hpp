@@ -11,7 +11,7 @@
 namespace weft::topo {
 
 // The k of a k-ary tree or butterfly. Ports below this face the nodes, and the others face away.
-inline constexpr int kRadix = kElementPorts / 2;
+inline constexpr int kArity = kElementPorts / 2;
 
 enum class Shape {
   kFolded,     // stages, with the nodes on one side

@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kNodePitch = 30;
 constexpr double kNodeGap = 64;  // between a node and its element
-constexpr double kStagePitch = (kRadix + 0.5) * kNodePitch;
+constexpr double kStagePitch = (kArity + 0.5) * kNodePitch;
 constexpr double kMinStageGap = 100;
 constexpr double kGridPitch = 104;
 constexpr double kBoardMargin = 28;

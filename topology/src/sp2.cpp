@@ -12,19 +12,19 @@
 namespace weft::topo {
 namespace {
 
-constexpr int kBoardElements = 2 * kRadix;
-constexpr int kSidePorts = kRadix * kRadix;
-constexpr int kPlanes = kRadix;
-constexpr int kMaxDirectBoards = kRadix + 1;
+constexpr int kBoardElements = 2 * kArity;
+constexpr int kSidePorts = kArity * kArity;
+constexpr int kPlanes = kArity;
+constexpr int kMaxDirectBoards = kArity + 1;
 
 struct Board {
   int first_element;
 
   ElementPort inward(int slot) const {
-    return port_of(first_element + slot / kRadix, slot % kRadix);
+    return port_of(first_element + slot / kArity, slot % kArity);
   }
   ElementPort outward(int plane, int cable) const {
-    return port_of(first_element + kRadix + plane, kRadix + cable);
+    return port_of(first_element + kArity + plane, kArity + cable);
   }
 };
 
@@ -33,12 +33,12 @@ using Boards = std::vector<Board>;
 Board add_board(Graph& graph, int first_stage) {
   const int first = graph.elements();
   for (int i = 0; i < kBoardElements; ++i) {
-    graph.add_element({.row = first_stage + i / kRadix, .board = first / kBoardElements});
+    graph.add_element({.row = first_stage + i / kArity, .board = first / kBoardElements});
   }
-  for (int lower = 0; lower < kRadix; ++lower) {
-    for (int upper = 0; upper < kRadix; ++upper) {
-      graph.add_cable(port_of(first + lower, kRadix + upper),
-                      port_of(first + kRadix + upper, lower));
+  for (int lower = 0; lower < kArity; ++lower) {
+    for (int upper = 0; upper < kArity; ++upper) {
+      graph.add_cable(port_of(first + lower, kArity + upper),
+                      port_of(first + kArity + upper, lower));
     }
   }
   return {first};
@@ -58,7 +58,7 @@ void cable_directly(Graph& graph, const Boards& boards) {
   };
   for (int a = 0; a < count; ++a) {
     for (int b = a + 1; b < count; ++b) {
-      for (int i = 0; i < kRadix / (count - 1); ++i) join(a, b);
+      for (int i = 0; i < kArity / (count - 1); ++i) join(a, b);
     }
   }
   // Four ports do not divide among three neighbours; the spare one doubles a pair.
@@ -74,7 +74,7 @@ void cable_directly(Graph& graph, const Boards& boards) {
 Boards add_intermediate_boards(Graph& graph, const Boards& node_boards, int cables_each) {
   Boards added;
   for (int plane = 0; plane < kPlanes; ++plane) {
-    for (int cable = 0; cable < kRadix; ++cable) {
+    for (int cable = 0; cable < kArity; ++cable) {
       if (cable % cables_each == 0) added.push_back(add_board(graph, 2));
       int slot = cable % cables_each * (kSidePorts / cables_each);
       for (const Board& board : node_boards) {

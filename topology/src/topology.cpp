@@ -30,7 +30,7 @@ std::optional<Graph> of_any_size(std::string_view size) {
 }
 
 std::optional<Graph> omega_of_size(std::string_view size) {
-  for (int nodes = topo::kRadix; nodes <= kMaxNodes; nodes *= topo::kRadix) {
+  for (int nodes = topo::kArity; nodes <= kMaxNodes; nodes *= topo::kArity) {
     if (number_between(size, nodes, nodes)) return topo::make_omega(nodes);
   }
   return std::nullopt;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr Tag kBenchTag{1};
 
-// No byte is zero, as all of a fresh memory's are.
+// No byte is zero, so that a byte which has arrived differs from fresh memory.
 Bytes payload(std::uint32_t bytes, std::uint64_t seed, int which) {
   std::mt19937_64 random{seed * 4 + which};
   Bytes data(bytes);
@@ -18,7 +18,7 @@ Bytes payload(std::uint32_t bytes, std::uint64_t seed, int which) {
   return data;
 }
 
-// The second of two round trips, since the first request to a peer opens a stream.
+// Times the second of two round trips, since the first request to a peer also opens a stream.
 Measurement measure_latency(const BenchSetup& setup, std::uint32_t bytes) {
   const NodePair pair = setup.pair;
   Measurement result{bytes, 0, true};
@@ -61,8 +61,8 @@ Measurement measure_transfer(const BenchSetup& setup, std::uint32_t bytes) {
     if (sends(node.id())) send = node.start_send(peer, kBenchTag, sent_by(node.id()));
     if (sends(peer)) {
       result.verified &= node.receive(peer, kBenchTag).bytes == sent_by(peer);
-      const Cycles landed = machine.cluster().last_write(node.id()).value();
-      result.cycles = std::max(result.cycles, static_cast<double>((landed - start).value));
+      const Cycles written = machine.cluster().last_write(node.id()).value();
+      result.cycles = std::max(result.cycles, static_cast<double>((written - start).value));
     }
     if (send.active()) send.wait();
   });
@@ -70,7 +70,7 @@ Measurement measure_transfer(const BenchSetup& setup, std::uint32_t bytes) {
 }
 
 // Notes when an image's last byte is in every memory but node 0's.
-class Landing {
+class ArrivalWatch {
  public:
   void watch(Cluster& cluster, Address last_byte) {
     cluster_ = &cluster;
@@ -78,7 +78,7 @@ class Landing {
   }
   std::optional<Cycles> time() const { return time_; }
 
-  void look() {
+  void poll() {
     if (cluster_ == nullptr || time_) return;
     for (; next_.value < cluster_->topology().nodes(); ++next_.value) {
       std::byte last{};
@@ -98,9 +98,9 @@ class Landing {
 Measurement measure_boot(const BenchSetup& setup, std::uint32_t bytes) {
   const Bytes image = payload(bytes, setup.options.seed, 0);
   const int satellites = setup.topology.nodes() - 1;
-  Landing landing;
+  ArrivalWatch arrival;
   MachineOptions options = setup.options;
-  options.cluster.instruments.probe = [&](const Network&) { landing.look(); };
+  options.cluster.instruments.probe = [&](const Network&) { arrival.poll(); };
   Machine machine{setup.topology, options};
 
   int booted = 0;
@@ -108,10 +108,10 @@ Measurement measure_boot(const BenchSetup& setup, std::uint32_t bytes) {
   Cycles cycles;
   machine.run({0}, [&](Node& node) {
     Partition partition = node.allocate(satellites);
-    landing.watch(machine.cluster(), kProgramAddress + bytes - 1);
+    arrival.watch(machine.cluster(), kProgramAddress + bytes - 1);
     const Cycles start = node.now();
     partition.load(image);
-    cycles = landing.time().value_or(node.now()) - start;
+    cycles = arrival.time().value_or(node.now()) - start;
     partition.run();
     partition.wait();
   });
@@ -129,7 +129,7 @@ Measurement measure_on_riscv(const BenchSetup& setup, std::uint32_t bytes) {
   return {bytes, static_cast<double>(result.cycles.value), result.verified};
 }
 
-// In cycles, beyond what every route takes.
+// The part of a route's latency that depends on the route: its hops and its links' delays.
 std::int64_t delay_of(const Topology& topology, const Routes& routes, NodePair pair) {
   constexpr int kCyclesPerHop = 2;
   const Route route = routes.route(pair.from, pair.to);

@@ -31,15 +31,15 @@ TrafficPlan plan_of(const SweepSettings& settings, int nodes, double load) {
   return plan;
 }
 
-TrafficCounts sound_run(Board& board, const TrafficPlan& plan) {
+TrafficCounts checked_run(Board& board, const TrafficPlan& plan) {
   const TrafficCounts counts = board.run(plan);
   if (counts.faults().empty()) return counts;
   throw HardwareError{
       fmt::format("at load {}: {}; `weft board errors` says where", plan.load, counts.faults())};
 }
 
-// The counters keep only sums, so the queues' memory is judged from the busiest link's load, or
-// from the load at which one queue would give the mean wait, whichever is higher.
+// The counters keep only sums, so the relaxation time is estimated from a load: the busiest link's,
+// or that at which an M/D/1 queue would give the mean wait, whichever is higher.
 bool is_steady_on_board(const SweepPoint& point, int packet_bytes) {
   constexpr double kRelaxations = 100;
   const double idle_latency = packet_bytes + 2 * point.hops_mean.value() + 1;
@@ -50,14 +50,14 @@ bool is_steady_on_board(const SweepPoint& point, int packet_bytes) {
              kRelaxations * relaxation_cycles(load, packet_bytes);
 }
 
-// The same seed creates the same packets, so the window is a whole run less one of the warm-up.
+// The counters cannot exclude a warm-up. So this also runs the warm-up alone, and subtracts it.
 SweepPoint measure_on_board(Board& board, const SweepSettings& settings, double load,
                             double link_load) {
   const int nodes = board.identity().nodes;
   TrafficPlan plan = plan_of(settings, nodes, load);
-  const TrafficCounts whole = sound_run(board, plan);
+  const TrafficCounts whole = checked_run(board, plan);
   plan.cycles = settings.warmup;
-  const TrafficCounts early = plan.cycles.value > 0 ? sound_run(board, plan) : TrafficCounts{};
+  const TrafficCounts early = plan.cycles.value > 0 ? checked_run(board, plan) : TrafficCounts{};
 
   const auto created = static_cast<double>(whole.arrived - early.arrived);
   const auto delivered = static_cast<double>(whole.in_time - early.in_time);
@@ -122,7 +122,7 @@ void sweep_board(const BoardSession& session) {
       run.points.push_back(measure_on_board(board, run.settings, load, load * busiest));
     }
   }
-  notice_weak_points(run.network.topology.name(), run.points);
+  notice_undecided(run.network.topology.name(), run.points);
 
   Results results = sweep_results(sweep_record(runs, options));
   results.title += fmt::format(", on the {} board", board.identity().board);

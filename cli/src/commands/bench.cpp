@@ -104,7 +104,7 @@ std::vector<Field> fields_of(const Measurement& point) {
 }
 
 std::vector<Chart> bench_charts(const std::string& name, std::vector<Measurement> points) {
-  std::erase_if(points, [](const Measurement& point) { return point.bytes == 0; });  // has no log
+  std::erase_if(points, [](const Measurement& point) { return point.bytes == 0; });  // for log axes
   if (points.empty()) return {};
   std::ranges::sort(points, {}, &Measurement::bytes);
   Curve time{name};

@@ -15,7 +15,7 @@ Command board_command();
 Command mpirun_command();
 Command view_command();
 
-// Ends `weft` with the status of a program that it ran. All has been said.
+// Ends `weft` with the status of a program that it ran. Any message has been printed already.
 struct ProgramFailed {
   int exit_status = 1;
 };

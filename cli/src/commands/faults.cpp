@@ -58,7 +58,7 @@ CampaignSettings chosen_campaign(const Arguments& arguments) {
     throw InputError{"--routing: the fault manager plans fixed routes, so choose fixed"};
   }
   const std::string spec = arguments.value("--topology").value_or("sp2:16");
-  CampaignSettings settings{blaming("--topology", [&] { return Topology::parse(spec); }),
+  CampaignSettings settings{with_source("--topology", [&] { return Topology::parse(spec); }),
                             chosen_seed(arguments)};
   settings.options = chosen_sim_options(arguments);
   choose_protections(arguments, settings);
@@ -66,16 +66,18 @@ CampaignSettings chosen_campaign(const Arguments& arguments) {
     throw InputError{settings.topology.name() + " has no shadow to turn off"};
   }
   for (const std::string& word : listed(arguments, "--kind")) {
-    settings.kinds.push_back(blaming("--kind", [&] { return parse_fault_kind(word); }));
+    settings.kinds.push_back(with_source("--kind", [&] { return parse_fault_kind(word); }));
   }
   settings.each_target = arguments.has("--each");
-  if (settings.each_target) blaming("--each and --kind", [&] { return target_count(settings); });
+  if (settings.each_target)
+    with_source("--each and --kind", [&] { return target_count(settings); });
   if (!arguments.operands.empty()) {
     if (arguments.operands.size() > 1)
       throw InputError{"give one FAULT; --overlap N adds random ones after it"};
     if (!settings.kinds.empty()) throw InputError{"give a FAULT or --kind, not both"};
     const std::string& text = arguments.operands.front();
-    settings.fault = blaming(in_quotes(text), [&] { return parse_fault(text, settings.topology); });
+    settings.fault =
+        with_source(in_quotes(text), [&] { return parse_fault(text, settings.topology); });
   }
   if (const auto time = whole_flag(arguments, "--at", kEarliestFault.value, kMaxTrafficCycles)) {
     settings.fault_time = {*time};
@@ -147,7 +149,7 @@ Trial slowest(const std::vector<Trial>& trials) {
   return std::ranges::max(trials, {}, &Trial::recovery);
 }
 
-// A trial's traffic usually ends before its recovery does, so the same fault is run under more.
+// A trial's traffic usually ends before its recovery does, so the chart reruns it with more.
 Chart worst_recovery_chart(CampaignSettings settings, const Trial& worst) {
   const Cycles wanted = worst.fault_time + Cycles{2 * worst.recovery.value};
   if (settings.traffic >= wanted || !worst.hang.empty())

@@ -15,7 +15,7 @@ bool failed(const Trial& trial) {
          trial.sound_parts_removed > 0;
 }
 
-// It is unknown if any trial was stored without it.
+// The total, or no value if any trial was stored without this count.
 Value sound_parts_removed(std::span<const Trial> trials) {
   std::int64_t total = 0;
   for (const Trial& trial : trials) {

@@ -7,7 +7,7 @@
 
 namespace weft::cli {
 
-Results campaign_results(const CampaignRecord& campaign);  // which refer to it; without the chart
+Results campaign_results(const CampaignRecord& campaign);  // they point into `campaign`; no chart
 
 // Throws HardwareError if a trial was silent, hung, harmed a message or removed a sound part.
 void check_trials(const CampaignRecord& campaign);

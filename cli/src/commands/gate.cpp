@@ -65,7 +65,7 @@ void notice_change(std::string_view what, const Setting& old, const Setting& now
   if (old != now) notice(fmt::format("{} is {} in the baseline and {} here", what, old, now));
 }
 
-// The work must be the same. The design and the sampling are what people vary on purpose.
+// The workload must be the same. The design and the sampling may differ, and only draw a notice.
 void compare_settings(const SweepRecord& baseline, const SweepRecord& planned) {
   require_same("--traffic", baseline.traffic, planned.traffic);
   require_same("--packet-bytes", baseline.packet_bytes, planned.packet_bytes);
@@ -128,9 +128,9 @@ void compare_coverage(const SweepRecord& baseline, const SweepRecord& planned) {
 // Releases that gave no verdicts stored no link's load either.
 bool predates_verdicts(const SweepPoint& point) { return !point.link_load; }
 
-// The point as it stood at the stored one's length. Shards do not know the baseline, and may have
-// gone on for longer. And a release without verdicts gave a latency where the load on an inner link
-// now rules one out, which is no change in the network.
+// The new point as it stood after the baseline's measured length, since shards do not know the
+// baseline and may have run longer. A baseline from before verdicts has latencies where an inner
+// link's load now rules them out, and that difference is not a regression.
 SweepPoint like_for_like(const SweepPoint& old, SweepPoint now) {
   const auto window = std::ranges::find(now.windows, old.measured, &WindowFigures::measured);
   if (window == now.windows.end()) return now;
@@ -144,7 +144,7 @@ SweepPoint like_for_like(const SweepPoint& old, SweepPoint now) {
   return now;
 }
 
-// Only a merge has its points before it is judged, and it cannot choose their lengths.
+// A merge cannot choose its points' lengths, so this gives notice of any unlike the baseline's.
 void compare_lengths(const SweepRecord& baseline, const SweepRecord& sweep) {
   for (const NetworkRecord& network : sweep.networks) {
     const NetworkRecord* stored = find_network(baseline, network.topology);
@@ -158,8 +158,8 @@ void compare_lengths(const SweepRecord& baseline, const SweepRecord& sweep) {
   }
 }
 
-std::vector<std::string> worsenings(const SweepPoint& old, const SweepPoint& now,
-                                    double tolerance) {
+std::vector<std::string> regressions(const SweepPoint& old, const SweepPoint& now,
+                                     double tolerance) {
   std::vector<std::string> found;
   const auto add = [&](std::string_view figure, double from, double to) {
     found.push_back(
@@ -190,7 +190,7 @@ std::vector<Flag> with_gate_flags(std::vector<Flag> own) {
 
 Gate::Gate(const Arguments& arguments)
     : path_{arguments.value("--baseline").value_or("")}, tolerance_{chosen_tolerance(arguments)} {
-  if (!path_.empty()) baseline_ = blaming("--baseline", [&] { return read_baseline(path_); });
+  if (!path_.empty()) baseline_ = with_source("--baseline", [&] { return read_baseline(path_); });
 }
 
 Gate::Gate(const Arguments& arguments, const SweepRecord& measured) : Gate{arguments} {
@@ -230,7 +230,7 @@ void Gate::repeat_baseline(const Arguments& arguments, std::vector<SweepRun>& ru
 
 void Gate::check_comparable(const SweepRecord& planned) const {
   if (!baseline_) return;
-  blaming("--baseline: " + path_, [&] {
+  with_source("--baseline: " + path_, [&] {
     compare_settings(*baseline_, planned);
     compare_coverage(*baseline_, planned);
   });
@@ -246,7 +246,7 @@ void Gate::judge(const SweepRecord& measured) const {
       const SweepPoint* old = find_point(*baseline_, network.topology, now.offered);
       if (old == nullptr) continue;
       ++compared;
-      const std::vector<std::string> found = worsenings(*old, like_for_like(*old, now), tolerance_);
+      const auto found = regressions(*old, like_for_like(*old, now), tolerance_);
       if (found.empty()) continue;
       worse.push_back(fmt::format("\n  {}: {}", name_points(network.topology, {now.offered}),
                                   fmt::join(found, "; ")));

@@ -25,8 +25,7 @@ class Gate {
   explicit Gate(const Arguments& arguments);  // throws InputError if the baseline cannot be read
   Gate(const Arguments& arguments, const SweepRecord& measured);  // also calls check_comparable()
 
-  // Gives the runs the baseline's lengths, where no flag gives others, so that chance moves
-  // nothing.
+  // Gives the runs the baseline's lengths, unless flags set others, so that runs repeat exactly.
   void repeat_baseline(const Arguments& arguments, std::vector<SweepRun>& runs) const;
 
   // Needs only the sweep's settings, so it can precede the simulation. Throws InputError if the

@@ -73,19 +73,14 @@ void check_same_run(const StoredShard& first, const StoredShard& other) {
 }
 
 void check_none_missing(const std::map<int, StoredShard>& shards) {
-  constexpr std::size_t kMostNamed = 20;
   const int count = shards.begin()->second.mark.shard.count;
   std::vector<std::string> missing;
   for (int number = 1; number <= count; ++number) {
     if (!shards.contains(number)) missing.push_back(fmt::format("{}/{}", number, count));
   }
   if (missing.empty()) return;
-  if (missing.size() > kMostNamed) {
-    missing[kMostNamed - 1] = fmt::format("and {} more", missing.size() - kMostNamed + 1);
-    missing.resize(kMostNamed);
-  }
   throw InputError{fmt::format("missing shard{} {}; shards count from 1 to {}",
-                               missing.size() > 1 ? "s" : "", fmt::join(missing, ", "), count)};
+                               missing.size() > 1 ? "s" : "", listed_briefly(missing), count)};
 }
 
 // Every shard of one run, once each, by number.
@@ -156,7 +151,7 @@ void merge_sweep(const Arguments& arguments, const std::map<int, StoredShard>& s
   for (const NetworkRecord& network : whole.networks) inputs.push_back(network.topology);
   Outputs outputs{arguments, inputs};
   for (const NetworkRecord& network : whole.networks) {
-    notice_weak_points(network.topology, network.points);
+    notice_undecided(network.topology, network.points);
   }
   outputs.publish(sweep_results(whole));
   gate.judge(whole);

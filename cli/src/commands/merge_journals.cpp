@@ -27,7 +27,8 @@ JoinedJournals joined_journals(const std::vector<std::string>& paths, const std:
   for (const std::string& path : paths) {
     const auto read = [&] { return read_journal(path); };
     const StoredJournal stored =
-        is_journal(path) ? read() : blaming(journal + " is a journal, so every file must be", read);
+        is_journal(path) ? read()
+                         : with_source(journal + " is a journal, so every file must be", read);
     if (!stored.header) {
       notice(path + " holds nothing: its run stopped as it began");
       continue;
@@ -44,7 +45,7 @@ JoinedJournals joined_journals(const std::vector<std::string>& paths, const std:
       throw InputError{fmt::format("the trials of {} and of {} ran on different RTL", first, path)};
     }
     for (const auto& entry : stored.trials) {
-      blaming(path, [&] { add_trial(whole.trials, entry.second); });
+      with_source(path, [&] { add_trial(whole.trials, entry.second); });
     }
   }
   if (whole.trials.empty()) throw InputError{journal + ": no trial had finished"};
@@ -116,7 +117,7 @@ void notice_journal_limits(const JoinedJournals& whole) {
 void merge_journals(const Arguments& arguments, const std::string& journal) {
   const JoinedJournals whole = joined_journals(arguments.operands, journal);
   CampaignRecord record =
-      blaming(journal, [&] { return campaign_named_by(whole.header.campaign); });
+      with_source(journal, [&] { return campaign_named_by(whole.header.campaign); });
   for (const auto& [number, trial] : whole.trials) record.trials.push_back(trial);
 
   std::vector<std::string> inputs = arguments.operands;

@@ -79,7 +79,7 @@ MachineOptions machine_for_ranks(const Arguments& arguments, Routing routing) {
   // Only the pages that are used cost anything.
   options.cluster.memory_bytes = whole_flag(arguments, "--memory-mib", 1, 4095).value_or(2048)
                                  << 20;
-  // Starting the machine is held to it too.
+  // The limit also applies to starting the machine, hence its minimum.
   if (const auto limit = whole_flag(arguments, "--time-limit", 100'000, kLongestLimit)) {
     options.cluster.time_limit = Cycles{*limit};
   }
@@ -131,15 +131,15 @@ std::vector<std::string> file_names_in(const std::string& word) {
   return names;
 }
 
-void check_spares_programs_files(const Outputs& outputs, const mpi::Job& job) {
+void protect_program_files(const Outputs& outputs, const mpi::Job& job) {
   std::error_code not_a_path;
   for (const std::string& word : job.command) {
     for (const std::string& name : file_names_in(word)) {
       if (!std::filesystem::is_regular_file(name, not_a_path)) continue;
-      outputs.check_spares(name, "given to the program");
+      outputs.refuse_overwrite(name, "given to the program");
     }
   }
-  outputs.check_spares("/dev/stdin", "the program's standard input");
+  outputs.refuse_overwrite("/dev/stdin", "the program's standard input");
 }
 
 // Other launchers start a second program after a colon, but a program may also want one itself.
@@ -169,7 +169,7 @@ void run_mpirun(const Arguments& arguments) {
   notice_meaningless_flags(arguments, network.topology);
 
   Outputs outputs{arguments, {network.topology.name(), job.command.front()}};
-  check_spares_programs_files(outputs, job);
+  protect_program_files(outputs, job);
   outputs.watch(arguments, network.topology, options.cluster.network);
   std::optional<ScratchFile> captured;  // the ranks' standard output, for the JSON
   if (outputs.prints_data())
@@ -204,7 +204,7 @@ void run_mpirun(const Arguments& arguments) {
                        job.nodes.size(), job.nodes.size() == 1 ? "" : "s", network.topology.name(),
                        result.cycles.value, 1e6 * result.cycles.value / job.clock_hz,
                        job.clock_hz / 1e6));
-  check_spares_programs_files(outputs, job);  // again, for those that it has made
+  protect_program_files(outputs, job);  // again, for those that it has made
   const bool failed = result.exit_status != 0;
   if (failed) notice(fmt::format("a rank exited with status {}", result.exit_status));
   outputs.publish_quietly(results);

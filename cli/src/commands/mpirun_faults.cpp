@@ -17,7 +17,7 @@ FaultPlan::FaultPlan(const Arguments& arguments, const Topology& topology) {
   for (std::size_t i = 0; i < texts.size(); ++i) {
     constexpr std::int64_t kLatest = std::int64_t{1} << 48;
     const auto parse = [&] { return parse_fault(texts[i], topology); };
-    faults_.push_back({blaming("--fault " + in_quotes(texts[i]), parse), kEarliestFault});
+    faults_.push_back({with_source("--fault " + in_quotes(texts[i]), parse), kEarliestFault});
     if (times.empty()) continue;
     faults_.back().time = {parse_whole(times[i], kEarliestFault.value, kLatest, "--at")};
   }

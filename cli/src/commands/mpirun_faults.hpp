@@ -17,7 +17,7 @@ class FaultPlan {
   void prepare(MachineOptions& options) const;
   void arm(Machine& machine, std::uint64_t seed);  // just before the run
 
-  // After it: what the fault manager found, and which faults came too late.
+  // After the run: what the fault manager found, and which faults came too late.
   std::vector<std::string> account(Machine& machine) const;
 
   Field setting() const;

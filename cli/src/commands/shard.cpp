@@ -46,13 +46,13 @@ std::optional<Shard> chosen_shard(const Arguments& arguments) {
   return shard;
 }
 
-// Dealt like cards, so that each shard gets cheap loads and dear ones. Each round starts one shard
-// later, or the kinds of fault, which also take turns, could fall each to one shard.
+// Items are assigned round-robin, so that each shard gets both quick and slow loads. Each round
+// starts one shard later, or a shard could get only one kind of fault, since kinds also cycle.
 std::vector<int> share_of(Shard shard, int total) {
   std::vector<int> items;
   for (int round = 0; round * shard.count < total; ++round) {
-    const int seat = (shard.number - 1 + shard.count - round % shard.count) % shard.count;
-    if (const int item = round * shard.count + seat; item < total) items.push_back(item);
+    const int offset = (shard.number - 1 + shard.count - round % shard.count) % shard.count;
+    if (const int item = round * shard.count + offset; item < total) items.push_back(item);
   }
   return items;
 }
@@ -125,16 +125,16 @@ Table windows_table(const SweepRecord& sweep) {
 }
 
 void repeat_notices(const StoredShard& shard) {
-  std::vector<std::string> spared = notices_so_far();
+  std::vector<std::string> skipped = notices_so_far();
   if (const auto* sweep = std::get_if<SweepRecord>(&shard.record)) {
     for (const NetworkRecord& network : sweep->networks) {
       for (const SweepPoint& point : network.points) {
-        if (const auto doubt = doubt_about(network.topology, point)) spared.push_back(*doubt);
+        if (const auto doubt = undecided_notice(network.topology, point)) skipped.push_back(*doubt);
       }
     }
   }
   for (const std::string& message : shard.notices) {
-    if (std::ranges::count(spared, message) == 0) notice(message);
+    if (std::ranges::count(skipped, message) == 0) notice(message);
   }
 }
 

@@ -16,13 +16,13 @@ namespace weft::cli {
 Flag shard_flag();
 std::optional<Shard> chosen_shard(const Arguments& arguments);  // throws InputError
 
-// Its items of those numbered from 0 to total - 1, in order. There may be none.
+// Which of the items 0 to total - 1 belong to this shard, in order. There may be none.
 std::vector<int> share_of(Shard shard, int total);
 
-// Of the fabrics' and the adapter's sources, which people change without changing the version.
+// A checksum of the fabrics' and the adapter's RTL, which may change while the version does not.
 const char* rtl_checksum();
 
-// An anynet file may change under its name.
+// A checksum of a network's links, since an anynet file may change while its name does not.
 std::string wiring_checksum(const Topology& topology);
 
 // Each leaves only the shard's own loads or trials. Throws InputError if there are too many.
@@ -34,7 +34,7 @@ void add_mark(Results& results, const ShardMark& mark);
 // Each point's figures at every length that it had, so that a merge can compare like with like.
 Table windows_table(const SweepRecord& sweep);
 
-// Gives a shard's notices again, but for those already given and those that its points will draw.
+// Repeats a shard's notices, except those already given and those that the merge will give itself.
 void repeat_notices(const StoredShard& shard);
 
 // What a merge needs to run a campaign's trial again, for the report's chart.

@@ -86,10 +86,11 @@ class SettingSources {
     const bool from_config = config_decides("--traffic");
     const std::string name =
         from_config ? booksim_->traffic() : arguments_.value("--traffic").value_or("uniform");
-    return blaming(from_config ? booksim_->config().get("traffic").origin : "--traffic", [&] {
+    return with_source(from_config ? booksim_->config().get("traffic").origin : "--traffic", [&] {
       const Traffic pattern = parse_traffic(name);
       for (const RoutedTopology& network : all) {
-        blaming(network.topology.name(), [&] { check_traffic(pattern, network.topology.nodes()); });
+        with_source(network.topology.name(),
+                    [&] { check_traffic(pattern, network.topology.nodes()); });
       }
       return pattern;
     });
@@ -178,7 +179,7 @@ void run_sweep(const Arguments& arguments) {
   measure(runs, options);
   for (std::size_t n = 0; n < runs.size(); ++n) {
     record.networks[n].points = runs[n].points;
-    notice_weak_points(record.networks[n].topology, runs[n].points);
+    notice_undecided(record.networks[n].topology, runs[n].points);
   }
   Results results = sweep_results(record);
   if (mark) {
@@ -206,9 +207,9 @@ std::vector<SweepRun> planned_sweep(const Arguments& arguments) {
   return SettingSources{arguments}.runs();
 }
 
-void notice_weak_points(const std::string& topology, const std::vector<SweepPoint>& points) {
+void notice_undecided(const std::string& topology, const std::vector<SweepPoint>& points) {
   for (const SweepPoint& point : points) {
-    if (const auto doubt = doubt_about(topology, point)) notice(*doubt);
+    if (const auto doubt = undecided_notice(topology, point)) notice(*doubt);
   }
 }
 

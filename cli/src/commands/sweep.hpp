@@ -10,6 +10,6 @@ namespace weft::cli {
 
 std::vector<Flag> sweep_flags();                                  // for the traffic
 std::vector<SweepRun> planned_sweep(const Arguments& arguments);  // throws InputError
-void notice_weak_points(const std::string& topology, const std::vector<SweepPoint>& points);
+void notice_undecided(const std::string& topology, const std::vector<SweepPoint>& points);
 
 }  // namespace weft::cli

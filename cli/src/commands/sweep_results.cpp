@@ -93,7 +93,7 @@ SweepRecord sweep_record(const std::vector<SweepRun>& runs, const SimOptions& op
   return sweep;
 }
 
-std::optional<std::string> doubt_about(const std::string& topology, const SweepPoint& point) {
+std::optional<std::string> undecided_notice(const std::string& topology, const SweepPoint& point) {
   if (point.verdict != Stability::kUndecided) return std::nullopt;
   const std::string subject = fmt::format("load {} on {} is undecided", point.offered, topology);
   if (!point.link_load) return subject + ": it was measured by a release that gave no verdicts";

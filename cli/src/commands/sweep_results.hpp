@@ -20,7 +20,7 @@ struct SweepRun {
 SweepRecord sweep_record(const std::vector<SweepRun>& runs, const SimOptions& options);
 Results sweep_results(const SweepRecord& sweep);
 
-// The notice that an undecided point draws.
-std::optional<std::string> doubt_about(const std::string& topology, const SweepPoint& point);
+// The notice that explains why a point is undecided. Empty for any other point.
+std::optional<std::string> undecided_notice(const std::string& topology, const SweepPoint& point);
 
 }  // namespace weft::cli

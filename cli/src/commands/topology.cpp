@@ -159,14 +159,14 @@ void run_topology(const Arguments& arguments) {
   }
 
   if (const OutputFile* file = outputs.file("--picture")) {
-    const std::string picture = blaming("--picture", [&] {
+    const std::string picture = with_source("--picture", [&] {
       return draw(to_dot(topology, highlighted), picture_format(file->name()));
     });
     file->write_draft([&](std::ostream& out) { out << picture; });
   }
   if (arguments.has("--report")) {
     results.picture_svg =
-        blaming("--report", [&] { return draw(to_dot(topology, highlighted), "svg"); });
+        with_source("--report", [&] { return draw(to_dot(topology, highlighted), "svg"); });
   }
   outputs.publish(results);
 }

@@ -52,7 +52,7 @@ struct RoutingFunction {
   Routing routing;
 };
 
-// Those of BookSim's that Weft has.
+// The routing functions of BookSim that Weft also has.
 constexpr auto kRoutingFunctions = std::to_array<RoutingFunction>({
     {"dor", RoutingAlgorithm::kDimensionOrder, Routing::kFixed},
     {"dim_order", RoutingAlgorithm::kDimensionOrder, Routing::kFixed},

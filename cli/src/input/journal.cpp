@@ -149,7 +149,7 @@ StoredJournal parse_journal(std::string_view text, const std::string& path) {
 }  // namespace
 
 bool is_journal(const std::string& path) {
-  // Looking into a pipe would take away what was seen.
+  // Reading from a pipe would consume its bytes, so a pipe is never taken for a journal.
   if (std::error_code unreadable; !std::filesystem::is_regular_file(path, unreadable)) return false;
   std::string start(std::size_t{1} << 16U, '\0');
   std::ifstream{path, std::ios::binary}.read(start.data(), std::ssize(start));
@@ -185,7 +185,7 @@ Journal::Journal(std::string path, const JournalHeader& header, const std::vecto
 
   if (text.ends_with('\0')) {
     text.resize(text.find_last_not_of('\0') + 1);
-    std::filesystem::resize_file(path_, text.size(), error);  // if it fails, they do no harm
+    std::filesystem::resize_file(path_, text.size(), error);  // if this fails, the NULs do no harm
   }
   append(text.empty() || text.ends_with('\n') ? "" : "\n");
   if (stored.header) return;

@@ -40,7 +40,7 @@ class Journal {
   // the file alone, if it is anything but the journal of that campaign on that RTL.
   Journal(std::string path, const JournalHeader& header, const std::vector<int>& wanted);
 
-  const std::map<int, Trial>& trials() const { return trials_; }  // that it had at the start
+  const std::map<int, Trial>& trials() const { return trials_; }  // those stored before this run
   void add(const Trial& trial) const;
 
  private:

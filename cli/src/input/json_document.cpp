@@ -12,7 +12,7 @@
 namespace weft::cli {
 namespace {
 
-// A pass that builds nothing. The parser's own callback takes quadratic time on a list of objects.
+// Checks the limits in a pass of its own, since the parser's callback is quadratic on long lists.
 class JsonLimits : public nlohmann::json_sax<nlohmann::json> {
  public:
   JsonLimits(std::string path, std::size_t bytes) : path_{std::move(path)}, bytes_{bytes} {}

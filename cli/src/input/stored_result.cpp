@@ -22,7 +22,7 @@ std::uint64_t stored_seed(const JsonPlace& settings, const std::string& key = "s
   return settings[key].whole(0, std::numeric_limits<std::uint64_t>::max());
 }
 
-// People remove it to keep a stored result from changing with every run.
+// Optional, since people remove it to keep a stored result from changing with every run.
 double stored_cpu_seconds(const JsonPlace& place) {
   return place.has("cpu_seconds") ? place["cpu_seconds"].real() : 0;
 }
@@ -134,7 +134,7 @@ SweepRecord stored_sweep_shard(const JsonPlace& root) {
   }
   if (!root.has("shard_windows")) return sweep;
   for (const JsonPlace& row : root["shard_windows"].list(0, kMaxJsonValues)) {
-    // The merge names a shard that has lost a point.
+    // A bad index is skipped here, because the merge reports a shard that has lost a point.
     const auto index = static_cast<std::size_t>(row["point"].count());
     if (index >= points.size()) continue;
     points[index]->windows.push_back({phase_length(row["measured"], 1), row["accepted"].real(),
@@ -161,7 +161,7 @@ Verdict stored_verdict(const JsonPlace& place) {
   place.refuse("must be masked, detected or silent");
 }
 
-// Release 0.2.0 did not write these.
+// Reads a count that release 0.2.0 did not write, and so may be absent.
 std::optional<int> later_count(const JsonPlace& row, const std::string& key) {
   if (!row.has(key) || row[key].is_null()) return std::nullopt;
   return row[key].count();

@@ -62,15 +62,6 @@ Header likeliest_header(std::string_view text) {
   return best;
 }
 
-std::string listed_briefly(std::vector<std::string> items) {
-  constexpr std::size_t kMostListed = 20;
-  if (items.size() > kMostListed) {
-    items[kMostListed - 1] = fmt::format("and {} more", items.size() - kMostListed + 1);
-    items.resize(kMostListed);
-  }
-  return fmt::to_string(fmt::join(items, ", "));
-}
-
 std::string listed_in_quotes(std::vector<std::string> cells) {
   for (std::string& cell : cells) cell = in_quotes(cell);
   return listed_briefly(std::move(cells));
@@ -103,7 +94,7 @@ bool repeats_header(const std::vector<std::string>& cells, const Header& header)
                     [](const auto& cell, const auto& name) { return lower_case(cell) == name; });
 }
 
-// Its rows would be read by the first header's order.
+// A later header in another order is an error, since its rows would be read in the first's order.
 void check_not_reordered_header(const std::vector<std::string>& names, const Header& header) {
   if (names == header.names || !std::ranges::is_permutation(names, header.names)) return;
   throw InputError{
@@ -171,8 +162,8 @@ class Omissions {
  public:
   explicit Omissions(const Header& header) : header_{header} {}
 
-  // Prose is no loss. A line with numbers for all of a packet's cells but one, which a comment's
-  // mark may have spoiled, could have been meant as a row.
+  // A skipped line of prose needs no notice. One with enough numbers could have been meant as a
+  // row; it may have one too few, since the comment's mark can spoil the first.
   void skip_line(std::string_view text, int line) {
     const auto is_number = [](const std::string& cell) { return parse_real(cell).has_value(); };
     const auto numbers = std::ranges::count_if(column_names(text, header_.separator), is_number);

@@ -24,7 +24,7 @@ int usable_cores() {
 Routing chosen_routing(const Arguments& arguments, const Topology& topology) {
   const auto name = arguments.value("--routing");
   if (!name) return best_routing(topology);
-  return blaming("--routing", [&] { return parse_routing(lower_case(*name)); });
+  return with_source("--routing", [&] { return parse_routing(lower_case(*name)); });
 }
 
 void notice_long_links(const Topology& topology) {
@@ -122,10 +122,10 @@ RoutedTopology chosen_topology(const Arguments& arguments) {
 
 RoutedTopology chosen_topology(const Arguments& arguments, const std::string& spec,
                                const std::string& source) {
-  const Topology topology = blaming(source, [&] { return Topology::parse(spec); });
+  const Topology topology = with_source(source, [&] { return Topology::parse(spec); });
   notice_long_links(topology);
   const Routing routing = chosen_routing(arguments, topology);
-  RoutedTopology network{topology, routing, blaming(source, [&] {
+  RoutedTopology network{topology, routing, with_source(source, [&] {
                            return Routes{topology, routing};
                          })};
   notice_routing(network);

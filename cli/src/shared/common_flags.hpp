@@ -19,12 +19,12 @@ std::vector<Flag> with_program_flags(std::vector<Flag> own);
 // Only these of the shared ones.
 std::vector<Flag> shared_flags(const std::vector<std::string>& names);
 
-// One that was given of the flags that need a single run.
+// --view or --wave, if either was given. They allow only a single run.
 std::optional<std::string> watching_flag(const Arguments& arguments);
 
-// Runs `action`, and says in any InputError where its input came from.
+// Runs `action`, and prefixes any InputError's message with where its input came from.
 template <typename Action>
-auto blaming(const std::string& source, Action action) {
+auto with_source(const std::string& source, Action action) {
   try {
     return action();
   } catch (const InputError& error) {
@@ -58,7 +58,7 @@ RoutedTopology chosen_network_in_order(Arguments arguments);
 
 std::uint64_t chosen_seed(const Arguments& arguments);
 
-// All but what Outputs::watch() adds.
+// Sets every option except the waveform and the recorder, which Outputs::watch() adds.
 SimOptions chosen_sim_options(const Arguments& arguments);
 // One thread by default: under a program few parts are busy, so more would wait for each other.
 SimOptions chosen_program_sim_options(const Arguments& arguments);

@@ -14,7 +14,7 @@ namespace weft::cli {
 
 Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& inputs)
     : print_{arguments.has("--json") ? write_json : write_text} {
-  // The next file to be opened would take its place, and get the results.
+  // If stdout is closed, the next file to be opened would take its descriptor and get the results.
   if (fcntl(STDOUT_FILENO, F_GETFD) < 0) throw InputError{"standard output is closed"};
   for (const std::string& input : inputs) {
     std::error_code unreadable;
@@ -37,10 +37,10 @@ Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& inp
       if (&other != &added) added.check_differs_from(other.name(), "given to " + other.flag());
     }
   }
-  for (const std::string& input : inputs) check_spares(input, "an input");
+  for (const std::string& input : inputs) refuse_overwrite(input, "an input");
 }
 
-void Outputs::check_spares(const std::filesystem::path& path, std::string_view what) const {
+void Outputs::refuse_overwrite(const std::filesystem::path& path, std::string_view what) const {
   for (const OutputFile& each : files_) each.check_differs_from(path, what);
 }
 
@@ -79,7 +79,7 @@ void Outputs::publish(Results results) {
   if (!std::cout.flush()) throw InputError{"cannot write to standard output"};
   for (const OutputFile& each : files_) announce("wrote " + each.name());
   if (watchers_) watchers_->save_wave_layout();
-  watchers_.reset();  // so that a verdict which is thrown now is not taken for a failed run
+  watchers_.reset();  // so that a regression thrown later is not taken for a failed run
 }
 
 }  // namespace weft::cli

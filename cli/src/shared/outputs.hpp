@@ -19,7 +19,7 @@ class Outputs {
   Outputs(const Arguments& arguments, const std::vector<std::string>& inputs);
 
   // Throws InputError if a file would overwrite `path`, which is described as `what`.
-  void check_spares(const std::filesystem::path& path, std::string_view what) const;
+  void refuse_overwrite(const std::filesystem::path& path, std::string_view what) const;
 
   OutputFile* file(std::string_view flag);  // null if it was not asked for
 

@@ -1,6 +1,6 @@
 #include "shared/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -148,6 +148,15 @@ std::string join(const std::vector<std::string_view>& words) {
   std::string text;
   for (const std::string_view word : words) text.append(text.empty() ? "" : ", ").append(word);
   return text;
+}
+
+std::string listed_briefly(std::vector<std::string> items) {
+  constexpr std::size_t kMostListed = 20;
+  if (items.size() > kMostListed) {
+    items[kMostListed - 1] = fmt::format("and {} more", items.size() - kMostListed + 1);
+    items.resize(kMostListed);
+  }
+  return fmt::to_string(fmt::join(items, ", "));
 }
 
 std::string_view trim(std::string_view text) {

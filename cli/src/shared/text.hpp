@@ -23,6 +23,7 @@ std::string_view take_line(std::string_view& text);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string_view>& words);  // with commas
+std::string listed_briefly(std::vector<std::string> items);    // likewise, but at most 20
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
@@ -37,7 +38,7 @@ std::int64_t parse_whole(std::string_view text, std::int64_t least, std::int64_t
                          std::string_view what);
 std::uint64_t parse_seed(std::string_view text, std::string_view what);
 
-// The choice that `word` is most likely a slip for, if any is close.
+// The choice of which `word` is most likely a misspelling, if any is close.
 std::optional<std::string_view> nearest(std::string_view word,
                                         const std::vector<std::string_view>& choices);
 

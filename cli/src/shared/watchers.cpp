@@ -29,7 +29,7 @@ std::filesystem::path layout_name(std::filesystem::path wave) {
   return wave.replace_extension(".gtkw");
 }
 
-bool is_foreign(const std::filesystem::path& layout) {
+bool is_users_own(const std::filesystem::path& layout) {
   return exists(layout) && !is_weft_wave_layout(layout);
 }
 
@@ -75,7 +75,7 @@ void Watchers::end_recording() {
                        (recording_->first - recording_->origin).value));
   }
   if (view_ != nullptr) notice_window(*recording_);
-  if (wave_ != nullptr && recording_->followed && is_foreign(layout_name(wave_->name()))) {
+  if (wave_ != nullptr && recording_->followed && is_users_own(layout_name(wave_->name()))) {
     notice(layout_name(wave_->name()).string() +
            " is not Weft's own save file, so it is left as it is");
   }
@@ -94,7 +94,7 @@ void Watchers::save_wave_layout() {
 void Watchers::save_wave_layout(const std::filesystem::path& wave) {
   if (!recording_ || !recording_->followed || !is_regular_file(wave)) return;
   const std::filesystem::path name = layout_name(wave);
-  if (is_foreign(name)) return;
+  if (is_users_own(name)) return;
   OutputFile layout{"--wave", name};
   layout.write_draft([&](std::ostream& out) { write_wave_layout(out, *recording_, wave); });
   layout.sync_draft();

@@ -25,11 +25,11 @@ class Watchers {
   Watchers(const Watchers&) = delete;
   Watchers& operator=(const Watchers&) = delete;
 
-  // Once the run has ended. Gives its notices now, so that the results can hold them.
+  // Call this once the run has ended. It gives its notices now, so the results can hold them.
   void end_recording();
   void write_view_draft(const Results& results);
 
-  // Last, so that it cannot take the name of a file that was asked for.
+  // Call this last, so that the layout cannot take the name of a file that was asked for.
   void save_wave_layout();
 
  private:

@@ -1,5 +1,5 @@
-// From surveys to the parts that explain them. Each part is judged by its own history, so that one
-// part's lasting fault says nothing about another's passing one.
+// Locates faults from surveys. Each part is judged by its own history, so that one part's permanent
+// fault says nothing about another's transient one.
 #pragma once
 
 #include <map>
@@ -13,7 +13,7 @@ namespace weft::faults {
 // while any part is in doubt.
 inline constexpr Cycles kLinkRecovery{100};
 
-// How long the link takes to come up after one error, and must be quiet to count as well again.
+// How long a link takes to come up after one error, and must be quiet to count as healthy again.
 Cycles settling_time(const Link& link);
 
 class Diagnosis {
@@ -24,19 +24,19 @@ class Diagnosis {
   // restart can tell.
   std::vector<Incident> add(const Survey& survey);
 
-  // Whatever this part's links show now has a known cause. They are blamed only if it goes on.
-  void excuse(const Component& part, Cycles now);
+  // Suppresses the errors that this part's links show now, whose cause is known, unless they go on.
+  void suppress(const Component& part, Cycles now);
 
-  // Nobody knows whether any trouble went on since the last survey, so that time does not count.
+  // Call this after a gap in surveying, so that the gap does not count towards a fault's duration.
   void resume(Cycles now);
 
-  bool undecided() const { return !troubled_links_.empty() || !silent_since_.empty(); }
+  bool undecided() const { return !suspects_.empty() || !silent_since_.empty(); }
 
  private:
-  struct Trouble {
-    Cycles since;   // it had begun by then, and has had no excuse since
+  struct Suspect {
+    Cycles since;   // when its errors were first seen, or last suppressed
     Cycles latest;  // the end of the last survey that showed it
-    bool excused = false;
+    bool suppressed = false;
     LinkEvidence shown{};
   };
 
@@ -44,14 +44,14 @@ class Diagnosis {
   void judge_nodes(const Survey& survey, std::vector<Incident>& verdicts);
   void judge_links(const Survey& survey, std::vector<Incident>& verdicts);
   void note_links(const Survey& survey);
-  void excuse_overlong_packets(const Survey& survey);
-  const char* passing_fault(LinkId link, const LinkEvidence& shown) const;
+  void suppress_overlong_packets(const Survey& survey);
+  const char* transient_fault(LinkId link, const LinkEvidence& shown) const;
   bool sender_was_starved(LinkId link) const;
 
   const Topology& topology_;
-  std::map<LinkId, Trouble> troubled_links_;
+  std::map<LinkId, Suspect> suspects_;
   std::map<NodeId, Cycles> silent_since_;
-  Cycles previous_start_;  // of a survey
+  Cycles previous_start_;  // of the previous survey
   Cycles previous_end_;
 };
 

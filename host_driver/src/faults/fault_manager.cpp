@@ -85,7 +85,7 @@ class FaultManager::State {
       }
     }
     configure_switches({.timeout = kind_.managed_timeout});
-    survey();  // of what happened before there was a manager
+    survey();  // clears the errors from before the manager started
     for (;;) {
       poll();
       processor.pause(diagnosis_.undecided() ? faults::kLinkRecovery : options_.poll_interval);
@@ -147,7 +147,7 @@ class FaultManager::State {
     if (taken.backpressure) congested_until_ = taken.ended + kCongestionMemory;
     for (int node = 0; node < topology.nodes(); ++node) {
       RouteTable& table = tables_[node];
-      // Words that were loaded after the reset may have outlived the node's own, or may not.
+      // Routes loaded since the reset may or may not have been overwritten by the node's own.
       if (taken.nodes[node].was_reset) {
         table = {table.written_since_survey ? std::nullopt : at_start_, rerouted_};
       }
@@ -175,7 +175,7 @@ class FaultManager::State {
       if (const auto* element = std::get_if<ElementId>(&component)) restart(*element);
       // The links that were out of use with it have old errors to show, too.
       for (const Component& part : unused_parts({component})) {
-        diagnosis_.excuse(part, processor_->now());
+        diagnosis_.suppress(part, processor_->now());
       }
     }
   }
@@ -223,7 +223,7 @@ class FaultManager::State {
     for (int attempt = 0; attempt < kRestartAttempts && !answers; ++attempt) {
       answers = restart_once(element);
     }
-    diagnosis_.excuse(element, processor_->now());
+    diagnosis_.suppress(element, processor_->now());
     return answers;
   }
 
@@ -246,7 +246,7 @@ class FaultManager::State {
     }
   }
 
-  // A node that has not yet started would overwrite them. Returns whether any node took some.
+  // Loads stale route tables, and returns whether there were any. Unstarted nodes would undo it.
   bool load_routes() {
     std::vector<ServiceScript> scripts;
     for (NodeId node; node.value < topology.nodes(); ++node.value) {
@@ -317,7 +317,7 @@ class FaultManager::State {
   ServiceProcessor* processor_ = nullptr;
   Cycles settling_;
   faults::Diagnosis diagnosis_{topology};
-  std::set<Component> avoided_;  // by the routes
+  std::set<Component> avoided_;  // the parts that the present routes avoid
   Cycles congested_until_;
   std::vector<RouteTable> tables_;
   std::vector<std::optional<std::uint16_t>> queue_limits_;

@@ -81,7 +81,7 @@ class Surveyor {
            switch_requests_.begin();
   }
 
-  // The registers show that a link is up, and the evidence that it is down.
+  // The registers say that a link is up but the evidence that it is down, so that bit is inverted.
   void note(std::optional<LinkId> link, bool LinkEvidence::*says, bool bit) {
     if (!link || ignored_.contains(*link)) return;
     survey_.links[link->value].*says |= bit != (says == &LinkEvidence::down);

@@ -16,8 +16,8 @@ struct LinkEvidence {
   bool down = false;        // at the moment of reading
   bool in_circuit = false;  // likewise, of a crossbar's output
 
-  bool erred() const { return crc_error || framing_error || lost; }
-  bool clean() const { return !erred() && !starved && !down; }
+  bool has_error() const { return crc_error || framing_error || lost; }
+  bool clean() const { return !has_error() && !starved && !down; }
 };
 
 struct ElementEvidence {

@@ -11,15 +11,15 @@ function hopSteps(crossing, next, isMatrix) {
   const nextByte = crossing.timeOfSymbol(consumed) + crossing.link.delay;
   const ready = clamp(nextByte, routeRead, next.first - SWITCH_CYCLES);
   const wait = next.first - SWITCH_CYCLES - ready;
-  const call = isMatrix ? Math.min(wait, CALL_CYCLES) : 0;
+  const setup = isMatrix ? Math.min(wait, SETUP_CYCLES) : 0;
   const where = crossing.has(FLAG.queued) ? 'in the central queue' : 'at its input';
   return [
     {text: `Link ${crossing.link.id}: its length`, cycles: crossing.link.delay},
     {text: `${at}: route byte, and crossing`, cycles: HOP_CYCLES},
     {text: `${at}: behind another packet`, cycles: routeRead - earliestRead, lost: true},
     {text: `${at}: waiting for its next byte`, cycles: ready - routeRead, lost: true},
-    {text: `${at}: making the circuit`, cycles: call},
-    {text: `${at}: waiting for ${output}, ${where}`, cycles: wait - call, lost: true},
+    {text: `${at}: making the circuit`, cycles: setup},
+    {text: `${at}: waiting for ${output}, ${where}`, cycles: wait - setup, lost: true},
   ];
 }
 
@@ -40,10 +40,10 @@ function journeyOf(packet, isMatrix) {
 }
 
 // What went wrong, if anything.
-function fateOf(packet) {
+function problemsOf(packet) {
   const final = packet.path.at(-1);
-  const struck = packet.path.find((crossing) => crossing.has(FLAG.damaged));
-  const notes = struck ? [`It met a fault on link ${struck.link.id}.`] : [];
+  const damaged = packet.path.find((crossing) => crossing.has(FLAG.damaged));
+  const notes = damaged ? [`It met a fault on link ${damaged.link.id}.`] : [];
   if (final.has(FLAG.cutShort)) notes.push('A link that was recovering cut it short.');
   if (final.has(FLAG.refused)) return [...notes, `It was refused at ${endName(final.link.to)}.`];
   if (final.has(FLAG.unfinished)) return [...notes, 'The run ended before it arrived.'];

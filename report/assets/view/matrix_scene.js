@@ -31,7 +31,7 @@ class MatrixScene {
         (place) => stage.toScreen(this.crosspoint(...place)));
   }
 
-  drawGround(stage, pen) {
+  drawBackground(stage, pen) {
     pen.box(stage.boxOf([[0, 0], [this.edge, this.edge]]), '#f3f7fd', '#616e7c');
     for (let port = 0; port < this.recording.nodes; ++port) {
       const at = (port + 0.5) * MatrixScene.PITCH;
@@ -62,7 +62,7 @@ class MatrixScene {
 
   drawWaiting(stage, crossing, rank, time) {
     stage.drawBlockedHead(crossing, rank(crossing.link));
-    if (time < (crossing.routeRead ?? Infinity)) return;  // it has not called yet
+    if (time < (crossing.routeRead ?? Infinity)) return;  // it has not yet asked for a circuit
     for (const output of crossing.packet.destinations) {
       const wanted = this.circuit(stage, crossing.link.to.port, output).slice(0, 2);
       stage.pen.line(wanted, INK, 1, [1, 3]);

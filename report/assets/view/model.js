@@ -20,9 +20,9 @@ const CONDITION = {
   diagnostic: 2
 };
 
-// On an idle network, from a head on one link to its being on the next.
+// The zero-load latency of a hop: from a head on one link to that head on the next.
 const HOP_CYCLES = 3;
-const CALL_CYCLES = 4;  // more, to make a circuit
+const SETUP_CYCLES = 4;  // the extra cycles that a crossbar takes to set up a circuit
 
 const $ = (selector) => document.querySelector(selector);
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
@@ -124,7 +124,7 @@ class Recording {
         this.activities.some((track) => track.length > 0);
     this.index();
     this.measureLinks();
-    this.events = [...this.events, ...this.breakages(), ...this.reroutes()];
+    this.events = [...this.events, ...this.faultEvents(), ...this.reroutes()];
     this.events.sort((a, b) => a.time - b.time);
   }
 
@@ -153,7 +153,7 @@ class Recording {
     this.busiest = [...this.links].sort((a, b) => b.load - a.load);
   }
 
-  breakages() {
+  faultEvents() {
     const events = [];
     const add = (kind, tracks, texts) => tracks.forEach((track, id) => {
       forEachStretch(track, this.last, (time, end, condition) => {
@@ -206,9 +206,9 @@ class Recording {
     return [...near, ...this.longLived].filter(({first, end}) => first <= time && time < end + 1);
   }
 
-  // Whether its head is in the switch at the link's end for longer than on an idle network.
+  // Whether a packet's head is blocked: it has been in the switch for longer than at zero load.
   isWaiting(crossing, time) {
-    const due = crossing.arrival + HOP_CYCLES + (this.isMatrix ? CALL_CYCLES : 0);
+    const due = crossing.arrival + HOP_CYCLES + (this.isMatrix ? SETUP_CYCLES : 0);
     return due <= time && time < crossing.leaves;
   }
 

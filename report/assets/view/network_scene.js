@@ -42,7 +42,7 @@ class NetworkScene {
     if (name[0] !== 'e') this.nodes.push({id, at: [x, y], radius: dx});
   }
 
-  drawGround(stage, pen) {
+  drawBackground(stage, pen) {
     for (const corners of this.boards) pen.box(stage.boxOf(corners), '#f3f5f7');
   }
 
@@ -68,7 +68,7 @@ class NetworkScene {
       const size = Math.min(13, width / 3.2, height / 2.4);
       const bytes = valueAt(this.recording.queues[id], time);
       const shift = bytes > 0 ? size / 2 : 0;
-      const write = (words, dy) => stage.pen.textOnPaper(words, [x + width / 2, y + dy], size);
+      const write = (words, dy) => stage.pen.textOnWhite(words, [x + width / 2, y + dy], size);
       write(`e${id}`, height / 2 - shift);
       if (bytes > 0) write(`${bytes} B`, height / 2 + shift);
     });

@@ -20,7 +20,7 @@ function describe(packet) {
     ...kind ? [`of kind "${kind}",`] : [],
     `route ${hex || 'none'}.`,
     ...packet.formerRoute ? ['The dotted line is the route that it had before.'] : [],
-    ...fateOf(packet),
+    ...problemsOf(packet),
   ].join(' ');
 }
 

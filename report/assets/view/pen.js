@@ -55,15 +55,15 @@ class Pen {
     this.line([[x - size, y + size], [x + size, y - size]], ALARM, 2);
   }
 
-  // Nothing, if it would be too small to read.
+  // Draws nothing if the text would be too small to read.
   text(words, [x, y], size, colour = INK) {
     if (size < SMALLEST_TEXT) return;
     Object.assign(this.context, {fillStyle: colour, font: `${Math.round(size)}px sans-serif`});
     this.context.fillText(words, x, y);
   }
 
-  // Legible over the worms.
-  textOnPaper(words, [x, y], size) {
+  // Draws text on a white box, so that it can be read over the packets.
+  textOnWhite(words, [x, y], size) {
     if (size < SMALLEST_TEXT) return;
     const width = words.length * size * 0.6;
     this.box([x - width / 2, y - size / 2, width, size], '#ffffffc0');

@@ -26,7 +26,7 @@ class Player {
     if (this.time >= this.recording.last) this.seek(this.recording.first);
     let before;
     const advance = (now) => {
-      // No leap after the page was hidden.
+      // The step is capped, so that time does not leap after the page was hidden.
       const seconds = Math.min(0.1, (now - (before ?? now)) / 1000);
       before = now;
       this.seek(this.time + seconds * $('#speed').value);

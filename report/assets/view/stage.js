@@ -8,7 +8,7 @@ class Stage {
     this.recording = recording;
     this.scene = recording.isMatrix ? new MatrixScene(recording) : new NetworkScene(recording);
     this.pen = new Pen(canvas);
-    this.ground = new Pen(document.createElement('canvas'));  // what time does not change
+    this.ground = new Pen(document.createElement('canvas'));  // the static background
     this.zoom = 1;
     this.shift = [0, 0];
     this.targets = [];
@@ -42,7 +42,7 @@ class Stage {
     this.pen.fit(...size);
     this.ground.fit(...size);
     this.ground.box([0, 0, ...size], '#fff');
-    this.scene.drawGround(this, this.ground);
+    this.scene.drawBackground(this, this.ground);
     for (const line of this.lines) this.ground.line(line.points, FAINT, 1);
   }
 
@@ -141,7 +141,7 @@ class Stage {
     this.targets.push({packet, points});
   }
 
-  // `rank` others wait in front of it.
+  // Draws a blocked packet's head, behind the `rank` others that wait on the same link.
   drawBlockedHead({link, packet}, rank) {
     const line = this.lines[link.id];
     const at = line.at(1 - rank * 2.6 * this.width / line.length);

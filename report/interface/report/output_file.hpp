@@ -29,7 +29,7 @@ class OutputFile {
 
   // These throw InputError, and leave the old file as it was.
   void write_draft(const std::function<void(std::ostream&)>& writer) const;
-  void sync_draft() const;  // a disk may report a failed write no sooner
+  void sync_draft() const;  // a disk may report a failed write only when it is synced
   void commit();
 
   // Leaves the draft on disk. False if there is none.

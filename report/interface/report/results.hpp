@@ -10,7 +10,7 @@
 
 namespace weft::report {
 
-// Of the JSON and CSV. Raise it when a field changes its meaning or goes; adding one is free.
+// The version of the JSON and CSV. Raise it when a field changes its meaning or is removed.
 inline constexpr int kOutputFormat = 1;
 
 // The first alternative stands for "not measured".
@@ -33,8 +33,8 @@ struct Field {
 
 // Rows are made on demand, since a replay has up to a million.
 struct Table {
-  std::string key;    // empty keeps it from programs
-  std::string title;  // empty keeps it from people
+  std::string key;    // empty leaves the table out of the JSON
+  std::string title;  // empty leaves it out of the text and the page
   std::vector<Column> columns;
   std::size_t rows = 0;
   std::function<std::vector<Value>(std::size_t)> row;

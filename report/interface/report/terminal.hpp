@@ -12,7 +12,7 @@ namespace weft::report {
 void notice(const std::string& message);
 std::vector<std::string> notices_so_far();
 
-// News that casts no doubt on a result, such as that a file was written. It is only printed.
+// A message that is not a warning, such as that a file was written. It is only printed.
 void announce(const std::string& message);
 
 // Redraws one line of a terminal, and clears it when done.

@@ -8,7 +8,7 @@
 
 namespace weft::report {
 
-// Of the recording's followed packet, which it must hold.
+// Writes the layout for the recording's followed packet. There must be one.
 void write_wave_layout(std::ostream& out, const Recording& recording,
                        const std::filesystem::path& wave);
 

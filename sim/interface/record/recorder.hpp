@@ -48,10 +48,10 @@ class Recorder {
   std::optional<Recording> take();
 
  private:
-  class Take;
+  class Session;
 
   RecorderOptions options_;
-  std::unique_ptr<Take> take_;
+  std::unique_ptr<Session> session_;
 };
 
 }  // namespace weft

@@ -50,8 +50,8 @@ class SocketPort final : public MemoryPort {
 };
 
 // Where callers leave a register access for the clock's thread, which alone touches the hardware.
-struct RegisterDesk {
-  sc_core::sc_mutex turn;
+struct RegisterSlot {
+  sc_core::sc_mutex mutex;
   std::optional<RegisterAccess> waiting;
   bool under_way = false;
   sc_core::sc_event answered;
@@ -72,7 +72,7 @@ tlm::tlm_response_status check_shape(const tlm::tlm_generic_payload& payload) {
 struct MachineModule::State {
   sc_time period;
   std::deque<SocketPort> ports;
-  std::deque<RegisterDesk> desks;
+  std::deque<RegisterSlot> slots;
   std::unique_ptr<AdapterNetwork> hardware;
   sc_core::sc_event asked;
 };
@@ -90,7 +90,7 @@ MachineModule::MachineModule(const sc_core::sc_module_name& name, const Topology
   for (int node = 0; node < topology.nodes(); ++node) {
     registers[node].register_b_transport(this, &MachineModule::access_register, node);
     state_->ports.emplace_back(memory[node], period);
-    state_->desks.emplace_back();
+    state_->slots.emplace_back();
   }
   options.threads = 1;
   state_->hardware = std::make_unique<AdapterNetwork>(
@@ -113,11 +113,11 @@ void MachineModule::access_register(int node, tlm::tlm_generic_payload& payload,
                         payload.get_extension<Privileged>() != nullptr};
   if (payload.is_write()) std::memcpy(&access.write.emplace(), payload.get_data_ptr(), kWordBytes);
 
-  RegisterDesk& desk = state_->desks[node];
-  const std::lock_guard turn{desk.turn};
-  desk.waiting = access;
+  RegisterSlot& slot = state_->slots[node];
+  const std::lock_guard lock{slot.mutex};
+  slot.waiting = access;
   state_->asked.notify();
-  sc_core::wait(desk.answered);
+  sc_core::wait(slot.answered);
 
   const RegisterReply reply = state_->hardware->bus({node}).reply();
   if (reply.kind != RegisterReply::Kind::kDone) {
@@ -135,10 +135,10 @@ void MachineModule::clock() {
     const auto late = (sc_core::sc_time_stamp().value() + period - phase) % period;
     wait(sc_time::from_value(period - late));
   };
-  const auto asks = [](const RegisterDesk& desk) { return desk.waiting.has_value(); };
+  const auto asks = [](const RegisterSlot& slot) { return slot.waiting.has_value(); };
   Network& network = state_->hardware->network();
   for (;;) {
-    while (network.still() && std::ranges::none_of(state_->desks, asks)) wait(state_->asked);
+    while (network.still() && std::ranges::none_of(state_->slots, asks)) wait(state_->asked);
     wait_for_phase(period / 2);
     if (network.idle()) {
       network.skip_to({static_cast<std::int64_t>(sc_core::sc_time_stamp().value() / period)});
@@ -151,23 +151,23 @@ void MachineModule::clock() {
 }
 
 void MachineModule::start_accesses() {
-  for (int node = 0; node < std::ssize(state_->desks); ++node) {
-    RegisterDesk& desk = state_->desks[node];
-    if (!desk.waiting) continue;
-    state_->hardware->bus({node}).start(*desk.waiting);
-    desk.waiting.reset();
-    desk.under_way = true;
+  for (int node = 0; node < std::ssize(state_->slots); ++node) {
+    RegisterSlot& slot = state_->slots[node];
+    if (!slot.waiting) continue;
+    state_->hardware->bus({node}).start(*slot.waiting);
+    slot.waiting.reset();
+    slot.under_way = true;
   }
 }
 
 void MachineModule::publish() {
-  for (int node = 0; node < std::ssize(state_->desks); ++node) {
+  for (int node = 0; node < std::ssize(state_->slots); ++node) {
     const NodeBus& bus = state_->hardware->bus({node});
     if (interrupt[node].size() > 0) interrupt[node]->write(bus.interrupt);
-    RegisterDesk& desk = state_->desks[node];
-    if (!desk.under_way || bus.busy()) continue;
-    desk.under_way = false;
-    desk.answered.notify(sc_core::SC_ZERO_TIME);  // by when the interrupt has its new value
+    RegisterSlot& slot = state_->slots[node];
+    if (!slot.under_way || bus.busy()) continue;
+    slot.under_way = false;
+    slot.answered.notify(sc_core::SC_ZERO_TIME);  // by when the interrupt has its new value
   }
 }
 

@@ -33,7 +33,7 @@ class Run {
  public:
   virtual std::int64_t option(const std::string& key) const = 0;
 
-  // Replaces the one before. The profile that is reported is of the last one's last run.
+  // Replaces any earlier machine. The profile that is reported is of the last machine's last run.
   virtual Machine& new_machine() = 0;
 
   virtual void report(const std::vector<Figure>& figures) = 0;

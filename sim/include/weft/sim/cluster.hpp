@@ -92,7 +92,7 @@ class Cluster {
   bool run_until(const std::function<bool()>& done, Cycles limit);
   bool settle(Cycles limit);
 
-  // The one that the node's programs are given. It lasts as long as the cluster, and only those
+  // The Device that the node's programs are given. It lasts as long as the cluster, and only those
   // programs may make the calls that take time.
   Device& device(NodeId node);
 
@@ -117,8 +117,8 @@ class Cluster {
   // Calls `action` just before cycle `time` is clocked, or as soon after as the cluster is running.
   void at(Cycles time, std::function<void()> action);
 
-  // Runs `program` whenever the cluster is clocked, for as long as the cluster lasts. It does not
-  // keep a run from ending. There is one service processor.
+  // Starts the service processor, of which there is one. It runs `program` whenever the cluster is
+  // clocked, for as long as the cluster lasts, and does not keep a run from ending.
   void attend(std::function<void(ServiceProcessor&)> program);
 
   Network& network();  // to break links or watch wires; not to clock it

@@ -13,17 +13,17 @@
 
 namespace weft {
 
-// The caller notes `entering` and `left` around a switch, and the fiber `entered` and `leaving`.
+// The caller calls `entering` and `left` around a switch, and the fiber `entered` and `leaving`.
 #if defined(__SANITIZE_ADDRESS__)
 
-class FiberNotes {
+class SanitizerHooks {
  public:
   static constexpr bool kNeeded = true;
 
-  explicit FiberNotes(const boost::context::stack_context& stack)
+  explicit SanitizerHooks(const boost::context::stack_context& stack)
       : own_{static_cast<const char*>(stack.sp) - stack.size, stack.size} {}
   // Frames that never returned would poison the next user of these addresses.
-  ~FiberNotes() { __asan_unpoison_memory_region(own_.bottom, own_.bytes); }
+  ~SanitizerHooks() { __asan_unpoison_memory_region(own_.bottom, own_.bytes); }
 
   void entering() { __sanitizer_start_switch_fiber(&caller_.frames, own_.bottom, own_.bytes); }
   void entered() { __sanitizer_finish_switch_fiber(own_.frames, &caller_.bottom, &caller_.bytes); }
@@ -42,12 +42,12 @@ class FiberNotes {
 
 #elif defined(__SANITIZE_THREAD__)
 
-class FiberNotes {
+class SanitizerHooks {
  public:
   static constexpr bool kNeeded = true;
 
-  explicit FiberNotes(const boost::context::stack_context& /*stack*/) {}
-  ~FiberNotes() { __tsan_destroy_fiber(own_); }
+  explicit SanitizerHooks(const boost::context::stack_context& /*stack*/) {}
+  ~SanitizerHooks() { __tsan_destroy_fiber(own_); }
 
   // Inlined, or the call would be recorded on one stack and its return on the other.
   [[gnu::always_inline]] void entering() {
@@ -65,10 +65,10 @@ class FiberNotes {
 
 #else
 
-struct FiberNotes {
+struct SanitizerHooks {
   static constexpr bool kNeeded = false;
 
-  explicit FiberNotes(const boost::context::stack_context& /*stack*/) {}
+  explicit SanitizerHooks(const boost::context::stack_context& /*stack*/) {}
 
   void entering() {}
   void entered() {}
