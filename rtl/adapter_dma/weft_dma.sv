@@ -5,8 +5,12 @@
 //   memory -> weft_dma_sender -> weft_dma_framer -> link
 //   link -> weft_dma_deframer -> weft_dma_receiver -> weft_dma_writer -> memory
 //
-// Two paths cross between those. The receiver hands responses and gets to the sender, and queues
-// its own replies, such as acknowledgments, for the framer.
+// Two paths cross between those. The receiver queues its replies, such as acknowledgments, for the
+// framer. And it hands the sender two kinds of packet: a peer's get, and a response to something
+// that this node sent, which is an ACK, OPENED or DATA.
+//
+// `.*` connects each port that is not listed to this module's port of the same name. So the
+// receiver drives channel_o, source_o, bytes_o and address_o, which other parts here also use.
 // No AXI or link output depends combinationally on an input.
 module weft_dma #(
     parameter integer PEER_BITS  = 6,
@@ -35,13 +39,14 @@ module weft_dma #(
     input wire entry_channel_i,
     input wire [31:0] entry_address_i,
     input wire entry_wraps_i,  // it lies past the last address
-    output wire taking_channel_o,
+    output wire taking_channel_o,       // of the entry that is being read
     output wire entry_taken_o,
     output wire translate_o,
-    output wire [8:0] named_o,
-    input wire known_i,
-    input wire [PEER_BITS-1:0] real_i,
+    output wire [8:0] named_o,          // the peer, as that entry names it
+    input wire known_i,                 // the channel has such a peer
+    input wire [PEER_BITS-1:0] real_i,  // its real number
 
+    // An entry is finished. If it has MORE, it is part of a chain and gives no completion.
     output wire        finished_o,
     output wire        finished_channel_o,
     output wire        finished_more_o,
@@ -67,13 +72,13 @@ module weft_dma #(
     input  wire               message_fits_i,
     input  wire               datagram_fits_i,
     input  wire [       31:0] queue_address_i,
-    input  wire               queue_wraps_i,    // its entry would run past the last address
-    output wire [        9:0] bytes_o,
-    output wire               publish_o,
+    input  wire               queue_wraps_i,  // its entry would run past the last address
+    output wire [        9:0] bytes_o,        // of payload
+    output wire               publish_o,      // its entry is in memory, so QUEUE_HEAD moves
     output wire               enlist_o,
     input  wire               enlist_ready_i,
     input  wire               invite_valid_i,
-    input  wire [PEER_BITS:0] invite_i,         // the channel, then the peer
+    input  wire [PEER_BITS:0] invite_i,       // the channel, then the peer
     output wire               invite_ready_o,
 
     // AXI4, always ready for responses.
@@ -265,6 +270,8 @@ module weft_dma #(
       .idle_o         (link_idle)
   );
 
+  // Every arriving word travels on key_o, payload included. The port is named for its one use
+  // outside this module: while check_o is high, that word is the packet's key.
   weft_dma_deframer deframer (
       .*,
       .receive_valid_i(receive_valid),

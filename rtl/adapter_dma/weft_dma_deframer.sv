@@ -53,6 +53,8 @@ module weft_dma_deframer (
   ) words (
       .clk_i  (clk_i),
       .rst_i  (rst_i),
+      // Only whole words are kept. The bytes left over are part of the CRC, and never payload. The
+      // receiver skips the rest of the CRC.
       .valid_i(ends || takes && length_q[1:0] == 3 && length_q < MOST_KEPT),
       .data_i ({receive_end_i, receive_data_i, earlier_q}),
       .ready_o(words_ready),

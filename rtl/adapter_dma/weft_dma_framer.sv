@@ -17,6 +17,7 @@ module weft_dma_framer #(
     input  wire [63:0] reply_i,        // a header
     output wire        reply_ready_o,
 
+    // The words of weft_dma_sender's packets. Of each, bytes first_lane_i to last_lane_i are sent.
     input  wire        valid_i,
     input  wire [31:0] word_i,
     input  wire [ 1:0] first_lane_i,
@@ -40,6 +41,8 @@ module weft_dma_framer #(
   reg [31:0] routes_q[0:2**(PEER_BITS+ROUTE_BITS-2)-1];
   reg [31:0] route_q;
   reg [ 2:0] state_q;
+  // index_q counts the bytes of what is being sent: the route, a reply, one word, or the CRC. In a
+  // route it starts at 1, after the entry's count, which count_q keeps.
   reg [ROUTE_BITS-1:0] index_q, count_q;
   reg replying_q, begun_q, discarding_q, bad_q;
 
@@ -53,6 +56,7 @@ module weft_dma_framer #(
   wire discards = discarding_q || state_q == ROUTE && !begun_q && (!link_up_i || count == 0);
   wire offers = state_q != IDLE && (state_q != BODY || valid_i);
   wire moves = offers && (send_ready_i || discards);
+  // The byte that steps the CRC. In CHECK it is the CRC's own low byte, which is sent inverted.
   wire [7:0] checked = state_q == REPLY ? reply_i[8*index_q[2:0]+:8] :
       state_q == BODY ? word_i[8*lane+:8] : crc[7:0];
 
@@ -78,6 +82,7 @@ module weft_dma_framer #(
 
     starts = state_q == IDLE && (reply_valid_i || valid_i);
     replies = state_q == IDLE ? reply_valid_i : replying_q;
+    // A header starts with its destination.
     peer = replies ? reply_i[PEER_BITS-1:0] : word_i[PEER_BITS-1:0];
 
     if (route_write_i) routes_q[route_index_i] <= route_word_i;

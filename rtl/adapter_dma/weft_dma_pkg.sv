@@ -1,6 +1,7 @@
 // The protocol between adapters. After its route, a packet is an 8-byte header; for an operation,
 // an address and a key; any payload; and the CRC-32 of all those. Numbers go low byte first.
-// A packet's kind is one of the operations or packet kinds that weft_adapter_pkg lists.
+// A message has its parameter and tag in place of the address and key. docs/registers.md explains
+// the header's fields, and the operations and packet kinds that weft_adapter_pkg numbers.
 //
 // Delivery is made reliable by go-back-N. A stream is one channel from one node to another, and its
 // packets have consecutive sequence numbers. The receiver accepts only the next one, and replies

@@ -77,6 +77,13 @@ module weft_dma_receiver #(
     output wire writing_o,
     output wire idle_o
 );
+  // Every packet starts with IDLE, HIGH and VERDICT, and ends with DRAIN. If all is well, it goes
+  // through these in between:
+  //
+  //   a message          DECIDE, WRITE, FINISH
+  //   a put              DECIDE, ADDRESS, CHECK, WRITE, FINISH
+  //   an acknowledgment  RESPONSE
+  //
   // From DECIDE up, a packet may be on its way to memory, which writing_o reports.
   localparam [3:0] IDLE = 0;  // takes the low word of a header, or an invitation to send
   localparam [3:0] HIGH = 1;  // takes the header's high word
@@ -131,6 +138,8 @@ module weft_dma_receiver #(
   wire queued = message || datagram || receipt;  // goes to the inbound ring
   wire beyond = weft_dma_pkg::beyond_a_packet(remaining_o);
 
+  // The length that the header implies: any payload, 12 bytes of header and CRC-32, and 8 more for
+  // an address and a key.
   wire [9:0] length = (operation && !get || data ? bytes_o : 10'd0) + (operation ? 10'd20 : 10'd12);
   wire good = intact_i && length_i == length && source >> PEER_BITS == 0 &&
       (broadcast || destination == node_i) &&
@@ -174,6 +183,8 @@ module weft_dma_receiver #(
   assign get_valid_o = state_q == FORWARD;
   assign write_entry_o = proceeds && queued && in_order;
   assign write_block_o = state_q == CHECK && checked_i && permission_i == OK && !get;
+  // An inbound entry starts with two words that are made here. The packet's own words follow as
+  // they came: the parameter, the tag and the payload.
   assign write_word_o = prefix_q[1] ? entry_head : prefix_q[0] ? 32'(remaining_o) : word_i;
   assign publish_o = state_q == WRITE && written_i && !write_failed_i && queued;
   assign enlist_o = refused_o && message && !enlisted;
@@ -208,6 +219,8 @@ module weft_dma_receiver #(
 
   always @(posedge clk_i) begin
     if (identify_o || state_q == INVITE) stream_q <= streams_q[{channel_o, source_o}];
+    // The record is {open, enlisted, epoch, expected}. An OPEN opens it and sets its epoch. A
+    // refused sender stays enlisted until it is invited, opens again, or has a message accepted.
     if (rst_i || finishes) begin
       streams_q[rst_i?sweep_i : {channel_o, source_o}] <= rst_i ?
           '0 : {open || restarts, enlist_o && enlist_ready_i ||
@@ -233,6 +246,8 @@ module weft_dma_receiver #(
       if (valid_i) begin
         state_q <= VERDICT;
         header_q[63:32] <= word_i;
+        // The payload is the lesser of 512 and `remaining`, which is bits 31:8. An ACK has its code
+        // in that field, so bytes_o carries the code to the sender.
         bytes_o <= word_i[31:17] != 0 ? weft_dma_pkg::MOST_BYTES : 10'(word_i[16:8]);
       end
       VERDICT:

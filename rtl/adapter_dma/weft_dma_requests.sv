@@ -56,6 +56,7 @@ module weft_dma_requests #(
 
   reg taking_q, appending_q;
   reg [2:0] which_q;
+  // Of the entry being taken. named_q says that its first word, with the peer, came without error.
   reg more_q, named_q, malformed_q, failed_q;
   reg [23:0] length_q;
   reg wraps_q;  // the local range runs past the last address
@@ -119,7 +120,10 @@ module weft_dma_requests #(
       word_o <= words_q[{head_i, which_i}];
       {more_o, verdict_o} <= notes_q[head_i];
     end
+    // While an entry is taken, next_o is the next free slot. Otherwise it is the head's next.
     if (read_i || taking_q) next_o <= links_q[taking_q?slot_o : head_i];
+    // A reset links all the slots into the free list. A release puts the stream's head at the front
+    // of that list. An append links the new slot behind the stream's tail, if it has one.
     if (rst_i || release_i || appending_q && busy_i) begin
       links_q[rst_i?sweep_i : release_i?head_i : tail_i] <= rst_i ? sweep_i + 1'b1 : slot_o;
     end

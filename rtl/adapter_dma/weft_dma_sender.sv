@@ -6,7 +6,10 @@
 //   3. Serve what weft_dma_arbiter grants: a stream, by weft_dma_visitor; or a get, by
 //      weft_dma_responder.
 //
-// It waits only for memory. weft_dma and weft_dma_receiver describe the ports.
+// A packet waits for weft_dma_framer in the queue `words`. The visitor or the responder pushes its
+// first words, and then starts weft_dma_reader, whose words go straight in as the payload.
+//
+// It waits only for memory. weft_dma, weft_dma_receiver and weft_dma_framer describe the ports.
 module weft_dma_sender #(
     parameter integer PEER_BITS = 6
 ) (
@@ -106,6 +109,7 @@ module weft_dma_sender #(
   wire [14:0] done;
   wire [31:0] entry_word;
 
+  // fsm_* come from weft_dma_visitor, the send state machine.
   wire fsm_push, fsm_end, fsm_load, responder_push, responder_end, responder_load;
   wire [9:0] fsm_bytes, responder_bytes;
   wire [31:0] fsm_word, responder_word, responder_address;
@@ -326,6 +330,7 @@ module weft_dma_sender #(
       .clk_i(clk_i),
       .rst_i(rst_i),
       .start_i(fetches || fsm_load || responder_load),
+      // place_address_o is the visitor's local address, for a payload as well as for a get's data.
       .address_i(fsm_load ? place_address_o :
                  responder_idle ? entry_address_i : responder_address),
       .bytes_i(fsm_load ? fsm_bytes : responder_idle ? ENTRY_BYTES : responder_bytes),
@@ -354,6 +359,7 @@ module weft_dma_sender #(
       .clk_i(clk_i),
       .rst_i(rst_i),
       .valid_i(pushes || read_valid && requests_idle),
+      // A pushed word has all its bytes, 0 to 3. The reader says which of its own are payload.
       .data_i(pushes ? {1'b0, fsm_end || responder_end, 2'd3, 2'd0,
                         responder_push ? responder_word : fsm_word} :
               {read_failed, read_last, read_last_lane, read_first_lane, read_word}),

@@ -8,6 +8,9 @@
 // For a response, it applies an acknowledgment to the record. If the response is a get's data, it
 // goes through the same states as to send that packet, but only to work out the local address.
 //
+// A response finishes no request, and a time-out starts nothing. The arbiter keeps polling every
+// stream that has requests, and a later grant finds that its request is complete or has timed out.
+//
 // It never waits for the link or for software, so the receiver can wait for it without deadlock.
 module weft_dma_visitor #(
     parameter integer PEER_BITS = 6
@@ -65,13 +68,13 @@ module weft_dma_visitor #(
     output wire               ack_o,
 
     // The packet's first words, and then a run of memory as its payload.
-    output wire        push_o,
+    output wire        push_o,    // word_o joins the packet
     output wire [31:0] word_o,
-    output wire        end_o,
-    output wire        load_o,
+    output wire        end_o,     // it is the last word: there is no payload
+    output wire        load_o,    // read bytes_o of payload from address_o
     output wire [31:0] address_o,
     output reg  [ 9:0] bytes_o,
-    input  wire        loaded_i,
+    input  wire        loaded_i,  // the payload's last word has been read
     input  wire        load_failed_i
 );
   // In each of COMMAND to LOCAL, word_i is the word of the entry that has that name.
@@ -79,8 +82,8 @@ module weft_dma_visitor #(
   localparam [3:0] FETCH = 1;  // asks for the entry's first word
   localparam [3:0] COMMAND = 2;  // decides what to do, and sends the header's low word
   localparam [3:0] LENGTH = 3;  // sends the header's high word
-  localparam [3:0] REMOTE = 4;  // sends the remote address
-  localparam [3:0] KEY = 5;  // sends the key
+  localparam [3:0] REMOTE = 4;  // sends the remote address, or a message's parameter
+  localparam [3:0] KEY = 5;  // sends the key, or a message's tag
   localparam [3:0] LOCAL = 6;  // starts to read the payload, or to write a get's data
   localparam [3:0] PAYLOAD = 7;  // waits for that read
   localparam [3:0] PROBE = 8;  // sends the high word of an OPEN or a probe

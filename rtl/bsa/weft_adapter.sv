@@ -2,13 +2,17 @@
 // (RDMA) over one link, for either fabric. docs/adapter.md is its contract. The weft_bsa_* modules
 // are what software sees, and weft_dma moves the bytes. A message passes through these parts:
 //
-//   Sending    weft_bsa_port       takes the write of the doorbell
-//              weft_bsa_mailbox    offers the address of the request's entry
-//              weft_dma            reads the entry, and sends until all is acknowledged
-//              weft_bsa_mailbox    queues the completion
-//   Receiving  weft_dma            checks the packet's CRC and sequence number
-//              weft_bsa_partition  admits its source (weft_bsa_keys also checks a put or a get)
-//              weft_bsa_inbound    gives it a place in the ring, and publishes it once written
+//   Sending     weft_bsa_port       takes the write of the doorbell
+//               weft_bsa_mailbox    offers the address of the request's entry
+//               weft_bsa_partition  translates the peer that the entry names
+//               weft_dma            reads the entry and its payload, and sends the packets
+//   Receiving   weft_dma            checks the packet's CRC and sequence number
+//               weft_bsa_partition  admits its source (weft_bsa_keys also checks a put or a get)
+//               weft_bsa_inbound    gives it a place in the ring, and publishes it once written
+//               weft_dma            sends the acknowledgment
+//   Completing  weft_dma            finishes the request once every packet is acknowledged
+//               weft_bsa_mailbox    queues the completion
+//               weft_bsa_registers  interrupts, and removes the completion when software reads it
 //
 // There are two channels: 0 is the user's, and 1 the system's. No output depends combinationally on
 // an input.
@@ -113,6 +117,8 @@ module weft_adapter #(
   wire [27:0] heads;
   wire [39:0] completions;
 
+  // `channel`, `source`, `bytes` and `key` are the arriving packet's. Each *_channel is the
+  // sender's: for the entry on offer, being taken or finished, or for its read of memory.
   wire [ 1:0] new_ring;
   wire entry_valid, entry_channel, entry_wraps, entry_taken, taking_channel, translate, known;
   wire finished, finished_channel, finished_more;

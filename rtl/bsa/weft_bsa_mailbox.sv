@@ -11,11 +11,11 @@ module weft_bsa_mailbox (
     input wire [31:0] data_i,
     /* verilator lint_on UNUSEDSIGNAL */
 
-    output wire [ 1:0] new_ring_o,
+    output wire [ 1:0] new_ring_o,     // MAILBOX is written
     output wire        entry_valid_o,
     output wire        entry_channel_o,
     output wire [31:0] entry_address_o,
-    output wire        entry_wraps_o,     // the ring has run past the last address
+    output wire        entry_wraps_o,  // the ring has run past the last address
     input  wire        entry_taken_i,
     input  wire        taking_channel_i,
 
@@ -25,11 +25,11 @@ module weft_bsa_mailbox (
     input wire [15:0] finished_id_i,
     input wire [ 3:0] finished_outcome_i,
 
-    output wire [ 1:0] occupied_o,
-    output wire [15:0] fetched_o,
-    output wire [ 1:0] completed_o,
-    output wire [39:0] completions_o,
-    input  wire [ 1:0] completion_taken_i
+    output wire [ 1:0] occupied_o,         // STATUS's busy bits
+    output wire [15:0] fetched_o,          // the FETCHED registers
+    output wire [ 1:0] completed_o,        // a completion waits
+    output wire [39:0] completions_o,      // the oldest: its outcome, then its ID
+    input  wire [ 1:0] completion_taken_i  // software has read it
 );
   wire [1:0] offers;
   wire [26:0] bases[0:1];
@@ -79,6 +79,8 @@ module weft_bsa_mailbox (
     /* verilator lint_on PINCONNECTEMPTY */
 
     always @(posedge clk_i) begin
+      // The braces are +1 for an entry that is taken, or -1 for one that finishes with no
+      // completion. The sender never does both in a cycle.
       if (takes || finishes || completion_taken_i[c]) begin
         held_q <= held_q + {{5{finishes && finished_more_i}},
                             takes || finished_more_i && finishes} - 6'(completion_taken_i[c]);

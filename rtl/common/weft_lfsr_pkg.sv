@@ -11,7 +11,8 @@ package weft_lfsr_pkg;
   localparam [9:0] FIRST = 10'd1;
   localparam [9:0] LAST = 10'd2;  // steps to FIRST
 
-  // Feedback masks of maximal-length Galois registers, from 10 bits down to 2.
+  // Feedback masks of maximal-length Galois registers, from 10 bits down to 2. The mask for n bits
+  // is TAPS[10*(n-2)+:10], so TAPS[89:80] is for 10.
   localparam [89:0] TAPS = {
     10'h240, 10'h110, 10'h0b8, 10'h060, 10'h030, 10'h014, 10'h00c, 10'h006, 10'h003
   };

@@ -57,7 +57,10 @@ module weft_link_rx #(
   wire [LANES-1:0] trailer = crc_high_q | crc_low_q;
   wire [LANES-1:0] is_end = link_control_i & equal(link_data_i, weft_link_pkg::END);
   wire [LANES-1:0] ends = running_q & is_end & ~trailer;
+  // The trailer's bytes step the CRC too. A right high byte shifts the low one into `crc` (see
+  // weft_crc16), so this one comparison checks both.
   wire [LANES-1:0] crc_matches = equal(crc ^ link_data_i, 8'h00);
+  // The end flit is pushed with the CRC's last byte, or to close a packet when the link goes down.
   wire [LANES-1:0] push_end = running_q & crc_low_q | ~running_q & open_q;
   wire [LANES-1:0] push_byte = running_q & is_byte & ~trailer;
   wire [LANES-1:0] pop = valid_o & ready_i;
@@ -98,7 +101,10 @@ module weft_link_rx #(
       .clk_i  (clk_i),
       .rst_i  (rst_i),
       .valid_i(push_byte | push_end),
+      // The flag is also high for END and the CRC's first byte, which are not pushed. An empty FIFO
+      // passes it on, as the early end.
       .flag_i (push_end | ends | running_q & crc_high_q),
+      // In an end flit, bit 0 is replaced by whether the packet is bad.
       .data_i (link_data_i & ~(end_mask & BIT_0) | bad_mask & BIT_0),
       .ready_o(room),
       .valid_o(valid_o),
@@ -122,6 +128,7 @@ module weft_link_rx #(
     resync_ack_q <= is_resync;
     draining_q <= is_idle & (resync_ack_q | draining_q & ~drained);
     running_q <= is_idle & drained | running_q & ~(is_resync | bad_crc | bad_frame | abort_i);
+    // One credit goes back in a cycle: for a flit that leaves, or else one of the first credits.
     link_credit_o <= running_q & (pop | granting_q) | resync_ack_q;
     link_credit_n_o <= running_q & ~(pop | granting_q) | resync_ack_q | draining_q;
 

@@ -48,6 +48,8 @@ module weft_link_tx #(
   // or if its end flit has not followed an early end in time.
   wire [LANES-1:0] cut = open_q & (~up_o | crc_low_q) | refused & (open_q | valid_i);
 
+  // A packet is still open in its trailer only after an early end. That has spent the end flit's
+  // credit, so the flit is taken without another.
   assign ready_o = drop | trailer & open_q | ~trailer & has_credit;
   assign idle_o  = &link_control_o;
 

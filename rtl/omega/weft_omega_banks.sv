@@ -13,6 +13,9 @@
 //
 // Bank k serves port slot_i + k, and slot_i counts down. So a rotator is all the switching that is
 // needed between ports and banks, and a chunk's address passes along the banks in a shift register.
+//
+// A write lasts eight cycles whether or not flits come, so a chunk can have gaps, and each place
+// has a valid bit. The places after an end flit are empty: no chunk holds two packets.
 module weft_omega_banks #(
     // Two banks share each memory, which halves the block RAMs where one can be 20 bits wide.
     // The timing is the same.

@@ -41,14 +41,14 @@ module weft_omega_crossbar #(
     input wire [ 7:0] join_output_i,  // one-hot
     input wire [ 2:0] join_source_i,  // the index of join_input_i
 
-    output wire [ 7:0] unrouted_o,
-    output reg  [ 7:0] waiting_o,
+    output wire [ 7:0] unrouted_o,      // inputs in that state
+    output reg  [ 7:0] waiting_o,       // likewise
     output reg  [23:0] target_o,        // each input's output
-    output reg  [ 7:0] output_joined_o
+    output reg  [ 7:0] output_joined_o  // outputs that are joined to an input
 );
   localparam [2:0] LAST = 3'(PORTS - 1);
 
-  reg [7:0] joined_q, refused_q;
+  reg [7:0] joined_q, refused_q;  // inputs in those states
   reg [23:0] source_q;  // each joined output's input
   wire [7:0] target_ready, source_valid, source_end;
   wire [63:0] source_data, joined_mask;

@@ -51,10 +51,14 @@ module weft_omega_element #(
       .address_o(clear_address)
   );
 
+  // in_* are the heads of the input FIFOs, and out_* go to the output links. queue_* are the flits
+  // that the central queue sends, with a lane for each output.
   wire [7:0] in_valid, in_end, in_ready, out_valid, out_end, out_ready, queue_valid, queue_end;
   wire [63:0] in_data, out_data, queue_data;
   wire [7:0] rx_up, starved, crc_error, framing_error, input_expired;
   wire [7:0] tx_up, has_16_credits, lost, dropped, output_expired;
+  // A bit for each input: routing, unrouted, waiting and spilling. A bit for each output: claimed,
+  // blocked, joined and contended. The modules that drive them say what they mean.
   wire [7:0] routing, claimed, blocked, unrouted, waiting, joined, contended, spilling;
   wire [7:0] join_input, join_output, disabled, forbid_outputs;
   wire [2:0] route_input, route_output, join_source, forbid_input;
@@ -80,8 +84,8 @@ module weft_omega_element #(
   assign idle_o = &(unrouted & ~routing) && rx_idle && tx_idle && queue_idle && timer_idle &&
       counters_idle && registers_idle && !rst;
 
-  // With four ports, the data of inputs 4 to 7 is never used. Making it a copy of the others lets
-  // synthesis halve each multiplexer.
+  // With four ports, the data of inputs 4 to 7 is never used. Making it a copy of the others
+  // lets synthesis halve each multiplexer.
   wire [8*PORTS-1:0] built_data;
   assign in_data = {8 / PORTS{built_data}};
 
@@ -220,6 +224,8 @@ module weft_omega_element #(
       .data_o         (queue_data),
       .blocked_i      (blocked),
       .joined_i       (joined),
+      // A chunk needs eight credits, and two flits of the one before may not yet have spent theirs
+      // when this is tested. The link's threshold is a power of two, so it is 16.
       .chunk_fits_i   (has_16_credits | discarding_q),
       .contended_o    (contended),
       .join_input_o   (join_input),

@@ -6,6 +6,18 @@
 // weft_omega_free_list, written into weft_omega_banks over eight cycles, and then appended to one
 // of weft_omega_lists. weft_omega_scheduler decides which list each output reads next.
 //
+// Slots count down: 7, 6, ... 0. If slot_q is port p in cycle t, then:
+//
+//   Cycle  Input p writes a chunk                    Output p reads a chunk
+//   t - 2                                            the scheduler finds its candidates
+//   t - 1                                            and grants one
+//   t      `starting`: it waits, and there is room   `read`: the list's head is removed
+//   t + 1  write_q: a flit goes to bank 0            the flit of bank 0 is at the output
+//   t + 6  at bank 5, its list is announced
+//   t + 8  at bank 7, it is appended to that list    the flit of bank 7 is at the output
+//
+// So the port at bank 0 is last_slot_q, and an append falls in its input's next slot.
+//
 // The slots stop while no output is contended, so no register of an idle queue changes.
 // Only idle_o depends combinationally on an input.
 module weft_omega_queue #(
@@ -64,6 +76,7 @@ module weft_omega_queue #(
   wire [7:0] spilled_end = spilled & end_i;
   wire [7:0] slot = run_q ? slot_mask_q : '0;
   // A waiting input starts a chunk in its slot, unless it is being joined to its output just then.
+  // A join comes in the output's slot, so that happens only if both are of the same port.
   wire [7:0] starting = room && !joins_own_port ? slot & waiting_i & valid_i & ~spilled_end : '0;
   wire [2:0] target = target_i[3*slot_q+:3];
 
@@ -82,6 +95,8 @@ module weft_omega_queue #(
     end
     spilling_o <= spilling_o & ~slot & ~spilled_end | starting;
     write_q <= |starting;
+    // A chunk is freed as its read begins. A write that reuses it goes through the banks behind
+    // that read, at the same pace, and so never catches it up.
     give_q <= read;
     for (integer p = 0; p < 8; p = p + 1) if (slot_mask_q[p] || rst_i) reading_q[p] <= read;
 
@@ -157,6 +172,7 @@ module weft_omega_queue #(
       .acting_i           (slot),
       .waiting_i          (waiting_i),
       .target_i           (target_i),
+      // Bank k writes for port slot_q + 1 + k, so a rotation by one puts them in order of offset.
       .writing_i          ({banks_writing[6:0], banks_writing[7]}),
       .wanted_i           (blocked_i | (write_q ? 8'd1 << write_lists_q[5:3] : '0)),
       .joined_i           (joined_i),

@@ -9,7 +9,7 @@ module weft_omega_router #(
 ) (
     input wire clk_i,
     input wire rst_i,
-    input wire pause_i,  // grant no input in this cycle
+    input wire pause_i,  // grant no input in this cycle, so that weft_port_counters can catch up
 
     input wire [ 7:0] unrouted_i,  // inputs between packets
     input wire [ 7:0] arriving_i,  // inputs with a byte on the link
@@ -28,8 +28,8 @@ module weft_omega_router #(
 
     // This cycle's decision. It takes the flit at the head of the input.
     output reg  [7:0] routing_o,  // the input, one-hot
-    output reg  [2:0] input_o,
-    output wire       decided_o,
+    output reg  [2:0] input_o,    // its index
+    output wire       decided_o,  // it has a flit, so its packet is routed or refused
     output wire       routed_o,   // otherwise the packet is refused
     output wire [2:0] output_o,
     output wire [7:0] claimed_o,  // that output, one-hot, if it is free
@@ -42,7 +42,7 @@ module weft_omega_router #(
   // No input is granted in a cycle that writes this, so what is read then is not used.
   (* ram_style = "block", no_rw_check *) reg [7:0] forbidden_q[0:7];
   reg [7:0] forbidden_now_q;
-  reg [9:0] random_q;  // an LFSR, for tie-breaks
+  reg [9:0] random_q;  // a 10-bit LFSR, for tie-breaks
   reg [2:0] fallback_q;
   reg waits_q;
 

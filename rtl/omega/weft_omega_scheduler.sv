@@ -41,7 +41,7 @@ module weft_omega_scheduler (
     output wire [7:0] join_input_o,
     output wire [7:0] join_output_o,
     output wire [2:0] join_source_o,
-    output wire       joins_own_port_o,
+    output wire       joins_own_port_o,  // the input and the output have the same number
     output wire [7:0] contended_o
 );
   // Lane r of these is for the output whose slot comes in r cycles.
@@ -67,10 +67,13 @@ module weft_omega_scheduler (
       .amount_i(survey_output_i),
       .lanes_o (waiting_offsets)
   );
+  // A waiter cannot be joined while its chunk is being written. The surveyed output is two below
+  // the acting one, so the offsets of writing_i are rotated by two.
   wire [7:0] ready_waiters = waiting_offsets & ~{writing_i[5:0], writing_i[7:6]};
+  // One-hot: the highest offset that is outside the priority mask.
   wire [7:0] served_last = ~priority_masks_q[23:16] & {1'b1, priority_masks_q[23:17]};
   reg  [7:0] candidates_q;
-  reg  [1:0] needed_q;
+  reg  [1:0] needed_q;  // the survey found something left for the output; bit 1 is at Act
 
   // Choose.
   wire [7:0] grant, next_mask;
@@ -118,6 +121,7 @@ module weft_omega_scheduler (
       in_packet_q <= {read_o ? !chunk_ends_i : in_packet_q[0] && !joins, in_packet_q[7:1]};
       in_trailer_q <= {read_o && chunk_ends_late_i, in_trailer_q[7:2]};
     end
+    // acting_i, rotated by two, is the output that is being surveyed.
     wanted_q <= wanted_q & ~{acting_i[1:0], acting_i[7:2]} | wanted_i;
     held_q   <= held_q & ~(needed_q[1] ? '0 : acting_i) | wanted_q;
 
