@@ -132,6 +132,7 @@ def verilog(source: Source, maps: list[AddrmapNode], enums: Enums) -> Iterator[s
     yield f"// {source.notice}"
     yield f"package {Path(source.package).stem};"
     for enum in enums:
+        yield f"  // The values of {enum.type_name}."
         bits = 4 if max(member.value for member in enum) < 16 else 8
         for member in enum:
             yield f"  localparam [{bits - 1}:0] {member.name} = {bits}'d{member.value};"

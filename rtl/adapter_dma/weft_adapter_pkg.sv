@@ -1,5 +1,6 @@
 // Generated from registers/adapter.rdl by the target `registers`. Do not edit.
 package weft_adapter_pkg;
+  // The values of outcome.
   localparam [3:0] OK = 4'd0;
   localparam [3:0] BAD_REQUEST = 4'd1;
   localparam [3:0] BAD_NODE = 4'd2;
@@ -13,6 +14,7 @@ package weft_adapter_pkg;
   localparam [3:0] UNREACHABLE = 4'd10;
   localparam [3:0] CANCELLED = 4'd11;
 
+  // The values of operation.
   localparam [3:0] MESSAGE = 4'd1;
   localparam [3:0] PUT = 4'd2;
   localparam [3:0] GET = 4'd3;
@@ -20,6 +22,7 @@ package weft_adapter_pkg;
   localparam [3:0] BROADCAST = 4'd5;
   localparam [3:0] RECEIPT = 4'd6;
 
+  // The values of packet_kind.
   localparam [3:0] OPEN = 4'd8;
   localparam [3:0] PROBE = 4'd9;
   localparam [3:0] GET_PROBE = 4'd10;

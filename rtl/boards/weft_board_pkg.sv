@@ -1,14 +1,17 @@
 // Generated from registers/board.rdl by the target `registers`. Do not edit.
 package weft_board_pkg;
+  // The values of design.
   localparam [3:0] CROSSBAR = 4'd1;
   localparam [3:0] ELEMENT = 4'd2;
   localparam [3:0] OMEGA = 4'd3;
   localparam [3:0] CLUSTER = 4'd4;
 
+  // The values of pattern.
   localparam [3:0] UNIFORM = 4'd0;
   localparam [3:0] HOTSPOT = 4'd1;
   localparam [3:0] LISTED = 4'd2;
 
+  // The values of event.
   localparam [3:0] NONE = 4'd0;
   localparam [3:0] READY = 4'd1;
   localparam [3:0] BEGUN = 4'd2;

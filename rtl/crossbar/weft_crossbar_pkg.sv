@@ -1,5 +1,6 @@
 // Generated from fabric/crossbar/crossbar.rdl by the target `registers`. Do not edit.
 package weft_crossbar_pkg;
+  // The values of command.
   localparam [7:0] BROADCAST = 8'd64;
   localparam [7:0] RELEASE = 8'd65;
   localparam [7:0] HOLD = 8'd128;

@@ -52,7 +52,7 @@ class RegisterBits : public Receiver {
       for (const int peer : {0, 1, 2, 3, 4, 5, 8}) {
         EXPECT_EQ(host(channel).perform({kDatagram, peer}), kOk);
         EXPECT_EQ(listen().at(0).destination, peer);
-        exchange(from(peer, sound(Kind::kBroadcast), channel)).at(0);
+        EXPECT_FALSE(exchange(from(peer, sound(Kind::kBroadcast), channel)).empty());
         exchange(from(peer, sound(Kind::kDatagram), channel));
         EXPECT_EQ(host(channel).take().value().source, peer);
         EXPECT_FALSE(host(channel).take());

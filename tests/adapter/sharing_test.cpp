@@ -32,7 +32,7 @@ class Sharing : public Sender {
     for (const Frame& frame : listen()) {
       const int letter = frame.kind == Kind::kGetData ? 6 : frame.destination;
       if (frame.payload.size() == kPacketBytes)
-        letters += (frame.channel == 1 ? 'A' : 'a') + letter;
+        letters += static_cast<char>((frame.channel == 1 ? 'A' : 'a') + letter);
     }
     return letters.substr(3);
   }

@@ -40,7 +40,7 @@ class ForgedWires : public Clocked<ShallowLinkModel> {
       story += '.';
     }
     rest(3);
-    const std::string heard = story;
+    std::string heard = story;
     for (int cycle = 0; cycle < 1000 && !(dut.rx_up_o && dut.send_ready_o); ++cycle) rest(1);
     story.clear();
     return heard;

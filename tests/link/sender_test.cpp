@@ -1,5 +1,6 @@
-// What only a switch asks of a link's sender: early ends, drops, and items that cannot wait.
+// What only a switch asks of a link's sender: early ends, drops, and flits that cannot wait.
 #include <LinkSenderModel.h>
+#include <fmt/core.h>
 
 #include <boost/crc.hpp>
 #include <string>
@@ -86,7 +87,7 @@ TEST_F(LinkSender, APromiseStartsTheTrailerAndTheEndItemDecidesTheMark) {
     std::string bad = end;
     bad[bad.find('e')] = 'x';
     start(20);
-    EXPECT_EQ(play("b.b" + end + "b" + bad + "b" + end + "."), "b.bEccbEcmbEcc.") << end;
+    EXPECT_EQ(play(fmt::format("b.b{0}b{1}b{0}.", end, bad)), "b.bEccbEcmbEcc.") << end;
   }
 }
 
