@@ -38,6 +38,16 @@ endforeach()
 weft_lint_top(adapter-32 weft_adapter PART adapter PARAMETERS PEERS=32 ROUTE_BYTES=32)
 weft_lint_top(adapter-64 weft_adapter PART adapter PARAMETERS PEERS=64)
 weft_lint_top(adapter-512 weft_adapter PART adapter PARAMETERS PEERS=512 ROUTE_BYTES=64)
+weft_lint_top(router weft_router PART router)
+weft_lint_top(router-least weft_router PART router
+              PARAMETERS PORTS=2 VCS=1 DEPTH=2 FLIT_BYTES=1 NODES=2 MULTIPATH=1'b0)
+weft_lint_top(router-constant weft_router PART router
+              PARAMETERS PORTS=3 VCS=3 DEPTH=3 NODES=5 DRAWS=3 TIME_BITS=2 CONSTANT_TABLES=1'b1)
+weft_lint_top(terminal-least weft_router_terminal PART router
+              PARAMETERS VCS=1 DEPTH=2 FLIT_BYTES=1 NODES=2)
+weft_lint_top(terminal-most weft_router_terminal PART router
+              PARAMETERS VCS=16 DEPTH=256 FLIT_BYTES=64 USER_BITS=52 NODES=1056 DRAWS=1056
+                         TIME_BITS=32)
 if(WEFT_RISCV)
   weft_lint_top(riscv-node weft_riscv_node PART node SOURCES ${WEFT_PICORV32}
                 VERILATOR ${WEFT_NODE_VERILATOR_ARGS})

@@ -150,3 +150,17 @@ set(WEFT_BOARD_CLUSTER_FILES
 weft_rtl_part(boards "The FPGA tops, with traffic nodes and the UART bridge" TOP weft_board_traffic
   USES ${WEFT_RTL_PARTS}
   FILES ${WEFT_BOARD_SHELL_FILES} ${WEFT_BOARD_TRAFFIC_FILES} ${WEFT_BOARD_CLUSTER_FILES})
+
+weft_rtl_part(router "The virtual-channel router and its terminal" TOP weft_router
+  USES common
+  FILES
+    router/weft_router.sv
+    router/weft_router_crossbar.sv
+    router/weft_router_input_unit.sv
+    router/weft_router_limits.sv
+    router/weft_router_output_unit.sv
+    router/weft_router_route_unit.sv
+    router/weft_router_selector.sv
+    router/weft_router_switch_allocator.sv
+    router/weft_router_terminal.sv
+    router/weft_router_vc_allocator.sv)
