@@ -8,6 +8,8 @@ const SwitchKind& switch_kind(const Topology& topology) {
       return element_kind();
     case Fabric::kCrossbar:
       return crossbar_kind();
+    case Fabric::kRouter:
+      break;
   }
   throw std::logic_error{"not a Fabric"};
 }

@@ -1,8 +1,11 @@
 weft_library(weft_topology
   src/anynet.cpp
   src/crossbar.cpp
+  src/dragonfly.cpp
   src/fattree.cpp
+  src/fly.cpp
   src/graph.cpp
+  src/grid.cpp
   src/layout.cpp
   src/link_loads.cpp
   src/mesh.cpp
@@ -12,8 +15,24 @@ weft_library(weft_topology
   src/planner.cpp
   src/route_check.cpp
   src/route_table.cpp
+  src/router/algorithm.cpp
+  src/router/channels.cpp
+  src/router/checked_tables.cpp
+  src/router/dependencies.cpp
+  src/router/dimension_order.cpp
+  src/router/dragonfly_routing.cpp
+  src/router/duato.cpp
+  src/router/flows.cpp
+  src/router/minimal_ports.cpp
+  src/router/random_ancestor.cpp
+  src/router/shortest_routes.cpp
+  src/router/turn_models.cpp
+  src/router/valiant.cpp
+  src/router/walk.cpp
   src/routes.cpp
   src/shortest_paths.cpp
   src/sp2.cpp
+  src/spec.cpp
+  src/text.cpp
   src/topology.cpp
   src/up_down.cpp)

@@ -3,12 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 #include <limits>
 #include <map>
 #include <set>
-#include <system_error>
 #include <utility>
 
 #include "families.hpp"
@@ -18,8 +15,8 @@
 namespace weft::topo {
 namespace {
 
-constexpr std::size_t kMaxFileBytes = 1 << 20;
-constexpr std::size_t kMaxRouters = 1024;
+constexpr std::size_t kMaxElements = 1024;
+constexpr std::size_t kMaxRouters = 2048;
 constexpr int kMaxDelay = 1000;
 
 enum class Kind { kNode, kRouter };
@@ -48,74 +45,13 @@ struct Mention {
   std::optional<int> delay;
 };
 
-std::string read_file(const std::string& path) {
-  std::ifstream file{path, std::ios::binary};
-  std::string text(kMaxFileBytes + 1, '\0');
-  file.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (!file.is_open() || file.bad()) {
-    throw InputError{
-        fmt::format("{}: cannot read it: {}", path, std::generic_category().message(errno))};
-  }
-  text.resize(file.gcount());
-  if (text.size() > kMaxFileBytes) {
-    throw InputError{fmt::format("{}: an anynet file may be at most 1 MiB", path)};
-  }
-  if (text.find('\0') != std::string::npos) {
-    throw InputError{fmt::format("{}: not plain text; save it as UTF-8 or ASCII", path)};
-  }
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  // Text pasted from a web page has no-break spaces.
-  for (std::size_t at = 0; (at = text.find("\xC2\xA0", at)) != std::string::npos;) {
-    text.replace(at, 2, "  ");
-  }
-  return text;
-}
-
-// Removes the first line from `text` and returns it without its ending or comment.
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(line.size());
-  if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
-  return line.substr(0, std::min(line.find('#'), line.find("//")));
-}
-
-class Words {
- public:
-  explicit Words(std::string_view line) : rest_{line} { take(); }
-
-  std::string_view peek() const { return next_; }  // empty at the end of the line
-
-  std::string_view take() {
-    constexpr std::string_view kBlanks = " \t\f\v";
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(kBlanks), rest_.size()));
-    const std::string_view word = rest_.substr(0, rest_.find_first_of(kBlanks));
-    rest_.remove_prefix(word.size());
-    return std::exchange(next_, word);
-  }
-
- private:
-  std::string_view rest_;
-  std::string_view next_;
-};
-
-// Bytes that do not print are spelled out: they are often the mistake.
-std::string describe(std::string_view word) {
-  constexpr std::size_t kMaxShown = 40;
-  if (word.empty()) return "the end of the line";
-  std::string shown;
-  for (const unsigned char c : word.substr(0, kMaxShown)) {
-    shown += c >= ' ' && c <= '~' ? std::string(1, c) : fmt::format("\\x{:02x}", c);
-  }
-  return fmt::format("'{}{}'", shown, word.size() > kMaxShown ? "..." : "");
-}
-
 class Reader {
  public:
-  explicit Reader(std::string path) : path_{std::move(path)} {}
+  Reader(std::string path, const std::optional<RouterOptions>& options)
+      : path_{std::move(path)}, options_{options} {}
 
   Graph read() {
-    const std::string text = read_file(path_);
+    const std::string text = read_text_file(path_, "an anynet file", 1);
     for (std::string_view rest = text; !rest.empty(); ++line_) read_line(Words{take_line(rest)});
     check_node_numbers();
     Graph graph = build();
@@ -144,7 +80,7 @@ class Reader {
       fail(line_, fmt::format("expected 'router' or 'node', found {}", describe(word)));
     }
     const bool is_node = keyword == "node";
-    const int most = is_node ? kMaxNodes - 1 : std::numeric_limits<int>::max();
+    const int most = is_node ? kMaxRouterNodes - 1 : std::numeric_limits<int>::max();
     const std::string_view digits = words.take();
     const auto number = number_between(digits, 0, most);
     if (!number) {
@@ -198,9 +134,9 @@ class Reader {
                               neighbours.begin()->text(), neighbour.text()));
     }
     neighbours.insert(neighbour);
-    if (neighbours.size() > kElementPorts) {
-      fail(line_, fmt::format("{} needs more than the {} ports of an element to reach {}",
-                              name.text(), kElementPorts, neighbour.text()));
+    if (neighbours.size() > kMaxRouterPorts) {
+      fail(line_, fmt::format("{} needs more than the {} ports of a router to reach {}",
+                              name.text(), kMaxRouterPorts, neighbour.text()));
     }
   }
 
@@ -263,10 +199,20 @@ class Reader {
         graph.add_link(link(name, neighbour));
       }
     }
+    if (options_ || !fits_elements()) graph.use_routers(options_.value_or(RouterOptions{}));
     return graph;
   }
 
+  bool fits_elements() const {
+    const auto fits = [](const auto& router) {
+      return router.second.neighbours.size() <= kElementPorts;
+    };
+    return nodes_.size() <= kMaxNodes && routers_.size() <= kMaxElements &&
+           std::ranges::all_of(routers_, fits);
+  }
+
   std::string path_;
+  std::optional<RouterOptions> options_;
   int line_ = 1;
   std::map<int, Part> nodes_;
   std::map<int, Part> routers_;
@@ -275,6 +221,8 @@ class Reader {
 
 }  // namespace
 
-Graph read_anynet(const std::string& path) { return Reader{path}.read(); }
+Graph read_anynet(const std::string& path, const std::optional<RouterOptions>& routers) {
+  return Reader{path, routers}.read();
+}
 
 }  // namespace weft::topo

@@ -1,4 +1,4 @@
-// The 4-ary n-tree, without the subtrees that would hold no node.
+// The k-ary n-tree, without the subtrees that would hold no node.
 
 #include <fmt/core.h>
 
@@ -25,18 +25,18 @@ Level add_level(Graph& graph, int stage, int subtrees, int width) {
   return level;
 }
 
-Level add_level_above(Graph& graph, const Level& below) {
-  // Roots over just two subtrees would be half empty: use half as many, with doubled cables.
-  const int cables_each = below.subtrees == 2 ? 2 : 1;
-  const Level above = add_level(graph, below.stage + 1, divide_rounding_up(below.subtrees, kArity),
-                                below.width * kArity / cables_each);
+Level add_level_above(Graph& graph, const Level& below, int arity) {
+  // Roots over too few subtrees would be half empty: use half as many, with doubled cables.
+  const int cables_each = 2 * below.subtrees == arity ? 2 : 1;
+  const Level above = add_level(graph, below.stage + 1, divide_rounding_up(below.subtrees, arity),
+                                below.width * arity / cables_each);
   for (int subtree = 0; subtree < below.subtrees; ++subtree) {
     for (int position = 0; position < below.width; ++position) {
-      for (int up = 0; up < kArity; ++up) {
+      for (int up = 0; up < arity; ++up) {
         const int parent =
-            above.element(subtree / kArity, position + up / cables_each * below.width);
-        const int down = subtree % kArity * cables_each + up % cables_each;
-        graph.add_cable(port_of(below.element(subtree, position), kArity + up),
+            above.element(subtree / arity, position + up / cables_each * below.width);
+        const int down = subtree % arity * cables_each + up % cables_each;
+        graph.add_cable(port_of(below.element(subtree, position), arity + up),
                         port_of(parent, down));
       }
     }
@@ -44,16 +44,22 @@ Level add_level_above(Graph& graph, const Level& below) {
   return above;
 }
 
+Graph make_tree(std::string name, int nodes, int arity) {
+  Graph graph{std::move(name), Shape::kFolded, nodes};
+  Level level = add_level(graph, 0, divide_rounding_up(nodes, arity), 1);
+  for (int node = 0; node < nodes; ++node) {
+    graph.add_cable(NodeId{node}, port_of(node / arity, node % arity));
+  }
+  while (level.subtrees > 1) level = add_level_above(graph, level, arity);
+  return graph;
+}
+
 }  // namespace
 
-Graph make_fattree(int nodes) {
-  Graph graph{fmt::format("fattree:{}", nodes), Shape::kFolded, nodes};
-  Level level = add_level(graph, 0, divide_rounding_up(nodes, kArity), 1);
-  for (int node = 0; node < nodes; ++node) {
-    graph.add_cable(NodeId{node}, port_of(node / kArity, node % kArity));
-  }
-  while (level.subtrees > 1) level = add_level_above(graph, level);
-  return graph;
+Graph make_fattree(int nodes) { return make_tree(fmt::format("fattree:{}", nodes), nodes, kArity); }
+
+Graph make_kary_tree(int arity, int stages) {
+  return make_tree(fmt::format("fattree:{}x{}", arity, stages), power(arity, stages), arity);
 }
 
 }  // namespace weft::topo

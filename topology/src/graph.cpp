@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -13,21 +14,27 @@ bool within(int value, int count) { return value >= 0 && value < count; }
 }  // namespace
 
 Graph::Graph(std::string name, Shape shape, int nodes)
-    : name_{std::move(name)}, shape_{shape}, node_sockets_(nodes) {}
+    : name_{std::move(name)},
+      shape_{shape},
+      ports_{shape == Shape::kMatrix ? nodes : kElementPorts},
+      node_sockets_(nodes) {}
 
-int Graph::ports() const {
-  switch (fabric()) {
-    case Fabric::kWormhole:
-      return kElementPorts;
-    case Fabric::kCrossbar:
-      return nodes();
+Fabric Graph::fabric() const {
+  if (routers_) return Fabric::kRouter;
+  return shape_ == Shape::kMatrix ? Fabric::kCrossbar : Fabric::kWormhole;
+}
+
+void Graph::use_routers(const RouterOptions& options) {
+  routers_ = options;
+  ports_ = 2;
+  for (const auto& sockets : element_sockets_) {
+    ports_ = std::max(ports_, static_cast<int>(sockets.size()));
   }
-  throw std::logic_error{"not a Fabric"};
 }
 
 int Graph::add_element(const Place& place) {
   places_.push_back(place);
-  element_sockets_.emplace_back(ports());
+  element_sockets_.emplace_back();
   return elements() - 1;
 }
 
@@ -61,23 +68,12 @@ ElementPort Graph::exit(NodeId node) const {
 }
 
 std::uint8_t Graph::route_byte(PortSet outputs) const {
-  switch (fabric()) {
-    case Fabric::kWormhole:
-      return outputs;
-    case Fabric::kCrossbar:
-      return std::countr_zero(outputs);
-  }
-  throw std::logic_error{"not a Fabric"};
+  return shape_ == Shape::kMatrix ? std::countr_zero(outputs) : outputs;
 }
 
 PortSet Graph::outputs_of(std::uint8_t byte) const {
-  switch (fabric()) {
-    case Fabric::kWormhole:
-      return byte;
-    case Fabric::kCrossbar:
-      return byte < ports() ? only_port(byte) : 0;
-  }
-  throw std::logic_error{"not a Fabric"};
+  if (shape_ != Shape::kMatrix) return byte;
+  return byte < ports() ? only_port(byte) : 0;
 }
 
 void Graph::require(NodeId node) const {
@@ -92,14 +88,17 @@ Graph::Socket Graph::socket(const LinkEnd& end) const {
     return within(node->value, nodes()) ? node_sockets_[node->value] : Socket{};
   }
   const auto [element, port] = std::get<ElementPort>(end);
-  if (!within(element.value, elements()) || !within(port.value, ports())) return {};
-  return element_sockets_[element.value][port.value];
+  if (!within(element.value, elements())) return {};
+  const auto& sockets = element_sockets_[element.value];
+  return within(port.value, static_cast<int>(sockets.size())) ? sockets[port.value] : Socket{};
 }
 
 Graph::Socket& Graph::socket_to_cable(const LinkEnd& end) {
   if (const auto* node = std::get_if<NodeId>(&end)) return node_sockets_.at(node->value);
   const auto [element, port] = std::get<ElementPort>(end);
-  return element_sockets_.at(element.value).at(port.value);
+  auto& sockets = element_sockets_.at(element.value);
+  if (port.value >= std::ssize(sockets)) sockets.resize(port.value + 1);
+  return sockets.at(port.value);
 }
 
 }  // namespace weft::topo

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "weft/topology/topology.hpp"
@@ -16,7 +17,10 @@ inline constexpr int kArity = kElementPorts / 2;
 enum class Shape {
   kFolded,     // stages, with the nodes on one side
   kOneWay,     // stages, entered on one side and left on the other
-  kGrid,       // rows and columns, a node to each element
+  kGrid,       // a mesh of any dimension
+  kTorus,      // a grid whose rows close into rings
+  kFlatfly,    // a grid whose rows are fully connected
+  kDragonfly,  // fully connected groups, each cabled to every other
   kMatrix,     // one element, with a port for each node
   kIrregular,  // from a file
 };
@@ -35,8 +39,8 @@ using Legs = std::vector<Leg>;  // indexed by LinkId
 
 // Where an element belongs in a picture.
 struct Place {
-  int row = 0;  // its stage, or its y in a grid
-  std::optional<int> board = std::nullopt;
+  int row = 0;                               // its stage, or its y in a grid
+  std::optional<int> board = std::nullopt;   // or its group in a dragonfly
   std::optional<int> router = std::nullopt;  // its number in an anynet file
 };
 
@@ -50,10 +54,16 @@ class Graph {
   void add_link(const Link& link, Leg leg = Leg::kEarly);
   void add_cable(const LinkEnd& a, const LinkEnd& b, Leg leg = Leg::kEarly);
 
+  // Makes the switches routers, with as many ports as the cables need. Call it last.
+  void use_routers(const RouterOptions& options);
+  void set_dimensions(std::vector<int> sizes) { dimensions_ = std::move(sizes); }
+
   const std::string& name() const { return name_; }
   Shape shape() const { return shape_; }
-  Fabric fabric() const { return shape_ == Shape::kMatrix ? Fabric::kCrossbar : Fabric::kWormhole; }
-  int ports() const;  // the radix of each switch
+  Fabric fabric() const;
+  const std::optional<RouterOptions>& routers() const { return routers_; }
+  const std::vector<int>& dimensions() const { return dimensions_; }
+  int ports() const { return ports_; }  // the radix of each switch
   int nodes() const { return static_cast<int>(node_sockets_.size()); }
   int elements() const { return static_cast<int>(places_.size()); }
   const std::vector<Link>& links() const { return links_; }
@@ -85,6 +95,9 @@ class Graph {
 
   std::string name_;
   Shape shape_;
+  int ports_;
+  std::optional<RouterOptions> routers_;
+  std::vector<int> dimensions_;
   std::vector<Place> places_;
   std::vector<Link> links_;
   Legs legs_;

@@ -17,6 +17,7 @@ constexpr int kMinusY = 7;
 
 Graph make_mesh(int columns, int rows) {
   Graph graph{fmt::format("mesh:{}x{}", columns, rows), Shape::kGrid, columns * rows};
+  graph.set_dimensions({columns, rows});
   for (int y = 0; y < rows; ++y) {
     for (int x = 0; x < columns; ++x) {
       const int here = graph.add_element({.row = y});

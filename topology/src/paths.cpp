@@ -56,6 +56,9 @@ class PathLister {
 }  // namespace
 
 std::vector<Path> paths(const Topology& topology, NodeId source, const Route& route) {
+  if (topology.routers()) {
+    throw InputError{"a route through routers names no path: ask RouteTables::paths"};
+  }
   return PathLister{graph_of(topology), route}.list(source);
 }
 

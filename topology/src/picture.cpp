@@ -41,7 +41,7 @@ class Picture {
  public:
   Picture(const topo::Graph& graph, const std::vector<LinkId>& highlighted)
       : graph_{graph}, highlighted_{highlighted.begin(), highlighted.end()} {
-    if (graph.shape() != Shape::kIrregular) layout_.emplace(graph);
+    if (graph.shape() != Shape::kIrregular && !graph.routers()) layout_.emplace(graph);
   }
 
   std::string draw() && {

@@ -8,11 +8,20 @@
 #include "link_loads.hpp"
 #include "planner.hpp"
 #include "route_check.hpp"
+#include "router/checked_tables.hpp"
 #include "text.hpp"
 #include "up_down.hpp"
 
 namespace weft {
 namespace {
+
+constexpr std::pair<Routing, std::string_view> kRoutingNames[] = {
+    {Routing::kFixed, "fixed"},          {Routing::kRandom, "random"},
+    {Routing::kAdaptive, "adaptive"},    {Routing::kDimensionOrder, "dor"},
+    {Routing::kO1Turn, "o1turn"},        {Routing::kValiant, "valiant"},
+    {Routing::kWestFirst, "west-first"}, {Routing::kOddEven, "odd-even"},
+    {Routing::kDuato, "duato"},
+};
 
 struct Plan {
   topo::RouteTable table;
@@ -93,22 +102,19 @@ Plan detour_plan(const topo::Graph& graph, Routing routing, const std::vector<Li
 }  // namespace
 
 Routing parse_routing(std::string_view name) {
-  for (const Routing routing : {Routing::kFixed, Routing::kRandom, Routing::kAdaptive}) {
-    if (topo::lower_case(name) == to_string(routing)) return routing;
+  std::string choices;
+  for (const auto& [routing, known] : kRoutingNames) {
+    if (topo::lower_case(name) == known) return routing;
+    choices += fmt::format("{}{}", choices.empty() ? "" : ", ", known);
   }
-  throw InputError{fmt::format("unknown routing '{}': choose fixed, random or adaptive", name)};
+  throw InputError{fmt::format("unknown routing '{}': choose one of {}", name, choices)};
 }
 
 std::string_view to_string(Routing routing) {
-  switch (routing) {
-    case Routing::kFixed:
-      return "fixed";
-    case Routing::kRandom:
-      return "random";
-    case Routing::kAdaptive:
-      return "adaptive";
+  for (const auto& [known, name] : kRoutingNames) {
+    if (routing == known) return name;
   }
-  throw std::logic_error{"not a Routing"};
+  return "custom";
 }
 
 std::string_view to_string(RoutingAlgorithm algorithm) {
@@ -123,26 +129,44 @@ std::string_view to_string(RoutingAlgorithm algorithm) {
       return "shortest-path";
     case RoutingAlgorithm::kUpDown:
       return "up-down";
+    case RoutingAlgorithm::kO1Turn:
+      return "o1turn";
+    case RoutingAlgorithm::kValiant:
+      return "valiant";
+    case RoutingAlgorithm::kWestFirst:
+      return "west-first";
+    case RoutingAlgorithm::kOddEven:
+      return "odd-even";
+    case RoutingAlgorithm::kDuato:
+      return "duato";
+    case RoutingAlgorithm::kCustom:
+      return "custom";
   }
   throw std::logic_error{"not a RoutingAlgorithm"};
 }
 
 Routing best_routing(const Topology& topology) {
+  if (topology.routers()) return Routing::kFixed;
   const Plan plan = safe_plan(graph_of(topology), Routing::kAdaptive);
   return plan.table.offers_a_choice() ? Routing::kAdaptive : Routing::kFixed;
 }
 
 struct Routes::Checked {
   Checked(Topology network, Routing routing, const std::vector<LinkId>& avoided)
-      : topology{std::move(network)},
-        plan{avoided.empty() ? safe_plan(graph(), routing)
-                             : detour_plan(graph(), routing, avoided)} {
+      : topology{std::move(network)} {
+    if (routing > Routing::kAdaptive) {
+      throw InputError{
+          fmt::format("{} routing needs routers, and {} is not built from them: "
+                      "choose fixed, random or adaptive, or add --switch router",
+                      to_string(routing), topology.name())};
+    }
+    plan = avoided.empty() ? safe_plan(graph(), routing) : detour_plan(graph(), routing, avoided);
     double total_hops = 0;
     int routed = 0;
     for (NodeId destination; destination.value < topology.nodes(); ++destination.value) {
       for (NodeId source; source.value < topology.nodes(); ++source.value) {
         // A pair's alternatives are all equally long.
-        const int hops = plan.table.length(plan.table.start(source, destination));
+        const int hops = plan->table.length(plan->table.start(source, destination));
         longest = std::max(longest, hops);
         total_hops += hops;
         routed += hops > 0 ? 1 : 0;
@@ -151,53 +175,82 @@ struct Routes::Checked {
     mean_hops = total_hops / std::max(routed, 1);
   }
 
+  Checked(Topology network, const RouterRouting& routing) : topology{std::move(network)} {
+    if (!topology.routers()) {
+      throw InputError{fmt::format("{} is not built from routers", topology.name())};
+    }
+    tables.emplace(topology, routing);
+    longest = tables->longest();
+    mean_hops = tables->mean_hops();
+  }
+
   const topo::Graph& graph() const { return graph_of(topology); }
 
-  topo::TailId start(NodeId source, NodeId destination) const {
+  void require(NodeId source, NodeId destination) const {
     graph().require(source);
     graph().require(destination);
-    return plan.table.start(source, destination);
+  }
+
+  topo::TailId start(NodeId source, NodeId destination) const {
+    require(source, destination);
+    return plan->table.start(source, destination);
   }
 
   Topology topology;
-  Plan plan;
+  std::optional<Plan> plan;                   // of source routes, for any fabric but routers
+  std::optional<topo::CheckedTables> tables;  // for routers
   int longest = 0;
   double mean_hops = 0;
 };
 
-Routes::Routes(const Topology& topology, Routing routing, const std::vector<LinkId>& avoided)
-    : checked_{std::make_shared<const Checked>(topology, routing, avoided)} {}
+Routes::Routes(const Topology& topology, Routing routing, const std::vector<LinkId>& avoided) {
+  if (!topology.routers()) {
+    checked_ = std::make_shared<const Checked>(topology, routing, avoided);
+  } else if (avoided.empty()) {
+    checked_ = std::make_shared<const Checked>(topology, RouterRouting{.routing = routing});
+  } else {
+    throw InputError{"routers cannot avoid links: they make a lossless network, with no faults"};
+  }
+}
+
+Routes::Routes(const Topology& topology, const RouterRouting& routing)
+    : checked_{std::make_shared<const Checked>(topology, routing)} {}
+
+const Topology& Routes::topology() const { return checked_->topology; }
+
+const RouteTables* Routes::tables() const {
+  return checked_->tables ? &*checked_->tables : nullptr;
+}
 
 bool Routes::connect(NodeId a, NodeId b) const {
+  checked_->require(a, b);
+  if (checked_->tables) return true;
   return checked_->start(a, b) != topo::kEmptyTail && checked_->start(b, a) != topo::kEmptyTail;
 }
 
 Route Routes::route(NodeId source, NodeId destination, std::uint64_t draw) const {
-  return checked_->plan.table.draw_route(checked_->start(source, destination), draw);
+  if (checked_->plan) {
+    return checked_->plan->table.draw_route(checked_->start(source, destination), draw);
+  }
+  checked_->require(source, destination);
+  return {static_cast<std::uint8_t>(destination.value),
+          static_cast<std::uint8_t>(destination.value >> 8)};
 }
 
 std::vector<Route> Routes::alternatives(NodeId source, NodeId destination) const {
-  return checked_->plan.table.list_routes(checked_->start(source, destination));
+  if (checked_->tables) return {route(source, destination)};
+  return checked_->plan->table.list_routes(checked_->start(source, destination));
 }
 
 RoutingAlgorithm Routes::algorithm() const {
-  if (checked_->plan.is_up_down) return RoutingAlgorithm::kUpDown;
-  switch (checked_->graph().shape()) {
-    case topo::Shape::kMatrix:
-      return RoutingAlgorithm::kDirect;
-    case topo::Shape::kOneWay:
-      return RoutingAlgorithm::kDestinationTag;
-    case topo::Shape::kGrid:
-      return RoutingAlgorithm::kDimensionOrder;
-    case topo::Shape::kFolded:
-    case topo::Shape::kIrregular:
-      return RoutingAlgorithm::kShortestPath;
-  }
-  throw std::logic_error{"not a Shape"};
+  if (checked_->tables) return checked_->tables->algorithm().name;
+  if (checked_->plan->is_up_down) return RoutingAlgorithm::kUpDown;
+  return topo::usual_algorithm(checked_->graph().shape());
 }
 
 Routing Routes::effective_routing() const {
-  const topo::RouteTable& table = checked_->plan.table;
+  if (checked_->tables) return checked_->tables->effective_routing();
+  const topo::RouteTable& table = checked_->plan->table;
   if (!table.offers_a_choice()) return Routing::kFixed;
   return table.joins_outputs() ? Routing::kAdaptive : Routing::kRandom;
 }
@@ -207,19 +260,21 @@ int Routes::longest() const { return checked_->longest; }
 double Routes::mean_hops() const { return checked_->mean_hops; }
 
 std::vector<double> Routes::uniform_link_loads() const {
-  return topo::uniform_link_loads(checked_->graph(), checked_->plan.table);
+  if (checked_->tables) return checked_->tables->uniform_link_loads();
+  return topo::uniform_link_loads(checked_->graph(), checked_->plan->table);
 }
 
 double Routes::busiest_link_load(const TrafficMatrix& traffic, int packet_bytes) const {
-  return topo::busiest_link_load(checked_->graph(), checked_->plan.table, traffic, packet_bytes);
+  if (checked_->tables) return checked_->tables->busiest_link_load(traffic);
+  return topo::busiest_link_load(checked_->graph(), checked_->plan->table, traffic, packet_bytes);
 }
 
 std::uint8_t Routes::permitted_turns(ElementPort input) const {
-  if (checked_->graph().fabric() == Fabric::kCrossbar) {
-    throw std::logic_error{"a crossbar has no mask of permitted turns"};
+  if (checked_->graph().fabric() != Fabric::kWormhole) {
+    throw std::logic_error{"only an element has a mask of permitted turns"};
   }
   const auto link = checked_->graph().link_to(input);
-  return link ? checked_->plan.turns[link->value] : 0;
+  return link ? checked_->plan->turns[link->value] : 0;
 }
 
 }  // namespace weft

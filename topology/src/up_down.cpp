@@ -14,7 +14,7 @@ void count_hops(const Graph& graph, const Legs& legs, int element, std::vector<i
   std::vector<int> queue{element};
   for (std::size_t head = 0; head < queue.size(); ++head) {
     const int here = queue[head];
-    for (int port = 0; port < kElementPorts; ++port) {
+    for (int port = 0; port < graph.ports(); ++port) {
       const auto link = graph.link_from(port_of(here, port));
       if (!link || legs[link->value] == Leg::kClosed) continue;
       const auto* next = std::get_if<ElementPort>(&graph.link(*link).to);

@@ -68,6 +68,8 @@ std::string_view describe(RoutingAlgorithm algorithm) {
       return "shortest-path routing";
     case RoutingAlgorithm::kUpDown:
       return "up*/down* routing";
+    default:
+      return to_string(algorithm);
   }
   throw std::logic_error{"not a RoutingAlgorithm"};
 }

@@ -1,4 +1,4 @@
-// Source routes for a topology, checked for reachability and deadlock.
+// The routes of a topology, checked for reachability and deadlock.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "weft/topology/route_tables.hpp"
 #include "weft/topology/topology.hpp"
 
 namespace weft {
@@ -15,6 +16,15 @@ enum class Routing {
   kFixed,     // one route a pair
   kRandom,    // oblivious: the source draws one of the pair's routes for each packet
   kAdaptive,  // elements choose among outputs that share the rest of the route
+
+  // These need routers. There, kFixed is the topology's usual deterministic routing.
+  kDimensionOrder,
+  kO1Turn,
+  kValiant,
+  kWestFirst,
+  kOddEven,
+  kDuato,   // minimal and adaptive, with escape channels
+  kCustom,  // RouterRouting::function
 };
 
 Routing parse_routing(std::string_view name);  // throws InputError
@@ -28,6 +38,14 @@ enum class RoutingAlgorithm {
   kDimensionOrder,  // along x, and then along y
   kShortestPath,
   kUpDown,  // up*/down*, for where the others could deadlock or do not connect
+
+  // These run only on routers.
+  kO1Turn,
+  kValiant,
+  kWestFirst,
+  kOddEven,
+  kDuato,
+  kCustom,
 };
 
 std::string_view to_string(RoutingAlgorithm algorithm);
@@ -45,15 +63,42 @@ inline constexpr int kMaxRouteElements = 512;
 // Where a list of routes or paths stops. Only an anynet file can have more.
 inline constexpr int kMaxListed = 1024;
 
+// How a network of routers is routed.
+struct RouterRouting {
+  Routing routing = Routing::kFixed;
+  RoutingFunction function{};   // for kCustom
+  bool ordered = false;         // each pair keeps one path and one sequence of virtual channels
+  bool allow_deadlock = false;  // accept a cycle of dependencies, so that a user can watch it
+};
+
+// The routes could deadlock: each of these channels can wait for the next, and the last for the
+// first.
+class DependencyCycleError : public InputError {
+ public:
+  DependencyCycleError(const std::string& what, std::vector<VirtualChannel> cycle)
+      : InputError{what}, cycle_{std::move(cycle)} {}
+
+  const std::vector<VirtualChannel>& cycle() const { return cycle_; }
+
+ private:
+  std::vector<VirtualChannel> cycle_;
+};
+
 // Immutable: copies share their data, and any thread may read it.
 class Routes {
  public:
   // Throws InputError if a pair of nodes has no route, or the routes could deadlock.
   // With links to be `avoided`, a pair that they part is no error: its route is empty.
   Routes(const Topology& topology, Routing routing, const std::vector<LinkId>& avoided = {});
+  // Only for routers. A cycle of dependencies throws DependencyCycleError.
+  Routes(const Topology& topology, const RouterRouting& routing);
+
+  const Topology& topology() const;
+  const RouteTables* tables() const;  // what routers are loaded with; null for any other fabric
 
   bool connect(NodeId a, NodeId b) const;  // whether each has a route to the other
 
+  // On routers this is the destination's number in two bytes, low first, which a gearbox reads.
   // `draw` is a uniform random number; it decides whatever the routing leaves to the source.
   Route route(NodeId source, NodeId destination, std::uint64_t draw = 0) const;
 

@@ -18,12 +18,37 @@ class Graph;
 
 inline constexpr int kElementPorts = 8;
 inline constexpr int kMaxCrossbarPorts = 62;
-inline constexpr int kMaxNodes = 512;
+inline constexpr int kMaxNodes = 512;  // on elements, and of adapters
+inline constexpr int kMaxRouterNodes = 1056;
+inline constexpr int kMaxRouterPorts = 16;
+inline constexpr int kMaxVcs = 16;
+inline constexpr int kMaxDepth = 256;
+inline constexpr int kMaxFlitBytes = 64;
 
 // The kind of switch that a network is built from.
 enum class Fabric {
   kWormhole,  // elements of kElementPorts ports
   kCrossbar,  // one matrix switch, element 0, with node n on port n
+  kRouter,    // virtual-channel routers; an ElementId then names a router
+};
+
+enum class Arbiter {
+  kRoundRobin,
+  kAge,               // the packet that was created first goes first
+  kAgeFromInjection,  // the packet that entered the network first goes first
+};
+
+Arbiter parse_arbiter(std::string_view name);  // throws InputError
+std::string_view to_string(Arbiter arbiter);
+
+// What a network of routers is built from. Its radix follows from the topology.
+struct RouterOptions {
+  int vcs = 4;    // virtual channels a port
+  int depth = 8;  // flits a virtual channel, at least 2
+  int flit_bytes = 4;
+  int concentration = 1;  // nodes a router, in a mesh, torus, ring, hypercube or flatfly
+  Arbiter arbiter = Arbiter::kRoundRobin;
+  friend bool operator==(const RouterOptions&, const RouterOptions&) = default;
 };
 
 struct ElementPort {
@@ -49,15 +74,22 @@ std::string to_string(const LinkEnd& end);
 class Topology {
  public:
   // Takes sp2:N, fattree:N, omega:N, crossbar:N, mesh:XxY or the path of an anynet file.
+  // Any other network of docs/topologies.md is built from routers, with the default options.
   // Throws InputError.
   static Topology parse(std::string_view spec);
+  static Topology parse(std::string_view spec, const RouterOptions& routers);  // always of routers
 
   const std::string& name() const;
   Fabric fabric() const;
+  const std::optional<RouterOptions>& routers() const;  // empty for any other fabric
   int nodes() const;
   int elements() const;
   int ports() const;                       // the radix of each element
   const std::vector<Link>& links() const;  // indexed by LinkId
+
+  // The routers along each dimension of a mesh, torus, ring, hypercube or flatfly, with the one
+  // that counts fastest first. Empty for other networks. Node n is on router n / concentration.
+  const std::vector<int>& dimensions() const;
 
   // Empty where a port is not cabled. A node always has both.
   std::optional<LinkId> link_from(const LinkEnd& end) const;
