@@ -25,6 +25,7 @@ weft_library(weft_topology
   src/router/flows.cpp
   src/router/minimal_ports.cpp
   src/router/random_ancestor.cpp
+  src/router/route_file.cpp
   src/router/shortest_routes.cpp
   src/router/turn_models.cpp
   src/router/valiant.cpp

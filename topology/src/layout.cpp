@@ -2,68 +2,134 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace weft::topo {
 namespace {
 
 constexpr double kNodePitch = 30;
 constexpr double kNodeGap = 64;  // between a node and its element
-constexpr double kStagePitch = (kArity + 0.5) * kNodePitch;
 constexpr double kMinStageGap = 100;
 constexpr double kGridPitch = 104;
 constexpr double kBoardMargin = 28;
+constexpr double kRouterWidth = 44;
+constexpr double kFanAngle = 1;  // in radians, over which a router's nodes are spread
+
+Point between(Point a, Point b, double part) {
+  return {std::lerp(a.x, b.x, part), std::lerp(a.y, b.y, part)};
+}
+
+Point towards(Point from, double angle, double distance) {
+  return {from.x + distance * std::cos(angle), from.y + distance * std::sin(angle)};
+}
 
 }  // namespace
 
+// De Casteljau's construction.
+Curve first_part(const Curve& curve, double part) {
+  Curve result = curve;
+  for (int round = 1; round < 4; ++round) {
+    for (int i = 3; i >= round; --i) result[i] = between(result[i - 1], result[i], part);
+  }
+  return result;
+}
+
 Layout::Layout(const Graph& graph) : graph_{graph}, elements_(graph.elements()) {
+  const auto& sizes = graph.dimensions();
+  const bool is_one_row = !sizes.empty() && std::ranges::max(sizes) == graph.elements();
+  const bool is_round = is_one_row && graph.shape() != Shape::kGrid && graph.elements() > 2;
+  if (is_round || graph.shape() == Shape::kDragonfly) {
+    place_circle();
+  } else if (!sizes.empty()) {
+    place_grid();
+  } else {
+    place_stages();
+  }
+}
+
+// The first two dimensions make a plane. Planes repeat to the right along the third dimension, and
+// upwards along the fourth, and so on.
+void Layout::place_grid() {
+  constexpr double kRoomForArcs = 72;
+  style_ = Style::kGrid;
+  pitch_ = graph_.routers() ? fan_radius() + kRoomForArcs : kGridPitch;
+  const auto& sizes = graph_.dimensions();
+  for (int element = 0; element < graph_.elements(); ++element) {
+    std::array position{0.0, 0.0};
+    std::array step{pitch_, pitch_};
+    for (int d = 0, rest = element; d < std::ssize(sizes); rest /= sizes[d++]) {
+      position[d % 2] += rest % sizes[d] * step[d % 2];
+      step[d % 2] = sizes[d] * step[d % 2] + pitch_ / 2;
+    }
+    elements_[element] = {position[0], position[1]};
+  }
+}
+
+// Routers go clockwise from the top, with an empty place after each group of a dragonfly.
+void Layout::place_circle() {
+  style_ = Style::kCircle;
+  const auto slot = [&](int router) { return router + graph_.place(router).board.value_or(0); };
+  const int slots = slot(graph_.elements() - 1) + (graph_.place(0).board ? 2 : 1);
+  const double spacing = std::max(2 * kRouterWidth, concentration() * kNodePitch);
+  const double radius = spacing / (2 * std::sin(std::numbers::pi / slots));
+  for (int router = 0; router < graph_.elements(); ++router) {
+    elements_[router] = towards({}, std::numbers::pi * (0.5 - 2.0 * slot(router) / slots), radius);
+  }
+}
+
+void Layout::place_stages() {
   std::vector<std::vector<int>> rows;
-  for (int element = 0; element < graph.elements(); ++element) {
-    const int row = graph.place(element).row;
+  for (int element = 0; element < graph_.elements(); ++element) {
+    const int row = graph_.place(element).row;
     if (row >= std::ssize(rows)) rows.resize(row + 1);
     rows[row].push_back(element);
   }
-  if (graph.shape() == Shape::kGrid) {
-    place_grid(rows);
-  } else {
-    place_stages(rows);
-  }
-}
-
-void Layout::place_grid(const std::vector<std::vector<int>>& rows) {
-  for (int y = 0; y < std::ssize(rows); ++y) {
-    for (int x = 0; x < std::ssize(rows[y]); ++x) {
-      elements_[rows[y][x]] = {x * kGridPitch, y * kGridPitch};
-    }
-  }
-}
-
-void Layout::place_stages(const std::vector<std::vector<int>>& rows) {
+  ports_on_a_side_ = graph_.shape() == Shape::kOneWay
+                         ? graph_.nodes() / static_cast<int>(rows[0].size())
+                         : (graph_.ports() + 1) / 2;
+  const double element_pitch = (ports_on_a_side_ + 0.5) * kNodePitch;
   double width = 0;
-  for (const auto& row : rows) width = std::max(width, row.size() * kStagePitch);
-  stage_gap_ = std::max(kMinStageGap, width / 12);  // keeps long cables from lying flat
+  for (const auto& row : rows) width = std::max(width, row.size() * element_pitch);
+  pitch_ = std::max(kMinStageGap, width / 12);  // keeps long cables from lying flat
   for (int y = 0; y < std::ssize(rows); ++y) {
     for (int x = 0; x < std::ssize(rows[y]); ++x) {
-      elements_[rows[y][x]] = {(x + 0.5) * width / rows[y].size(), y * stage_gap_};
+      elements_[rows[y][x]] = {(x + 0.5) * width / rows[y].size(), y * pitch_};
     }
   }
 }
 
 double Layout::element_width() const {
-  return graph_.shape() == Shape::kMatrix ? ports_on_a_side() * kNodePitch : kElementWidth;
+  if (graph_.shape() == Shape::kMatrix) return ports_on_a_side_ * kNodePitch;
+  if (!graph_.routers()) return kElementWidth;
+  return std::max(kRouterWidth, ports_on_a_side_ * kElementWidth / kArity);
+}
+
+double Layout::fan_radius() const {
+  return std::max(0.4 * std::numbers::sqrt2 * kGridPitch,
+                  (concentration() - 1) * kNodePitch / kFanAngle);
+}
+
+int Layout::side(PortId port, bool is_output) const {
+  const bool is_above =
+      graph_.shape() == Shape::kOneWay ? is_output : port.value >= ports_on_a_side_;
+  return is_above ? 1 : -1;
 }
 
 double Layout::offset(PortId port) const {
-  return port.value % ports_on_a_side() - (ports_on_a_side() - 1) / 2.0;
+  return port.value % ports_on_a_side_ - (ports_on_a_side_ - 1) / 2.0;
 }
 
 Point Layout::sender(NodeId node) const {
-  if (graph_.shape() == Shape::kOneWay) return {receiver(node).x, -stage_gap_};
+  if (graph_.shape() == Shape::kOneWay) return {receiver(node).x, -pitch_};
   const auto [element, port] = graph_.entry(node);
   const Point centre = elements_[element.value];
-  if (graph_.shape() == Shape::kGrid) {
-    return {centre.x + 0.4 * kGridPitch, centre.y - 0.4 * kGridPitch};
+  if (style_ == Style::kStages) {
+    return {centre.x + offset(port) * kNodePitch, centre.y + side(port, false) * kNodeGap};
   }
-  return {centre.x + offset(port) * kNodePitch, centre.y + side(port) * kNodeGap};
+  const double outwards =
+      style_ == Style::kCircle ? std::atan2(centre.y, centre.x) : -std::numbers::pi / 4;
+  const double from_middle = port.value - (concentration() - 1) / 2.0;
+  return towards(centre, outwards - from_middle * kNodePitch / fan_radius(), fan_radius());
 }
 
 Point Layout::receiver(NodeId node) const {
@@ -73,27 +139,52 @@ Point Layout::receiver(NodeId node) const {
   return {centre.x + offset(port) * kNodePitch, centre.y + kNodeGap};
 }
 
-Point Layout::socket(ElementPort port) const {
+Point Layout::socket(ElementPort port, bool is_output) const {
   const Point centre = elements_[port.element.value];
-  if (graph_.shape() == Shape::kGrid) return centre;
-  return {centre.x + offset(port.port) * element_width() / ports_on_a_side(),
-          centre.y + side(port.port) * kElementHeight / 2};
+  if (style_ != Style::kStages) return centre;
+  return {centre.x + offset(port.port) * element_width() / ports_on_a_side_,
+          centre.y + side(port.port, is_output) * kElementHeight / 2};
 }
 
 Curve Layout::curve(const Link& link) const {
   const auto* output = std::get_if<ElementPort>(&link.from);
   const auto* input = std::get_if<ElementPort>(&link.to);
-  Point from = output ? socket(*output) : sender(std::get<NodeId>(link.from));
+  Point from = output ? socket(*output, true) : sender(std::get<NodeId>(link.from));
   if (!output && graph_.shape() == Shape::kOneWay) from.y += kNodeDiameter / 2;
-  const Point to = input ? socket(*input) : receiver(std::get<NodeId>(link.to));
-  if (graph_.shape() == Shape::kGrid || from.y != to.y) return {from, from, to, to};
+  const Point to = input ? socket(*input, false) : receiver(std::get<NodeId>(link.to));
+  if (!output || !input) return {from, from, to, to};
+  if (style_ == Style::kGrid) return grid_curve(from, to);
+  if (style_ == Style::kCircle) return circle_curve(output->element.value, input->element.value);
+  if (from.y != to.y) return {from, from, to, to};
   // A cable within a stage arches over the elements between its ends.
   const double top = from.y + kBoardMargin + std::abs(to.x - from.x) / 5;
   return {from, {from.x, top}, {to.x, top}, to};
 }
 
+// A cable that passes other routers arches above its row, or to the left of its column.
+Curve Layout::grid_curve(Point from, Point to) const {
+  const double span = std::hypot(to.x - from.x, to.y - from.y) / pitch_;
+  if (span < 1.25) return {from, from, to, to};
+  const double height = 32 + 14 * std::log2(span);
+  const Point bend = from.y == to.y ? Point{0, height} : Point{-height, 0};
+  return {from, {from.x + bend.x, from.y + bend.y}, {to.x + bend.x, to.y + bend.y}, to};
+}
+
+// A dragonfly's cables bow inwards, the longer the further, to keep clear of the routers between.
+Curve Layout::circle_curve(int from, int to) const {
+  const Point a = elements_[from];
+  const Point b = elements_[to];
+  const auto group = graph_.place(from).board;
+  const bool is_local = group == graph_.place(to).board;
+  if (!group || (is_local && std::abs(from - to) == 1)) return {a, a, b, b};
+  const double chord = std::hypot(b.x - a.x, b.y - a.y) / std::hypot(a.x, a.y);
+  const double pull = is_local ? 0.4 * chord : 0.55;
+  return {a, between(a, {}, pull), between(b, {}, pull), b};
+}
+
 std::map<int, Box> Layout::boards() const {
   std::map<int, Box> boxes;
+  if (style_ != Style::kStages) return boxes;
   for (int element = 0; element < graph_.elements(); ++element) {
     const auto board = graph_.place(element).board;
     if (!board) continue;

@@ -27,6 +27,8 @@ struct Box {
 
 using Curve = std::array<Point, 4>;  // the control points of a cubic Bezier
 
+Curve first_part(const Curve& curve, double part);  // `part` is from 0 to 1
+
 class Layout {
  public:
   explicit Layout(const Graph& graph);  // of any shape but kIrregular
@@ -39,18 +41,27 @@ class Layout {
   std::map<int, Box> boards() const;
 
  private:
-  void place_grid(const std::vector<std::vector<int>>& rows);
-  void place_stages(const std::vector<std::vector<int>>& rows);
-  Point socket(ElementPort port) const;
+  enum class Style { kStages, kGrid, kCircle };
 
-  // An element has the first half of its ports below it, and the rest above.
-  int ports_on_a_side() const { return (graph_.ports() + 1) / 2; }
-  int side(PortId port) const { return port.value < ports_on_a_side() ? -1 : 1; }
+  void place_grid();
+  void place_circle();
+  void place_stages();
+  int concentration() const { return graph_.nodes() / graph_.elements(); }
+  double fan_radius() const;  // from a router to its nodes, in a grid or a circle
+  Point socket(ElementPort port, bool is_output) const;
+  Curve grid_curve(Point from, Point to) const;
+  Curve circle_curve(int from, int to) const;
+
+  // In stages, an element has the first half of its ports below it, and the rest above. In a
+  // one-way network it has its inputs below.
+  int side(PortId port, bool is_output) const;
   double offset(PortId port) const;  // from the middle of its side, in ports
 
   const Graph& graph_;
   std::vector<Point> elements_;
-  double stage_gap_ = 0;
+  Style style_ = Style::kStages;
+  int ports_on_a_side_ = 0;
+  double pitch_ = 0;  // between stages, or between neighbours in a grid
 };
 
 }  // namespace weft::topo

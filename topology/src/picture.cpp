@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -20,7 +22,11 @@ constexpr std::string_view kDefaults = R"(fontname=Helvetica; pad=0.2; outputord
   node [fontname=Helvetica, style=filled, color="#495057", fixedsize=true];
   edge [fontname=Helvetica, fontsize=10, color="#9aa3ad"];)";
 constexpr std::string_view kBoardStyle = R"(style=filled; color="#eef0f2"; fontsize=11;)";
-constexpr std::string_view kHighlightStyle = R"(, color="#d9480f", penwidth=2.5)";
+constexpr std::string_view kHighlightColour = "#d9480f";
+
+std::string highlight_style() {
+  return fmt::format(R"(, color="{}", penwidth=2.5)", kHighlightColour);
+}
 
 std::string escaped(std::string_view text) {
   std::string result;
@@ -37,11 +43,22 @@ std::string escaped(std::string_view text) {
 
 std::string text_of(Point point) { return fmt::format("{:.0f},{:.0f}", point.x, point.y); }
 
+std::string text_of(const topo::Curve& curve) {
+  return fmt::format("{} {} {} {}", text_of(curve[0]), text_of(curve[1]), text_of(curve[2]),
+                     text_of(curve[3]));
+}
+
 class Picture {
  public:
-  Picture(const topo::Graph& graph, const std::vector<LinkId>& highlighted)
+  Picture(const topo::Graph& graph, const std::vector<LinkId>& highlighted,
+          const std::vector<VirtualChannel>& cycle = {})
       : graph_{graph}, highlighted_{highlighted.begin(), highlighted.end()} {
-    if (graph.shape() != Shape::kIrregular && !graph.routers()) layout_.emplace(graph);
+    if (graph.shape() != Shape::kIrregular) layout_.emplace(graph);
+    for (const auto& [link, vc] : cycle) {
+      if (layout_) highlighted_.insert(link);
+      std::string& label = arrows_[link];
+      label += fmt::format("{}{}", label.empty() ? "vc " : ", ", vc);
+    }
   }
 
   std::string draw() && {
@@ -53,6 +70,7 @@ class Picture {
     draw_elements();
     if (layout_) draw_boards();
     for (LinkId id; id.value < std::ssize(graph_.links()); ++id.value) draw_cable(id);
+    for (const auto& [link, label] : arrows_) draw_arrow(graph_.links().at(link.value), label);
     line(fmt::format(R"(label="{}{}";)", escaped(graph_.name()),
                      is_one_way() ? " (packets travel upwards)" : ""));
     return "graph weft {\n" + text_ + "}\n";
@@ -81,11 +99,19 @@ class Picture {
         R"(node [shape=box, width={:.2f}, height={:.2f}, fontsize=10, fillcolor="#d0e2f7"];)",
         width / kPointsPerInch, topo::kElementHeight / kPointsPerInch));
     for (int element = 0; element < graph_.elements(); ++element) {
-      const int router = graph_.place(element).router.value_or(element);
-      const std::string alias = router == element ? "" : fmt::format("\\nrouter {}", router);
-      line(fmt::format(R"(e{0} [label="e{0}{1}"{2}];)", element, alias,
+      line(fmt::format(R"(e{} [label="{}"{}];)", element, label_of(element),
                        layout_ ? at(layout_->element(element)) : ", fixedsize=false"));
     }
+  }
+
+  std::string label_of(int element) const {
+    const topo::Place& place = graph_.place(element);
+    std::string label = fmt::format("{}{}", graph_.routers() ? 'r' : 'e', element);
+    if (place.router.value_or(element) != element) {
+      label += fmt::format("\\nrouter {}", *place.router);
+    }
+    if (graph_.shape() == Shape::kDragonfly) label += fmt::format("\\ngroup {}", *place.board);
+    return label;
   }
 
   void draw_boards() {
@@ -120,18 +146,32 @@ class Picture {
     if (back < id) return;
     std::string style =
         fmt::format(R"(tooltip="{} to {}")", to_string(link.from), to_string(link.to));
-    if (layout_) {
-      const topo::Curve curve = layout_->curve(link);
-      style += fmt::format(R"(, pos="{} {} {} {}")", text_of(curve[0]), text_of(curve[1]),
-                           text_of(curve[2]), text_of(curve[3]));
-    }
+    if (layout_) style += fmt::format(R"(, pos="{}")", text_of(layout_->curve(link)));
     style += delay_label("tail", link) + delay_label("head", graph_.link(back));
-    if (highlighted_.contains(id) || highlighted_.contains(back)) style += kHighlightStyle;
+    if (highlighted_.contains(id) || highlighted_.contains(back)) style += highlight_style();
     line(fmt::format("{} -- {} [{}];", vertex(link.from, 'n'),
                      vertex(link.to, is_one_way() ? 'r' : 'n'), style));
   }
 
+  // Over a laid-out cable, the arrow stops just past the middle, so that no router hides its head.
+  void draw_arrow(const Link& link, const std::string& label) {
+    std::string style = fmt::format(R"(dir=forward, label="{}", fontcolor="{}"{})", label,
+                                    kHighlightColour, highlight_style());
+    if (layout_) {
+      const topo::Curve shaft = topo::first_part(layout_->curve(link), 0.5);
+      const Point end = shaft[3];
+      const double length = std::hypot(end.x - shaft[2].x, end.y - shaft[2].y);
+      const Point ahead{(end.x - shaft[2].x) / length, (end.y - shaft[2].y) / length};
+      const Point tip{end.x + 12 * ahead.x, end.y + 12 * ahead.y};
+      const Point beside{end.x - 20 * ahead.y, end.y + 14 * ahead.x};
+      style +=
+          fmt::format(R"(, pos="e,{} {}", lp="{}")", text_of(tip), text_of(shaft), text_of(beside));
+    }
+    line(fmt::format("{} -- {} [{}];", vertex(link.from, 'n'), vertex(link.to, 'n'), style));
+  }
+
   const topo::Graph& graph_;
+  std::map<LinkId, std::string> arrows_;  // with their labels
   std::set<LinkId> highlighted_;
   std::optional<topo::Layout> layout_;
   std::string text_;
@@ -141,6 +181,10 @@ class Picture {
 
 std::string to_dot(const Topology& topology, const std::vector<LinkId>& highlighted) {
   return Picture{graph_of(topology), highlighted}.draw();
+}
+
+std::string cycle_to_dot(const Topology& topology, const std::vector<VirtualChannel>& cycle) {
+  return Picture{graph_of(topology), {}, cycle}.draw();
 }
 
 }  // namespace weft

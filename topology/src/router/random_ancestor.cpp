@@ -31,6 +31,9 @@ std::vector<PortSet> bundles_of(const Wiring& wiring, int router) {
 
 // Each stage has its own digit of the draw, so the choices along a route are independent.
 Algorithm random_ancestor(const Wiring& wiring) {
+  const auto minimal = std::make_shared<const MinimalPorts>(wiring);
+  if (!minimal->offers_a_choice()) return fixed(wiring);
+
   const Graph& graph = wiring.graph;
   std::vector<std::vector<PortSet>> bundles;  // by router
   std::vector<int> radices;                   // by stage
@@ -44,15 +47,13 @@ Algorithm random_ancestor(const Wiring& wiring) {
   std::vector<int> weights;  // of each stage's digit
   int draws = 1;
   for (const int radix : radices) weights.push_back(std::exchange(draws, draws * radix));
-  // Only an SP2 board with all its nodes on one router has more draws than nodes.
-  if (draws == 1 || draws > graph.nodes()) return fixed(wiring);
 
   const VcRange all = wiring.all_vcs();
-  const auto minimal = std::make_shared<const MinimalPorts>(wiring);
-  const auto outputs = [=, down = shortest_routes(wiring)](ElementPort input, int vc, NodeId to) {
+  const auto outputs = [=](ElementPort input, int, NodeId to) {
     const PortSet ports = minimal->ports(input.element.value, to);
     const bool is_drawn = std::ranges::count(bundles[input.element.value], ports) > 0;
-    return is_drawn ? on_ports(ports, all.mask()) : down.outputs(input, vc, to, all);
+    // Where cables are doubled, the destination chooses the way down.
+    return is_drawn ? on_ports(ports, all.mask()) : on_port(nth_bit(ports, to.value), all.mask());
   };
   const auto by_draw = [=, &wiring](ElementPort input, int, int draw) {
     const int router = input.element.value;
