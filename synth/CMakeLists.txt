@@ -3,19 +3,27 @@
 
 set(harnesses weft_timing_harness.sv weft_omega_element_timed.sv weft_crossbar_timed.sv)
 list(TRANSFORM harnesses PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(router_sources weft_timing_harness.sv weft_router_in_mesh.sv weft_router_timed.sv)
+list(TRANSFORM router_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(PREPEND router_sources ${WEFT_ROUTER_RTL})
 
 add_custom_target(synth-report
   COMMAND sh -c [[jq --slurp . ./*/row.json >report.json && cat report.json]]
   VERBATIM)
 
-# The arguments are those of ./measure.
+# The arguments are those of ./measure. The sources are WEFT_RTL and its harnesses, unless given.
 function(weft_synth_row design family top timed_top mhz seeds)
   set(row ${CMAKE_CURRENT_BINARY_DIR}/${design}/row.json)
+  set(sources ${ARGN})
+  if(NOT sources)
+    set(sources ${WEFT_RTL} ${harnesses})
+  endif()
   add_custom_command(
     OUTPUT ${row}
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/measure ${row} ${design} ${family} ${top} ${timed_top} ${mhz}
-            ${seeds} ${WEFT_RTL} ${harnesses}
-    DEPENDS measure ${WEFT_SYNTHESIS_FILES} ${WEFT_RTL} ${harnesses}
+    COMMAND sh -c [[PATH=$0:$PATH exec "$@"]] ${PROJECT_BINARY_DIR}/ecp5/bin
+            ${CMAKE_CURRENT_SOURCE_DIR}/measure ${row} ${design} ${family} ${top} ${timed_top} ${mhz}
+            ${seeds} ${sources}
+    DEPENDS measure ${WEFT_SYNTHESIS_FILES} ${sources}
     COMMENT "Synthesizing ${design} for ${family}"
     VERBATIM)
   add_custom_target(synth-${design} DEPENDS ${row})
@@ -29,9 +37,12 @@ weft_synth_row(crossbar_16 ice40 "weft_crossbar PORTS=16" weft_crossbar_timed 80
 weft_synth_row(crossbar_62 ecp5 weft_crossbar - - 0)
 weft_synth_row(omega_element ice40 weft_omega_element weft_omega_element_timed 60 3)
 weft_synth_row(omega_element_shadowed ice40 weft_omega_pair - - 0)
+weft_synth_row(router ecp5 weft_router_in_mesh weft_router_timed 72 3 ${router_sources})
+add_dependencies(synth-router ecp5-tools)
 
 add_custom_target(check-route COMMAND ${PROJECT_SOURCE_DIR}/tests/synth/check_route VERBATIM)
 
 foreach(top weft_omega_element_timed weft_crossbar_timed)
   weft_lint_top(${top} ${top} SOURCES ${WEFT_RTL} ${harnesses})
 endforeach()
+weft_lint_top(weft_router_timed weft_router_timed SOURCES ${router_sources})

@@ -1,9 +1,9 @@
 // An input-queued virtual-channel router with credit flow control, routed by tables. A flit that
 // is on an input link in cycle t can be on an output link in cycle t+2:
 //
-//   cycle t    The route unit looks up where it may go, and the input unit stores it.
-//   cycle t+1  The VC allocator names an output channel for it, the switch allocator grants that
-//              channel's port, and it passes through the crossbar into the output unit.
+//   cycle t    The input unit stores it.
+//   cycle t+1  The route unit looks up where it may go, the VC allocator chooses an output channel,
+//              the switch allocator grants that port, and the crossbar takes it to the output unit.
 //
 // No output depends combinationally on an input. Vectors are flat: port p has bit p or field p,
 // and virtual channel (VC) v of port p is channel p*VCS+v. See docs/router.md.
@@ -83,10 +83,10 @@ module weft_router #(
       .TIME_BITS(TIME_BITS)
   ) limits ();
 
-  // The payload is what the allocators and the crossbar carry without looking at it.
-  localparam integer PAYLOAD_WIDTH = NODE_WIDTH + DRAW_WIDTH + USER_WIDTH + DATA_WIDTH;
-  localparam integer BUFFERED_WIDTH = CHANNELS + 2 + TIME_WIDTH + PAYLOAD_WIDTH;
-  localparam integer SWITCHED_WIDTH = VC_WIDTH + 2 + TIME_WIDTH + PAYLOAD_WIDTH;
+  // A flit is stored as {created, draw, user, head, tail, destination, data}. The fields that may be
+  // left out are together at one end, where they cost no memory. It crosses the switch with its VC.
+  localparam integer FLIT_WIDTH = TIME_WIDTH + DRAW_WIDTH + USER_WIDTH + 2 + NODE_WIDTH + DATA_WIDTH;
+  localparam integer SWITCHED_WIDTH = VC_WIDTH + FLIT_WIDTH;
 
   // For each input channel, about the flit at the front of its buffer.
   wire [CHANNELS-1:0] front_valid;
@@ -104,67 +104,70 @@ module weft_router #(
   wire [PORTS*SWITCHED_WIDTH-1:0] switched_flit;
 
   for (genvar p = 0; p < PORTS; p = p + 1) begin : g_input
-    localparam integer DESTINATION_PART = CONSTANT_TABLES ? VCS * CHANNELS * NODES : 1;
-    localparam integer DRAW_PART = CONSTANT_TABLES ? VCS * CHANNELS * DRAWS : 1;
-    localparam integer PART = CONSTANT_TABLES ? p : 0;
-
-    wire [VC_WIDTH-1:0] vc = VCS > 1 ? rx_vc_i[p*VC_WIDTH+:VC_WIDTH] : '0;
-    wire [NODE_WIDTH-1:0] destination = rx_destination_i[p*NODE_WIDTH+:NODE_WIDTH];
-    wire [DRAW_WIDTH-1:0] draw = DRAWS > 1 ? rx_draw_i[p*DRAW_WIDTH+:DRAW_WIDTH] : '0;
-    wire [TIME_WIDTH-1:0] created = TIME_BITS > 0 ? rx_created_i[p*TIME_WIDTH+:TIME_WIDTH] : '0;
-    wire [USER_WIDTH-1:0] user = USER_BITS > 0 ? rx_user_i[p*USER_WIDTH+:USER_WIDTH] : '0;
-    wire [DATA_WIDTH-1:0] data = rx_data_i[p*DATA_WIDTH+:DATA_WIDTH];
-    wire [CHANNELS-1:0] route;
-    wire [VCS*BUFFERED_WIDTH-1:0] fronts;
-
-    weft_router_route_unit #(
-        .VCS(VCS),
-        .CHANNELS(CHANNELS),
-        .NODES(NODES),
-        .DRAWS(DRAWS),
-        .CONSTANT_TABLES(CONSTANT_TABLES),
-        .DESTINATION_TABLE(DESTINATION_TABLE[PART*DESTINATION_PART+:DESTINATION_PART]),
-        .DRAW_TABLE(DRAW_TABLE[PART*DRAW_PART+:DRAW_PART])
-    ) route_unit (
-        .clk_i,
-        .vc_i(vc),
-        .destination_i(destination),
-        .draw_i(draw),
-        .route_o(route),
-        .table_write_i,
-        .table_by_draw_i,
-        .table_address_i,
-        .table_entries_i(table_entries_i[p*VCS*CHANNELS+:VCS*CHANNELS])
-    );
+    wire [VCS*FLIT_WIDTH-1:0] flits;
 
     weft_router_input_unit #(
         .VCS  (VCS),
         .DEPTH(DEPTH),
-        .WIDTH(BUFFERED_WIDTH)
+        .WIDTH(FLIT_WIDTH)
     ) input_unit (
         .clk_i,
         .rst_i,
         .rx_valid_i(rx_valid_i[p]),
-        .rx_vc_i(vc),
-        .rx_flit_i({route, rx_head_i[p], rx_tail_i[p], created, destination, draw, user, data}),
+        .rx_vc_i(rx_vc_i[p*VC_WIDTH+:VC_WIDTH]),
+        .rx_flit_i({
+          rx_created_i[p*TIME_WIDTH+:TIME_WIDTH],
+          rx_draw_i[p*DRAW_WIDTH+:DRAW_WIDTH],
+          rx_user_i[p*USER_WIDTH+:USER_WIDTH],
+          rx_head_i[p],
+          rx_tail_i[p],
+          rx_destination_i[p*NODE_WIDTH+:NODE_WIDTH],
+          rx_data_i[p*DATA_WIDTH+:DATA_WIDTH]
+        }),
         .rx_credit_o(rx_credit_o[p*VCS+:VCS]),
         .front_valid_o(front_valid[p*VCS+:VCS]),
-        .front_flit_o(fronts),
+        .front_flit_o(flits),
         .pop_i(granted[p*VCS+:VCS])
     );
 
     for (genvar v = 0; v < VCS; v = v + 1) begin : g_vc
       localparam integer C = p * VCS + v;
+      localparam integer PART = CONSTANT_TABLES ? C : 0;
+      localparam integer DESTINATION_PART = CONSTANT_TABLES ? CHANNELS * NODES : 1;
+      localparam integer DRAW_PART = CONSTANT_TABLES ? CHANNELS * DRAWS : 1;
 
-      wire [CHANNELS-1:0] permitted;
+      wire [TIME_WIDTH-1:0] created;
+      wire [DRAW_WIDTH-1:0] draw;
+      wire [USER_WIDTH-1:0] user;
       wire head, tail;
-      wire [TIME_WIDTH-1:0] born;
-      wire [PAYLOAD_WIDTH-1:0] payload;
+      wire [NODE_WIDTH-1:0] destination;
+      wire [DATA_WIDTH-1:0] data;
+      wire [CHANNELS-1:0] route;
       wire [VC_WIDTH-1:0] output_vc;
 
-      assign {permitted, head, tail, born, payload} = fronts[v*BUFFERED_WIDTH+:BUFFERED_WIDTH];
-      assign front_flit[C*SWITCHED_WIDTH+:SWITCHED_WIDTH] = {output_vc, head, tail, born, payload};
-      assign front_created[C*TIME_WIDTH+:TIME_WIDTH] = born;
+      assign {created, draw, user, head, tail, destination, data} = flits[v*FLIT_WIDTH+:FLIT_WIDTH];
+      assign front_created[C*TIME_WIDTH+:TIME_WIDTH] = created;
+      assign front_flit[C*SWITCHED_WIDTH+:SWITCHED_WIDTH] = {
+        output_vc, head, tail, created, draw, user, destination, data
+      };
+
+      weft_router_route_unit #(
+          .CHANNELS(CHANNELS),
+          .NODES(NODES),
+          .DRAWS(DRAWS),
+          .CONSTANT_TABLES(CONSTANT_TABLES),
+          .DESTINATION_TABLE(DESTINATION_TABLE[PART*DESTINATION_PART+:DESTINATION_PART]),
+          .DRAW_TABLE(DRAW_TABLE[PART*DRAW_PART+:DRAW_PART])
+      ) route_unit (
+          .clk_i,
+          .destination_i(destination),
+          .draw_i(draw),
+          .route_o(route),
+          .table_write_i,
+          .table_by_draw_i,
+          .table_address_i,
+          .table_entry_i(table_entries_i[C*CHANNELS+:CHANNELS])
+      );
 
       weft_router_vc_allocator #(
           .PORTS(PORTS),
@@ -175,7 +178,7 @@ module weft_router #(
           .rst_i,
           .valid_i(front_valid[C]),
           .tail_i(tail),
-          .route_i(permitted),
+          .route_i(route),
           .has_credit_i(has_credit),
           .drained_i(drained),
           .held_i(held),
@@ -215,14 +218,17 @@ module weft_router #(
   for (genvar p = 0; p < PORTS; p = p + 1) begin : g_output
     wire [VC_WIDTH-1:0] vc;
     wire head, tail;
-    wire [TIME_WIDTH+PAYLOAD_WIDTH-1:0] fields;
+    wire [FLIT_WIDTH-3:0] fields;
+    wire [TIME_WIDTH-1:0] created;
+    wire [DRAW_WIDTH-1:0] draw;
+    wire [USER_WIDTH-1:0] user;
 
     assign {vc, head, tail, fields} = switched_flit[p*SWITCHED_WIDTH+:SWITCHED_WIDTH];
 
     weft_router_output_unit #(
         .VCS  (VCS),
         .DEPTH(DEPTH),
-        .WIDTH(TIME_WIDTH + PAYLOAD_WIDTH)
+        .WIDTH(FLIT_WIDTH - 2)
     ) output_unit (
         .clk_i,
         .rst_i,
@@ -239,14 +245,18 @@ module weft_router #(
         .tx_head_o(tx_head_o[p]),
         .tx_tail_o(tx_tail_o[p]),
         .tx_fields_o({
-          tx_created_o[p*TIME_WIDTH+:TIME_WIDTH],
+          created,
+          draw,
+          user,
           tx_destination_o[p*NODE_WIDTH+:NODE_WIDTH],
-          tx_draw_o[p*DRAW_WIDTH+:DRAW_WIDTH],
-          tx_user_o[p*USER_WIDTH+:USER_WIDTH],
           tx_data_o[p*DATA_WIDTH+:DATA_WIDTH]
         }),
         .tx_credit_i(tx_credit_i[p*VCS+:VCS])
     );
+
+    assign tx_created_o[p*TIME_WIDTH+:TIME_WIDTH] = TIME_BITS > 0 ? created : '0;
+    assign tx_draw_o[p*DRAW_WIDTH+:DRAW_WIDTH] = DRAWS > 1 ? draw : '0;
+    assign tx_user_o[p*USER_WIDTH+:USER_WIDTH] = USER_BITS > 0 ? user : '0;
   end
 
   assign idle_o = front_valid == '0 && tx_valid_o == '0 && rx_credit_o == '0;

@@ -31,7 +31,7 @@ module weft_router_input_unit #(
     reg [SLOT_WIDTH-1:0] write_q, read_q;
     reg occupied_q;  // tells a full FIFO from an empty one, for the pointers are equal in both
 
-    wire push = rx_valid_i && rx_vc_i == v;
+    wire push = rx_valid_i && (VCS == 1 || rx_vc_i == v);
 
     assign front_valid_o[v] = occupied_q;
     assign front_flit_o[v*WIDTH+:WIDTH] = flits_q[read_q];

@@ -147,7 +147,7 @@ module weft_router_terminal #(
       .clk_i,
       .rst_i,
       .rx_valid_i,
-      .rx_vc_i(VCS > 1 ? rx_vc_i : '0),
+      .rx_vc_i,
       .rx_flit_i({rx_head_i, rx_tail_i, USER_BITS > 0 ? rx_user_i : USER_WIDTH'(0), rx_data_i}),
       .rx_credit_o,
       .front_valid_o(front_valid),
