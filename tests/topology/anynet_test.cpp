@@ -72,11 +72,16 @@ TEST(Anynet, BadCablingIsReportedWithFileAndLine) {
               HasSubstr("/net:2: the cable between node 0 and router 0 has delays 2 and 3"));
 }
 
-TEST(Anynet, NinthPortIsRefusedEvenWhenNamedFromTheFarEnd) {
-  const std::string full = "router 0 node 0 node 1 node 2 node 3 node 4 node 5 node 6 node 7\n";
-  EXPECT_EQ(parse_anynet(full).nodes(), 8);
-  EXPECT_THAT(error_in(full + "router 1 router 0"),
-              HasSubstr("/net:2: router 0 needs more than the 8 ports"));
+TEST(Anynet, NinthPortNeedsRoutersAndTheSeventeenthIsRefusedEvenFromTheFarEnd) {
+  std::string text = "router 0 node 0 node 1 node 2 node 3 node 4 node 5 node 6 node 7\n";
+  EXPECT_EQ(parse_anynet(text).fabric(), Fabric::kWormhole);
+  for (int port = 8; port < 16; ++port) {
+    text += fmt::format("router {} router 0\n", port);
+    EXPECT_EQ(parse_anynet(text).fabric(), Fabric::kRouter);
+    EXPECT_EQ(parse_anynet(text).ports(), port + 1);
+  }
+  EXPECT_THAT(error_in(text + "router 1 router 0"),
+              HasSubstr("/net:10: router 0 needs more than the 16 ports"));
 }
 
 TEST(Anynet, BadWordsAreQuoted) {
@@ -94,11 +99,11 @@ TEST(Anynet, LimitsAreStated) {
     EXPECT_THAT(error_in("router 0 router 1 " + delay),
                 HasSubstr("/net:1: expected a delay from 1 to 1000 cycles, found '" + delay));
   }
-  EXPECT_THAT(error_in("router 0 node 512"), HasSubstr("node number from 0 to 511"));
+  EXPECT_THAT(error_in("router 0 node 1056"), HasSubstr("node number from 0 to 1055"));
   EXPECT_THAT(error_in(std::string((1 << 20) + 1, '\n')), HasSubstr("at most 1 MiB"));
   std::string many;
-  for (int router = 0; router <= 1024; ++router) many += fmt::format("router {}\n", router);
-  EXPECT_THAT(error_in(many), HasSubstr("/net:1025: a network may have at most 1024 routers"));
+  for (int router = 0; router <= 2048; ++router) many += fmt::format("router {}\n", router);
+  EXPECT_THAT(error_in(many), HasSubstr("/net:2049: a network may have at most 2048 routers"));
 }
 
 TEST(Anynet, FileWithoutANetworkSaysWhatIsNeeded) {

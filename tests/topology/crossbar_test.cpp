@@ -41,8 +41,10 @@ TEST(Crossbar, OtherNetworksAreWormholeWithEightPortsEvenOnOneElement) {
 TEST(Crossbar, RefusesOtherSizesAndNamesTheRange) {
   EXPECT_EQ(Topology::parse("CrossBar:05").name(), "crossbar:5");
   for (const char* spec : {"crossbar:1", "crossbar:63", "crossbar:4x4", "crossbar"}) {
-    EXPECT_EQ(error_from([&] { Topology::parse(spec); }),
-              fmt::format("bad topology '{}': use crossbar:N with N from 2 to 62", spec));
+    EXPECT_EQ(
+        error_from([&] { Topology::parse(spec); }),
+        fmt::format("bad topology '{}': use crossbar:N with N from 2 to 62, or to 16 on a router",
+                    spec));
   }
 }
 

@@ -33,6 +33,16 @@ inline Topology parse_anynet(std::string_view text, const std::string& name = "n
   return Topology::parse(cli::ScratchFolder{}.write(name, text));
 }
 
+inline Topology routers(std::string_view spec, int vcs = 4, int concentration = 1) {
+  return Topology::parse(spec, {.vcs = vcs, .concentration = concentration});
+}
+
+inline OutputChannels out(int port, int vcs) {
+  OutputChannels outputs{};
+  outputs.at(port) = static_cast<VcMask>(vcs);
+  return outputs;
+}
+
 // The message of the InputError that `action` throws.
 template <typename Action>
 std::string error_from(Action action) {

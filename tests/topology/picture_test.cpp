@@ -1,5 +1,8 @@
 #include "weft/topology/picture.hpp"
 
+#include <set>
+#include <sstream>
+
 #include "helpers.hpp"
 
 namespace weft::topology_test {
@@ -48,6 +51,31 @@ TEST(Picture, ShowsAFilesRouterNumbersAndDelaysAndEscapesItsName) {
   EXPECT_THAT(dot, HasSubstr(R"(label="e1\nrouter 9")"));
   EXPECT_THAT(dot, ContainsRegex("e0 -- e1 [^\n]*headlabel=\"\\+4\""));
   EXPECT_THAT(dot, HasSubstr(R"(/a\"b&amp;c \\";)"));
+}
+
+TEST(Picture, GivesEachRouterAndNodeAPlaceOfItsOwn) {
+  for (const Topology& topology :
+       {routers("torus:4x3x2x2"), routers("ring:5", 4, 3), routers("flatfly:3x4", 4, 4),
+        routers("dragonfly:2"), routers("fly:3x2"), routers("fattree:6x2"),
+        routers("crossbar:16")}) {
+    const std::string dot = to_dot(topology);
+    std::set<std::string> places;
+    std::istringstream lines{dot};
+    for (std::string line; std::getline(lines, line);) {
+      if (line.find("[label=") == std::string::npos) continue;
+      EXPECT_TRUE(places.insert(line.substr(line.find("pos="))).second) << topology.name() << line;
+    }
+    EXPECT_GE(places.size(), topology.nodes() + topology.elements());
+    EXPECT_THAT(dot, HasSubstr(R"(e0 [label="r0)"));
+  }
+}
+
+TEST(Picture, DrawsAnArrowWithItsChannelsAlongEachLinkOfACycle) {
+  const Topology ring = routers("ring:5");
+  const LinkId back = ring.link_from(at(1, 2)).value();
+  const std::string dot = cycle_to_dot(ring, {{back, 1}, {back, 3}});
+  EXPECT_EQ(occurrences(dot, "dir=forward"), 1);
+  EXPECT_THAT(dot, HasSubstr(R"(e1 -- e0 [dir=forward, label="vc 1, 3")"));
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ TEST(Routing, NamesRoundTripAndBadOnesListTheChoices) {
   for (const Routing routing : kRoutings) EXPECT_EQ(parse_routing(to_string(routing)), routing);
   EXPECT_EQ(parse_routing("Adaptive"), Routing::kAdaptive);
   EXPECT_EQ(error_from([] { parse_routing("nca"); }),
-            "unknown routing 'nca': choose fixed, random or adaptive");
+            "unknown routing 'nca': choose one of fixed, random, adaptive, dor, o1turn, valiant, "
+            "west-first, odd-even, duato");
 }
 
 TEST(Routing, BestIsAdaptiveOnlyWhereThereIsAChoice) {

@@ -19,8 +19,8 @@ TEST(TopologySpec, IgnoresLetterCase) {
 }
 
 TEST(TopologySpec, UnknownFamilyIsRefusedByName) {
-  EXPECT_THAT(spec_error("torus:8"), HasSubstr("unknown topology 'torus:8': choose sp2:N, "
-                                               "fattree:N, omega:N, crossbar:N, mesh:XxY"));
+  EXPECT_THAT(spec_error("star:8"), HasSubstr("unknown topology 'star:8': choose sp2:N, "
+                                              "fattree:N, omega:N, crossbar:N, mesh:XxY"));
 }
 
 TEST(TopologySpec, BadSizeNamesTheValidOnes) {
@@ -28,11 +28,12 @@ TEST(TopologySpec, BadSizeNamesTheValidOnes) {
        {"sp2", "sp2:", "sp2:1", "sp2:513", "sp2:-4", "sp2:16x", "sp2:4294967312"}) {
     EXPECT_THAT(spec_error(spec), HasSubstr("sp2:N with N from 2 to 512")) << spec;
   }
-  for (const char* spec : {"omega:1", "omega:32", "omega:1024"}) {
-    EXPECT_THAT(spec_error(spec), HasSubstr("4, 16, 64 or 256")) << spec;
+  for (const char* spec : {"omega:1", "omega:32", "omega:4096"}) {
+    EXPECT_THAT(spec_error(spec), HasSubstr("4, 16, 64, 256 or 1024")) << spec;
   }
-  for (const char* spec : {"mesh:8", "mesh:1x1", "mesh:23x23", "mesh:-2x-2", "mesh:2x2x2"}) {
-    EXPECT_THAT(spec_error(spec), HasSubstr("X times Y from 2 to 512")) << spec;
+  for (const char* spec :
+       {"mesh:8x", "mesh:1x1", "mesh:33x33", "mesh:-2x-2", "mesh:999x999x999x999"}) {
+    EXPECT_THAT(spec_error(spec), HasSubstr("product is from 2 to 1056")) << spec;
   }
 }
 

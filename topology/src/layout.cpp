@@ -40,6 +40,8 @@ Layout::Layout(const Graph& graph) : graph_{graph}, elements_(graph.elements()) 
   const bool is_round = is_one_row && graph.shape() != Shape::kGrid && graph.elements() > 2;
   if (is_round || graph.shape() == Shape::kDragonfly) {
     place_circle();
+  } else if (sizes.size() == 3) {
+    place_cube();
   } else if (!sizes.empty()) {
     place_grid();
   } else {
@@ -65,6 +67,20 @@ void Layout::place_grid() {
   }
 }
 
+// An oblique projection, in which the third dimension runs up and to the right.
+void Layout::place_cube() {
+  style_ = Style::kGrid;
+  pitch_ = fan_radius() + kNodePitch;
+  const auto& sizes = graph_.dimensions();
+  const double cell = (sizes[2] + 0.5) * pitch_;
+  for (int router = 0; router < graph_.elements(); ++router) {
+    const int x = router % sizes[0];
+    const int y = router / sizes[0] % sizes[1];
+    const int z = router / (sizes[0] * sizes[1]);
+    elements_[router] = {x * cell + z * pitch_, y * cell + z * pitch_};
+  }
+}
+
 // Routers go clockwise from the top, with an empty place after each group of a dragonfly.
 void Layout::place_circle() {
   style_ = Style::kCircle;
@@ -87,7 +103,7 @@ void Layout::place_stages() {
   ports_on_a_side_ = graph_.shape() == Shape::kOneWay
                          ? graph_.nodes() / static_cast<int>(rows[0].size())
                          : (graph_.ports() + 1) / 2;
-  const double element_pitch = (ports_on_a_side_ + 0.5) * kNodePitch;
+  const double element_pitch = ((graph_.routers() ? ports_on_a_side_ : kArity) + 0.5) * kNodePitch;
   double width = 0;
   for (const auto& row : rows) width = std::max(width, row.size() * element_pitch);
   pitch_ = std::max(kMinStageGap, width / 12);  // keeps long cables from lying flat
@@ -153,7 +169,7 @@ Curve Layout::curve(const Link& link) const {
   if (!output && graph_.shape() == Shape::kOneWay) from.y += kNodeDiameter / 2;
   const Point to = input ? socket(*input, false) : receiver(std::get<NodeId>(link.to));
   if (!output || !input) return {from, from, to, to};
-  if (style_ == Style::kGrid) return grid_curve(from, to);
+  if (style_ == Style::kGrid) return grid_curve(output->element.value, input->element.value);
   if (style_ == Style::kCircle) return circle_curve(output->element.value, input->element.value);
   if (from.y != to.y) return {from, from, to, to};
   // A cable within a stage arches over the elements between its ends.
@@ -162,12 +178,17 @@ Curve Layout::curve(const Link& link) const {
 }
 
 // A cable that passes other routers arches above its row, or to the left of its column.
-Curve Layout::grid_curve(Point from, Point to) const {
-  const double span = std::hypot(to.x - from.x, to.y - from.y) / pitch_;
-  if (span < 1.25) return {from, from, to, to};
-  const double height = 32 + 14 * std::log2(span);
-  const Point bend = from.y == to.y ? Point{0, height} : Point{-height, 0};
-  return {from, {from.x + bend.x, from.y + bend.y}, {to.x + bend.x, to.y + bend.y}, to};
+Curve Layout::grid_curve(int from, int to) const {
+  const Point a = elements_[from];
+  const Point b = elements_[to];
+  const auto& sizes = graph_.dimensions();
+  int dimension = 0;
+  int steps = std::abs(to - from);
+  while (steps % sizes[dimension] == 0) steps /= sizes[dimension++];
+  if (steps == 1 && (dimension < 2 || sizes.size() == 3)) return {a, a, b, b};
+  const double height = 32 + 14 * std::log2(std::hypot(b.x - a.x, b.y - a.y) / pitch_);
+  const Point bend{a.y == b.y ? 0 : -height, a.x == b.x ? 0 : height};
+  return {a, {a.x + bend.x, a.y + bend.y}, {b.x + bend.x, b.y + bend.y}, b};
 }
 
 // A dragonfly's cables bow inwards, the longer the further, to keep clear of the routers between.

@@ -44,12 +44,13 @@ class Layout {
   enum class Style { kStages, kGrid, kCircle };
 
   void place_grid();
+  void place_cube();
   void place_circle();
   void place_stages();
   int concentration() const { return graph_.nodes() / graph_.elements(); }
   double fan_radius() const;  // from a router to its nodes, in a grid or a circle
   Point socket(ElementPort port, bool is_output) const;
-  Curve grid_curve(Point from, Point to) const;
+  Curve grid_curve(int from, int to) const;
   Curve circle_curve(int from, int to) const;
 
   // In stages, an element has the first half of its ports below it, and the rest above. In a

@@ -22,11 +22,7 @@ constexpr std::string_view kDefaults = R"(fontname=Helvetica; pad=0.2; outputord
   node [fontname=Helvetica, style=filled, color="#495057", fixedsize=true];
   edge [fontname=Helvetica, fontsize=10, color="#9aa3ad"];)";
 constexpr std::string_view kBoardStyle = R"(style=filled; color="#eef0f2"; fontsize=11;)";
-constexpr std::string_view kHighlightColour = "#d9480f";
-
-std::string highlight_style() {
-  return fmt::format(R"(, color="{}", penwidth=2.5)", kHighlightColour);
-}
+constexpr std::string_view kHighlightStyle = R"(, color="#d9480f", penwidth=2.5)";
 
 std::string escaped(std::string_view text) {
   std::string result;
@@ -148,15 +144,14 @@ class Picture {
         fmt::format(R"(tooltip="{} to {}")", to_string(link.from), to_string(link.to));
     if (layout_) style += fmt::format(R"(, pos="{}")", text_of(layout_->curve(link)));
     style += delay_label("tail", link) + delay_label("head", graph_.link(back));
-    if (highlighted_.contains(id) || highlighted_.contains(back)) style += highlight_style();
+    if (highlighted_.contains(id) || highlighted_.contains(back)) style += kHighlightStyle;
     line(fmt::format("{} -- {} [{}];", vertex(link.from, 'n'),
                      vertex(link.to, is_one_way() ? 'r' : 'n'), style));
   }
 
   // Over a laid-out cable, the arrow stops just past the middle, so that no router hides its head.
   void draw_arrow(const Link& link, const std::string& label) {
-    std::string style = fmt::format(R"(dir=forward, label="{}", fontcolor="{}"{})", label,
-                                    kHighlightColour, highlight_style());
+    std::string style = fmt::format(R"(dir=forward, label="{}"{})", label, kHighlightStyle);
     if (layout_) {
       const topo::Curve shaft = topo::first_part(layout_->curve(link), 0.5);
       const Point end = shaft[3];

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -15,13 +16,15 @@ namespace weft::topo {
 std::string read_text_file(const std::string& path, std::string_view kind, int most_mib) {
   const std::size_t most_bytes = std::size_t{1024} * 1024 * most_mib;
   std::ifstream file{path, std::ios::binary};
-  std::string text(most_bytes + 1, '\0');
-  file.read(text.data(), static_cast<std::streamsize>(text.size()));
+  std::string text;
+  for (std::array<char, 1 << 16> block{}; file && text.size() <= most_bytes;) {
+    file.read(block.data(), block.size());
+    text.append(block.data(), file.gcount());
+  }
   if (!file.is_open() || file.bad()) {
     throw InputError{
         fmt::format("{}: cannot read it: {}", path, std::generic_category().message(errno))};
   }
-  text.resize(file.gcount());
   if (text.size() > most_bytes) {
     throw InputError{fmt::format("{}: {} may be at most {} MiB", path, kind, most_mib)};
   }

@@ -20,10 +20,13 @@ std::string describe_cycle(const Topology& topology, const std::vector<VirtualCh
   return text + to_string(topology, cycle.front());
 }
 
-// Destinations that share a link are often alike in their low bits, so those are mixed first.
-unsigned scrambled(NodeId destination) {
-  constexpr unsigned kGoldenRatio = 0x9e3779b9;
-  return static_cast<unsigned>(destination.value) * kGoldenRatio >> 20;
+// One of the channels. Destinations that share a link often agree in some of their digits, as those
+// of one column do, so all the digits are added.
+VcMask one_of(VcMask vcs, NodeId destination) {
+  const int count = std::popcount(vcs);
+  int sum = 0;
+  for (int rest = destination.value; rest > 0 && count > 1; rest /= count) sum += rest % count;
+  return static_cast<VcMask>(1U << nth_bit(vcs, sum));
 }
 
 }  // namespace
@@ -68,7 +71,7 @@ void CheckedTables::keep_order() {
     if (ports == 0) return outputs;
     const int port = std::countr_zero(ports);
     if (has_port(wiring_.node_outputs[input.element.value], port)) return on_port(port, 1);
-    return on_port(port, static_cast<VcMask>(1U << nth_bit(outputs[port], scrambled(destination))));
+    return on_port(port, one_of(outputs[port], destination));
   };
 }
 

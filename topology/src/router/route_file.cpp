@@ -18,6 +18,17 @@ constexpr std::string_view kSeparators = " \t\f\v,;\"";  // spreadsheets may quo
 constexpr std::array<std::string_view, 6> kColumns{"router",      "in_port",  "in_vc",
                                                    "destination", "out_port", "out_vc"};
 
+// Whether there is an empty cell between two full ones, which would shift the values after it.
+bool has_gap(std::string_view line) {
+  int separators = 0;
+  for (const char c : line.substr(line.find_first_not_of(kSeparators))) {
+    if (c == ',' || c == ';') ++separators;
+    if (kSeparators.find(c) != std::string_view::npos) continue;
+    if (std::exchange(separators, 0) > 1) return true;
+  }
+  return false;
+}
+
 class RouteFileReader {
  public:
   RouteFileReader(std::string path, const Topology& topology)
@@ -76,6 +87,7 @@ class RouteFileReader {
       cells.push_back(lower_case(words.take()));
     }
     if (cells.empty()) return;
+    if (has_gap(line)) fail("a value is missing between two separators; write * for any");
     if (cells[0] == "version" || cells[0] == "escape") {
       read_setting(cells);
     } else if (std::ranges::count(kColumns, cells[0]) > 0) {
@@ -132,12 +144,13 @@ class RouteFileReader {
                       "destination (or have ranges of them)",
                       Rows::kMaxChain));
     }
-    if (const Row* earlier = rows_->add(row)) {
+    if (const Row* earlier = rows_->hiding(row)) {
       fail(
           fmt::format("this row can never apply, because line {} comes first; to permit several "
                       "outputs, list them on one row",
                       earlier->line));
     }
+    rows_->add(row);
   }
 
   OutputChannels read_outputs(std::string_view ports, std::string_view vcs) const {

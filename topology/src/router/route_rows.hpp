@@ -38,38 +38,43 @@ class Rows {
     return length < kMaxChain;
   }
 
-  // Returns an earlier row that hides this one entirely, if there is one in the same chain.
-  const Row* add(const Row& row) {
+  // An earlier row that matches every packet that this one does.
+  const Row* hiding(const Row& row) const {
+    return first_of(row.routers.first, row.destinations.first,
+                    [&](const Row& earlier) { return hides(earlier, row); });
+  }
+
+  void add(const Row& row) {
     int* last = &first_[chain_of(row)];
-    for (; *last != kNone; last = &next_[*last]) {
-      if (hides(rows_[*last], row)) return &rows_[*last];
-    }
+    while (*last != kNone) last = &next_[*last];
     *last = static_cast<int>(rows_.size());
     rows_.push_back(row);
     next_.push_back(kNone);
-    return nullptr;
   }
 
   const Row* find(ElementPort input, int vc, NodeId destination) const {
-    const Row* best = nullptr;
-    for (const int router : {input.element.value, kNone}) {
-      for (const int node : {destination.value, kNone}) {
-        for (int id = first_.at(chain(router, node)); id != kNone; id = next_[id]) {
-          const Row& row = rows_[id];
-          if (best != nullptr && best->line < row.line) break;
-          if (row.routers.contains(input.element.value) &&
-              has_port(row.in_ports, input.port.value) && has_port(row.in_vcs, vc) &&
-              row.destinations.contains(destination.value)) {
-            best = &row;
-          }
-        }
-      }
-    }
-    return best;
+    return first_of(input.element.value, destination.value, [&](const Row& row) {
+      return row.routers.contains(input.element.value) &&
+             has_port(row.in_ports, input.port.value) && has_port(row.in_vcs, vc) &&
+             row.destinations.contains(destination.value);
+    });
   }
 
  private:
   static constexpr int kNone = -1;
+
+  template <typename Matches>
+  const Row* first_of(int router, int node, Matches matches) const {
+    const Row* best = nullptr;
+    for (const int first :
+         {chain(router, node), chain(router, kNone), chain(kNone, node), chain(kNone, kNone)}) {
+      for (int id = first_.at(first); id != kNone; id = next_[id]) {
+        if (best != nullptr && best->line < rows_[id].line) break;
+        if (matches(rows_[id])) best = &rows_[id];
+      }
+    }
+    return best;
+  }
 
   static bool hides(const Row& a, const Row& b) {
     const auto covers = [](Range x, Range y) { return x.first <= y.first && x.last >= y.last; };
