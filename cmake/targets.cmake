@@ -35,5 +35,6 @@ function(weft_test name)
   target_compile_options(${name} PRIVATE -O0)
   weft_join_sources(${name})
   weft_warnings(${name})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600
+                       ENVIRONMENT WEFT_CACHE=${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()

@@ -164,3 +164,8 @@ weft_rtl_part(router "The virtual-channel router and its terminal" TOP weft_rout
     router/weft_router_switch_allocator.sv
     router/weft_router_terminal.sv
     router/weft_router_vc_allocator.sv)
+
+weft_rtl_part(gearbox "Joins a byte-wide link to a router's terminal" TOP weft_router_gearbox
+  USES common link
+  FILES
+    router/weft_router_gearbox.sv)

@@ -19,16 +19,19 @@ weft_model(OpenLinkModel link/weft_sim_link.sv OPTIMISE -Og ARGS --trace-fst)
 include_directories(.)
 
 weft_library(weft_sim
-  engine/delay_line.cpp
   engine/wave_writer.cpp
   engine/workers.cpp
   network/network.cpp
   network/part_factory.cpp
   network/service.cpp
   network/start_up.cpp
+  on_demand/model_cache.cpp
   parts/crossbar/crossbar_part.cpp
   parts/element/element_part.cpp
   parts/element/element_state.cpp
+  parts/router/flit_model.cpp
+  parts/router/router_part.cpp
+  parts/router/terminal_parts.cpp
   record/adapter_packet.cpp
   record/link_tap.cpp
   record/recorder.cpp
@@ -38,6 +41,29 @@ weft_link_models(weft_sim ElementModel ShadowCheckModel CrossbarModel LinkModel 
                  OpenCrossbarModel OpenLinkModel)
 # For the interfaces that the simulator implements: Device and ServiceProcessor.
 target_include_directories(weft_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host_driver/include>)
+
+# Routers are verilated at run time, from sources that the library carries. They use its copy of
+# Verilator's runtime, so a program must export that.
+set(router_wrappers flit_pkg router terminal gearbox)
+list(TRANSFORM router_wrappers REPLACE .+ parts/router/weft_sim_\\0.sv)
+list(PREPEND router_wrappers engine/weft_sim_clock.sv)
+list(TRANSFORM router_wrappers PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+weft_rtl_files(router_rtl common link router gearbox)
+list(TRANSFORM router_rtl PREPEND ${PROJECT_SOURCE_DIR}/rtl/)
+set(embedded engine/model_builder.hpp on_demand/build_model on_demand/loaded_model.hpp
+             on_demand/model_entry.cpp ${router_rtl} ${router_wrappers})
+set(sources_file ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.cpp)
+add_custom_command(
+  OUTPUT ${sources_file}
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=${sources_file}
+          -P on_demand/embed_sources.cmake
+  DEPENDS ${embedded} on_demand/embed_sources.cmake
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  VERBATIM)
+set_source_files_properties(${sources_file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_sources(weft_sim PRIVATE ${sources_file})
+target_link_libraries(weft_sim PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(weft_sim INTERFACE -rdynamic)
 
 # Nodes with adapters. Traffic sweeps do not need them.
 weft_model(AdapterModel adapter/weft_sim_adapter.sv OPTIMISE -O1)

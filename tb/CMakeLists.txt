@@ -9,6 +9,7 @@ weft_library(
   src/scoreboard.cpp
   src/sweep.cpp
   src/testbench.cpp
+  src/testbench_flits.cpp
   src/traffic.cpp
   src/window.cpp)
 target_link_libraries(weft_tb PUBLIC weft_sim)

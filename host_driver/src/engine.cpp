@@ -100,8 +100,9 @@ Engine::Engine(Device& its_device, NodeId id, const Topology& topology, const Ro
 void Engine::write_routes(const Routes& routes, std::uint64_t seed) {
   const firmware::Limits limits = firmware::read_limits(bus(Privilege::kSystem));
   if (limits.peers == 0) throw DriverError{"the device is not an adapter of this version of Weft"};
-  if (system.setup().nodes > limits.peers ||
-      std::cmp_greater(routes.longest(), limits.route_bytes)) {
+  // Through routers, a route is two bytes however far it goes.
+  const bool too_far = !routes.tables() && std::cmp_greater(routes.longest(), limits.route_bytes);
+  if (system.setup().nodes > limits.peers || too_far) {
     throw LimitError{fmt::format(
         "the adapter takes {} nodes and routes of {} elements, but this network has {} and {}",
         limits.peers, limits.route_bytes, machine_size(), routes.longest())};

@@ -7,17 +7,14 @@
 #include <set>
 
 #include "cluster/known_node.hpp"
+#include "cluster/routes_in_order.hpp"
+#include "fabric/switch_kind.hpp"
 #include "record/profiler.hpp"
 #include "record/recorder.hpp"
 #include "weft/sim/riscv_cluster.hpp"
 
 namespace weft {
 namespace {
-
-Routing routing_in_order(Routing routing) {
-  if (routing != Routing::kAdaptive) return routing;
-  throw InputError{"adaptive routes would reorder a pair's packets; choose from fixed, random"};
-}
 
 template <typename Work>
 void as_program_error(NodeId node, Work work) {
@@ -37,7 +34,8 @@ struct Machine::State {
   State(const Topology& its_topology, MachineOptions its_options)
       : topology{its_topology},
         options{std::move(its_options)},
-        routes{topology, routing_in_order(options.routing)} {
+        routes{options.routes ? *options.routes : routes_in_order(topology, options.routing)} {
+    if (options.fault_manager) require_faults(topology);
     for (const NodeId host : options.hosts) known_node(topology, host);
     for (NodeId id; id.value < topology.nodes(); ++id.value) {
       if (options.cpu == Cpu::kNative || std::ranges::count(options.hosts, id) > 0) {
@@ -86,7 +84,7 @@ struct Machine::State {
     failed = false;
     if (!options.fault_manager) return;
     FaultManagerOptions chosen = *options.fault_manager;
-    chosen.nodes_start_fixed = options.routing == Routing::kFixed;
+    chosen.nodes_start_fixed = !options.routes && options.routing == Routing::kFixed;
     manager = std::make_shared<FaultManager>(topology, chosen);
     cluster->attend([held = manager](ServiceProcessor& processor) { held->run(processor); });
   }

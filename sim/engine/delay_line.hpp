@@ -9,20 +9,46 @@
 
 namespace weft {
 
+// The wires of a byte-wide link in one cycle. They start as those of a link that is down.
+struct ByteSample {
+  static constexpr auto kForwardWires = &Wires::forward;
+  std::uint16_t forward = kIdleSymbol;
+  std::uint16_t credit = kCreditDown;
+
+  bool rests() const { return forward == kIdleSymbol && credit == kCreditNone; }
+};
+
+// Those of a link between routers.
+struct FlitSample {
+  static constexpr auto kForwardWires = &Wires::flits;
+  Flit forward{};
+  std::uint16_t credit = 0;
+
+  bool rests() const { return !forward.valid && credit == 0; }
+};
+
+template <typename Sample>
 class DelayLine final : public Part {
  public:
   // `slots.rx` is the sender's end of the cable, and `slots.tx` the receiver's.
-  DelayLine(PortSlots slots, Cycles delay, SkipRule rule);
+  DelayLine(PortSlots slots, Cycles delay, SkipRule rule)
+      : slots_{slots}, rule_{rule}, ring_(delay.value) {}
 
-  bool tick(const Wires& now, Wires& next) override;
+  bool tick(const Wires& now, Wires& next) override {
+    const Sample entering{(now.*Sample::kForwardWires)[slots_.rx], now.credit[slots_.tx]};
+    resting_cycles_ = entering.rests() ? resting_cycles_ + 1 : 0;
+    if (rule_.skip(resting_cycles_ > ring_.size())) return false;
+
+    ring_[position_] = entering;
+    position_ = (position_ + 1) % ring_.size();
+    (next.*Sample::kForwardWires)[slots_.tx] = ring_[position_].forward;
+    next.credit[slots_.rx] = ring_[position_].credit;
+    return true;
+  }
+
   bool still() const override { return rule_.still(); }
 
  private:
-  struct Sample {
-    std::uint16_t forward = kIdleSymbol;
-    std::uint16_t credit = kCreditDown;
-  };
-
   PortSlots slots_;
   SkipRule rule_;
   std::vector<Sample> ring_;

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "engine/switch_state.hpp"
+#include "weft/sim/flit.hpp"
 #include "weft/sim/pins.hpp"
-#include "weft/topology/types.hpp"
+#include "weft/topology/route_tables.hpp"
 
 namespace weft {
 
@@ -27,8 +28,11 @@ inline constexpr std::uint16_t kCreditBoth = 0x101;
 // Uncabled ports read the first slot, which nothing writes.
 inline constexpr WireSlot kUncabled = 0;
 
+// A byte-wide link uses a slot's forward value. A router's link uses its flit, and its credit value
+// then has a bit for each virtual channel.
 struct Wires {
   std::vector<std::uint16_t> forward;
+  std::vector<Flit> flits;
   std::vector<std::uint16_t> credit;
 };
 
@@ -55,6 +59,7 @@ class Part {
   virtual void refresh(Wires& /*now*/) {}
 
   virtual SwitchState state() const { return {}; }  // of a switch, in the cycle about to be clocked
+  virtual OutputChannels outputs_without_credit() const { return {}; }  // of a router
 };
 
 // Decides when a part can be left unclocked.
@@ -78,7 +83,7 @@ class SkipRule {
   int quiet_cycles_ = 0;
 };
 
-// What an element or a matrix switch plugs into.
+// What a switch plugs into.
 struct SwitchSocket {
   std::vector<PortSlots> slots;  // for each port
   ElementPins& pins;

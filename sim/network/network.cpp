@@ -10,6 +10,7 @@
 #include "network/part_factory.hpp"
 #include "network/service_scripts.hpp"
 #include "network/start_up.hpp"
+#include "parts/router/terminal_parts.hpp"
 #include "record/recorder.hpp"
 
 namespace weft {
@@ -44,10 +45,12 @@ void damage(std::uint16_t& value, const LinkFault& fault, std::uint16_t (*bits)(
 }  // namespace
 
 struct Network::State {
-  State(const Topology& graph, const SimOptions& options, Instruments instruments)
+  State(const Topology& graph, const Routes& routes, const SimOptions& options,
+        Instruments instruments)
       : topology{graph},
         probe{instruments.probe},
         node_pins(graph.nodes()),
+        terminal_pins(switch_kind(graph).carries_flits ? graph.nodes() : 0),
         element_pins(graph.elements()),
         partitions(thread_count(graph, options)),
         workers{static_cast<int>(partitions.size()),
@@ -56,14 +59,14 @@ struct Network::State {
     lay_wires(options);
     for (int e = 0; e < graph.elements(); ++e) {
       std::vector<PortSlots> slots(graph.ports());
-      for (int p = 0; p < graph.ports(); ++p) slots[p] = slots_of(ElementPort{{e}, {p}});
-      auto element = factory.element(switch_kind(graph), {e}, std::move(slots), element_pins[e]);
+      for (int p = 0; p < graph.ports(); ++p)
+        slots[p] = slots_of(ElementPort{{e}, {p}}, link_slots);
+      auto element =
+          factory.element(switch_kind(graph), routes, {e}, std::move(slots), element_pins[e]);
       elements.push_back(element.get());
       add(std::move(element), e);
     }
-    for (int n = 0; n < graph.nodes(); ++n) {
-      add(factory.node({n}, slots_of(NodeId{n}), node_pins[n], now), n);
-    }
+    for (NodeId node; node.value < graph.nodes(); ++node.value) add_node(node, routes);
   }
 
   ~State() {
@@ -73,6 +76,7 @@ struct Network::State {
 
   void lay_wires(const SimOptions& options) {
     const auto links = static_cast<int>(topology.links().size());
+    const bool carries_flits = switch_kind(topology).carries_flits;
     WireSlot slots = kUncabled + 1;
     for (int index = 0; index < links; ++index) {
       const Cycles delay = topology.links()[index].extra_delay;
@@ -81,19 +85,52 @@ struct Network::State {
       link_slots.push_back({sender, receiver});
       longest_delay = std::max(longest_delay, delay);
       if (sender == receiver) continue;
-      add(std::make_unique<DelayLine>(PortSlots{sender, receiver}, delay,
-                                      SkipRule{options.skip_idle}),
-          index);
+      const PortSlots ends{sender, receiver};
+      const SkipRule rule{options.skip_idle};
+      if (carries_flits) {
+        add(std::make_unique<DelayLine<FlitSample>>(ends, delay, rule), index);
+      } else {
+        add(std::make_unique<DelayLine<ByteSample>>(ends, delay, rule), index);
+      }
+    }
+    byte_slots = link_slots;
+    if (carries_flits) {
+      wires.flits.resize(slots);
+      for (int index = 0; index < links; ++index) {
+        const Link& link = topology.links()[index];
+        const bool inner = std::holds_alternative<ElementPort>(link.from) &&
+                           std::holds_alternative<ElementPort>(link.to);
+        const WireSlot slot = inner ? kUncabled : slots++;
+        byte_slots[index] = {slot, slot};
+      }
     }
     wires.forward.assign(slots, kIdleSymbol);
     wires.credit.assign(slots, kCreditDown);
     next_wires = wires;
   }
 
-  PortSlots slots_of(const LinkEnd& end) const {
+  void add_node(NodeId id, const Routes& routes) {
+    const auto socket_at = [&](const std::vector<LinkSlots>& slots) {
+      return factory.node_socket(id, slots_of(id, slots), node_pins[id.value], now);
+    };
+    std::unique_ptr<Part> node = factory.supplied_node(socket_at(byte_slots));
+    const NodeSocket socket = socket_at(link_slots);
+    if (!switch_kind(topology).carries_flits) {
+      if (!node) node = PartFactory::bare_link(socket);
+    } else if (!node) {
+      node = make_terminal(socket, routes, terminal_pins[id.value]);
+    } else {
+      const LinkEnd& entry = topology.links()[topology.link_from(id)->value].to;
+      const bool& reset = element_pins[std::get<ElementPort>(entry).element.value].reset;
+      add(make_gearbox(socket, routes, slots_of(id, byte_slots), reset), id.value);
+    }
+    add(std::move(node), id.value);
+  }
+
+  PortSlots slots_of(const LinkEnd& end, const std::vector<LinkSlots>& of_links) const {
     PortSlots slots;
-    if (const auto link = topology.link_to(end)) slots.rx = link_slots[link->value].receiver;
-    if (const auto link = topology.link_from(end)) slots.tx = link_slots[link->value].sender;
+    if (const auto link = topology.link_to(end)) slots.rx = of_links[link->value].receiver;
+    if (const auto link = topology.link_from(end)) slots.tx = of_links[link->value].sender;
     return slots;
   }
 
@@ -139,12 +176,14 @@ struct Network::State {
   std::shared_ptr<Recorder> recorder;
   std::function<void(const Network&)> probe;
   std::vector<NodePins> node_pins;
+  std::vector<TerminalPins> terminal_pins;
   std::vector<ElementPins> element_pins;
   std::vector<Partition> partitions;
   std::vector<Part*> elements;
   Workers workers;
   PartFactory factory;
   std::vector<LinkSlots> link_slots;
+  std::vector<LinkSlots> byte_slots;  // the same, but on routers those from a node to its gearbox
   Cycles longest_delay;
   Wires wires;
   Wires next_wires;
@@ -159,7 +198,12 @@ Network::Network(const Topology& topology, const Routes& routes, const SimOption
     throw InputError{fmt::format("a queue of {} bytes is not a multiple of {} from 0 to {}",
                                  options.queue_bytes, kChunkBytes, kQueueBytes)};
   }
-  state_ = std::make_unique<State>(topology, options, std::move(instruments));
+  const Topology& routed = routes.topology();
+  if (topology.routers() != routed.routers() ||
+      (topology.routers() && topology.name() != routed.name())) {
+    throw InputError{"the routes were planned for another network, or for other switches"};
+  }
+  state_ = std::make_unique<State>(topology, routes, options, std::move(instruments));
   start_up(*this, routes, options.queue_bytes);
   state_->now = {};
   state_->factory.open_wave();
@@ -213,8 +257,32 @@ const ElementPins& Network::pins(ElementId element) const {
   return state_->element_pins.at(element.value);
 }
 
+TerminalPins& Network::terminal(NodeId node) { return state_->terminal_pins.at(node.value); }
+
+const Flit& Network::flit(LinkId link) const {
+  return state_->wires.flits.at(state_->link_slots.at(link.value).sender);
+}
+
+VcMask Network::credits(LinkId link) const {
+  return state_->wires.credit[state_->link_slots.at(link.value).receiver];
+}
+
+std::vector<VirtualChannel> Network::channels_without_credit() const {
+  std::vector<VirtualChannel> channels;
+  for (ElementId id; id.value < topology().elements(); ++id.value) {
+    const OutputChannels outputs = state_->elements[id.value]->outputs_without_credit();
+    for (PortId port; port.value < kMaxRouterPorts; ++port.value) {
+      for (int vc = 0; outputs[port.value] >> vc != 0; ++vc) {
+        if ((outputs[port.value] >> vc & 1U) == 0) continue;
+        channels.push_back({*topology().link_from(ElementPort{id, port}), vc});
+      }
+    }
+  }
+  return channels;
+}
+
 LinkWires Network::wires(LinkId link) const {
-  const LinkSlots slots = state_->link_slots.at(link.value);
+  const LinkSlots slots = state_->byte_slots.at(link.value);
   const std::uint16_t forward = state_->wires.forward[slots.sender];
   const std::uint16_t credit = state_->wires.credit[slots.receiver];
   return {static_cast<std::uint8_t>(forward), forward >> 8U != 0, credit >> 8U != 0,
@@ -248,6 +316,7 @@ std::vector<std::uint16_t> Network::service_all(
 }
 
 void Network::break_link(LinkId link, const LinkFault& fault) {
+  require_faults(topology());
   if (link.value < 0 || link.value >= std::ssize(state_->link_slots)) {
     throw InputError{fmt::format("there is no link {}", link.value)};
   }

@@ -21,47 +21,52 @@ PartFactory::PartFactory(SimOptions options, Instruments instruments)
   context_->threads(1);
   const char* unchecked = "+unchecked";
   context_->commandArgs(instruments_.ignore_crcs ? 1 : 0, &unchecked);
-  if (options_.wave.empty()) return;
-  context_->traceEverOn(true);
-  wave_.emplace(options_.wave);
+  if (!options_.wave.empty()) {
+    context_->traceEverOn(true);
+    wave_.emplace(options_.wave);
+  }
+  models_ = std::make_unique<ModelBuilder>(*context_, wave_ ? wave_->fst() : nullptr,
+                                           instruments_.ignore_crcs);
 }
 
 PartFactory::~PartFactory() = default;
 
-ModelBuilder PartFactory::models() const {
-  return {*context_, wave_ ? wave_->fst() : nullptr, instruments_.ignore_crcs};
-}
-
-std::unique_ptr<Part> PartFactory::element(const SwitchKind& kind, ElementId id,
-                                           std::vector<PortSlots> slots, ElementPins& pins) {
+std::unique_ptr<Part> PartFactory::element(const SwitchKind& kind, const Routes& routes,
+                                           ElementId id, std::vector<PortSlots> slots,
+                                           ElementPins& pins) {
   const std::map makers{std::pair{&element_kind(), &make_element},
-                        std::pair{&crossbar_kind(), &make_crossbar}};
+                        std::pair{&crossbar_kind(), &make_crossbar},
+                        std::pair{&router_kind(), &make_router}};
   // A flipped bit can wake a part that has said it is idle.
   const SwitchSocket socket{std::move(slots), pins,
                             SkipRule{options_.skip_idle && !injectable(id)}};
   if (instruments_.make_switch) return instruments_.make_switch(socket);
-  return makers.at(&kind)({id, socket, models(), options_.shadows, injectable(id)});
+  const auto make = makers.at(&kind);
+  return make({id, socket, *models_, routes, options_.shadows, injectable(id)});
 }
 
-std::unique_ptr<Part> PartFactory::node(NodeId id, PortSlots slots, NodePins& pins,
-                                        const Cycles& now) {
-  const ModelBuilder builder = models();
-  if (instruments_.make_node) {
-    const NodeSocket socket{id, slots, pins, SkipRule{options_.skip_idle}, builder, now};
-    if (auto supplied = instruments_.make_node(socket)) return supplied;
-  }
-  const std::string name = fmt::format("node{}", id.value);
+NodeSocket PartFactory::node_socket(NodeId id, PortSlots slots, NodePins& pins,
+                                    const Cycles& now) const {
+  return {id, slots, pins, SkipRule{options_.skip_idle}, *models_, now};
+}
+
+std::unique_ptr<Part> PartFactory::supplied_node(const NodeSocket& socket) const {
+  return instruments_.make_node ? instruments_.make_node(socket) : nullptr;
+}
+
+std::unique_ptr<Part> PartFactory::bare_link(const NodeSocket& socket) {
+  const std::string name = fmt::format("node{}", socket.id.value);
   const auto part = [&]<typename Model>(std::unique_ptr<Model> model) -> std::unique_ptr<Part> {
-    return std::make_unique<NodePart<Model>>(std::move(model), slots, pins,
-                                             SkipRule{options_.skip_idle});
+    return std::make_unique<NodePart<Model>>(std::move(model), socket.slots, socket.pins,
+                                             socket.rule);
   };
-  return wave_ ? part(builder.build_traced<OpenLinkModel>(name))
-               : part(builder.build<LinkModel>(name));
+  return socket.models.tracing() ? part(socket.models.build_traced<OpenLinkModel>(name))
+                                 : part(socket.models.build<LinkModel>(name));
 }
 
 void PartFactory::open_wave() {
   if (!wave_) return;
-  models().finish_tracing();
+  models_->finish_tracing();
   wave_->open();
   recording_ = true;
 }

@@ -20,9 +20,13 @@ class PartFactory {
   PartFactory(SimOptions options, Instruments instruments);
   ~PartFactory();
 
-  std::unique_ptr<Part> element(const SwitchKind& kind, ElementId id, std::vector<PortSlots> slots,
-                                ElementPins& pins);
-  std::unique_ptr<Part> node(NodeId id, PortSlots slots, NodePins& pins, const Cycles& now);
+  std::unique_ptr<Part> element(const SwitchKind& kind, const Routes& routes, ElementId id,
+                                std::vector<PortSlots> slots, ElementPins& pins);
+
+  // It refers to this factory, and lasts as long.
+  NodeSocket node_socket(NodeId id, PortSlots slots, NodePins& pins, const Cycles& now) const;
+  std::unique_ptr<Part> supplied_node(const NodeSocket& socket) const;  // null if there is none
+  static std::unique_ptr<Part> bare_link(const NodeSocket& socket);
 
   // Whether every part is skipped while it is still.
   bool skips_all() const { return options_.skip_idle && instruments_.injectable.empty(); }
@@ -40,12 +44,12 @@ class PartFactory {
 
  private:
   bool injectable(ElementId element) const;
-  ModelBuilder models() const;
 
   SimOptions options_;
   Instruments instruments_;
   std::unique_ptr<VerilatedContext> context_;
   std::optional<WaveWriter> wave_;
+  std::unique_ptr<ModelBuilder> models_;
   bool recording_ = false;
 };
 

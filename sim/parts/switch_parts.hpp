@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/part.hpp"
+#include "weft/topology/routes.hpp"
 
 namespace weft {
 
@@ -11,11 +12,13 @@ struct SwitchOrder {
   ElementId id;
   SwitchSocket socket;
   const ModelBuilder& models;
+  const Routes& routes;
   bool shadowed;    // if the kind has a shadow
   bool injectable;  // its state may be flipped
 };
 
 std::unique_ptr<Part> make_element(const SwitchOrder& order);
 std::unique_ptr<Part> make_crossbar(const SwitchOrder& order);
+std::unique_ptr<Part> make_router(const SwitchOrder& order);
 
 }  // namespace weft

@@ -8,6 +8,7 @@
 #include <weft_bench_program.hpp>
 #include <weft_echo_program.hpp>
 
+#include "cluster/routes_in_order.hpp"
 #include "weft/firmware/riscv/memory_map.hpp"
 #include "weft/sim/riscv_cluster.hpp"
 
@@ -36,7 +37,7 @@ class BenchMachine {
   explicit BenchMachine(const RiscvBench& bench)
       : bench_{checked_size(bench)},
         machine_{bench.topology,
-                 Routes{bench.topology, Routing::kFixed},
+                 routes_in_order(bench.topology, Routing::kFixed),
                  {.cluster = {.network = bench.network}}},
         random_{bench.seed} {}
 

@@ -7,11 +7,11 @@
 
 namespace weft {
 
-Arrivals::Arrivals(NodeId source, const Destinations& destinations, int packet_bytes, double load,
-                   std::uint64_t seed)
+Arrivals::Arrivals(NodeId source, const Destinations& destinations, int packet_bytes,
+                   double packets_a_cycle, std::uint64_t seed)
     : destinations_{&destinations},
       random_{seed, kFirstNodeStream + source.value},
-      log_no_packet_{std::log1p(-load / packet_bytes)},
+      log_no_packet_{std::log1p(-packets_a_cycle)},
       packet_{source, {}, packet_bytes, Cycles{-1}} {
   pop();
 }

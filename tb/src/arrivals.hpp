@@ -9,8 +9,8 @@ namespace weft {
 
 class Arrivals {
  public:
-  Arrivals(NodeId source, const Destinations& destinations, int packet_bytes, double load,
-           std::uint64_t seed);
+  Arrivals(NodeId source, const Destinations& destinations, int packet_bytes,
+           double packets_a_cycle, std::uint64_t seed);
 
   const Packet& front() const { return packet_; }
   void pop();

@@ -59,14 +59,37 @@ std::vector<ElementPort> flagged(Network& network, PortFlag flag, const Step& st
 
 Findings refusals(Network& network, const Step& step) {
   Findings findings;
-  for (PortId port; port.value < network.topology().ports(); ++port.value) {
-    const ServiceAddress counter = switch_kind(network.topology()).refusals.of(port);
+  const auto& service = switch_kind(network.topology()).service;
+  for (PortId port; service && port.value < network.topology().ports(); ++port.value) {
+    const ServiceAddress counter = service->refusals.of(port);
     const auto counts = network.service_all(reading(counter), step);
     for (int e = 0; e < std::ssize(counts); ++e) {
       if (counts[e] == 0) continue;
       findings.push_back(
           fmt::format("{} has refused packets: {}", to_string(ElementPort{{e}, port}), counts[e]));
     }
+  }
+  return findings;
+}
+
+// As with stalled ports, the likeliest causes come first: channels into nodes, and those of a
+// cycle.
+Findings full_channels(const Network& network, const RouteTables& tables) {
+  const Topology& topology = network.topology();
+  const auto far_end = [&](VirtualChannel channel) {
+    return topology.links()[channel.link.value].to;
+  };
+  const auto in_cycle = [&](VirtualChannel channel) {
+    return std::ranges::count(tables.dependency_cycle(), channel) > 0;
+  };
+  std::vector<VirtualChannel> channels = network.channels_without_credit();
+  std::stable_partition(channels.begin(), channels.end(), [&](VirtualChannel channel) {
+    return std::holds_alternative<NodeId>(far_end(channel)) || in_cycle(channel);
+  });
+  Findings findings;
+  for (const VirtualChannel channel : channels) {
+    findings.push_back(fmt::format("{} has no credit{}", to_string(topology, channel),
+                                   in_cycle(channel) ? ", and is in a cycle of dependencies" : ""));
   }
   return findings;
 }
@@ -102,7 +125,8 @@ std::string describe_errors(Network& network, bool drained, const Step& step) {
   return listed(findings);
 }
 
-std::string describe_blockage(Network& network, const Scoreboard& scoreboard, const Step& step) {
+std::string describe_blockage(Network& network, const Routes& routes, const Scoreboard& scoreboard,
+                              const Step& step) {
   const Topology& topology = network.topology();
   Findings findings;
   if (const auto flights = scoreboard.flights(); !flights.empty()) {
@@ -135,6 +159,7 @@ std::string describe_blockage(Network& network, const Scoreboard& scoreboard, co
     findings.push_back(
         fmt::format("{} does not take what {} sent", to_string(node), to_string(sender)));
   }
+  if (routes.tables()) return listed(findings) + listed(full_channels(network, *routes.tables()));
   return listed(findings) + listed(refusals(network, step)) +
          describe_errors(network, /*drained=*/false, step);
 }

@@ -13,7 +13,7 @@ namespace weft {
 // Empty if all is well. A drained network must also have empty queues.
 std::string describe_errors(Network& network, bool drained, const std::function<void()>& step);
 
-std::string describe_blockage(Network& network, const Scoreboard& scoreboard,
+std::string describe_blockage(Network& network, const Routes& routes, const Scoreboard& scoreboard,
                               const std::function<void()>& step);
 
 }  // namespace weft

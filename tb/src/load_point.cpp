@@ -24,13 +24,14 @@ class LoadPoint {
         lengths_{lengths_for(settings, load.each_node)},
         progress_{progress},
         nodes_{topology.nodes()},
+        packet_flits_{packet_flits(topology, settings.packet_bytes)},
         destinations_{destinations_of(topology, settings)},
         bench_{topology, routes, options, settings.seed},
         longest_delay_{bench_.network().longest_delay()},
-        shortest_delivered_{settings.packet_bytes - routes.longest()} {
+        shortest_delivered_{packet_flits_ - (routes.tables() ? 0 : routes.longest())} {
     for (NodeId node; node.value < nodes_; ++node.value) {
-      sources_.emplace_back(node, destinations_, settings.packet_bytes, load.each_node,
-                            settings.seed);
+      sources_.emplace_back(node, destinations_, settings.packet_bytes,
+                            load.each_node / packet_flits_, settings.seed);
     }
     unsent_ = sources_;
     bench_.on_delivery([this](const Delivery& delivery) {
@@ -46,7 +47,7 @@ class LoadPoint {
 
     const bool saturated = verdict == Stability::kSaturated;
     SweepPoint point =
-        windows_[tried_.size() - 1].figures(nodes_, settings_.packet_bytes, !saturated);
+        windows_[tried_.size() - 1].figures(bench_.network().topology(), packet_flits_, !saturated);
     point.offered = load_.each_node;
     point.link_load = load_.busiest_link;
     point.verdict = verdict;
@@ -71,7 +72,7 @@ class LoadPoint {
     // Credits slow a long link in proportion to its delay, once that passes about this.
     constexpr double kDelayAtFullRate = 30;
     const auto delay = static_cast<double>(longest_delay_.value);
-    return relaxation_cycles(load_.busiest_link, settings_.packet_bytes) *
+    return relaxation_cycles(load_.busiest_link, packet_flits_) *
            std::max(1.0, delay / kDelayAtFullRate);
   }
 
@@ -94,9 +95,8 @@ class LoadPoint {
 
   // Every candidate window starts now, and each is twice as long as the one before.
   void plan_windows() {
-    const Cycles longest = longest_measured(settings_.packet_bytes, nodes_);
-    const Cycles usual =
-        std::max(settings_.measured, default_measured(settings_.packet_bytes, nodes_));
+    const Cycles longest = longest_measured(packet_flits_, nodes_);
+    const Cycles usual = std::max(settings_.measured, default_measured(packet_flits_, nodes_));
     Cycles length = first_length();
     do {
       windows_.emplace_back(bench_.now(), length, length > usual);
@@ -119,7 +119,8 @@ class LoadPoint {
       window.count_created(sources_);
       const bool grows = window.backlog_grows();
       const bool fell_behind = fills_a_node_link() || grows || !finish(window);
-      const SweepPoint seen = window.figures(nodes_, settings_.packet_bytes, !fell_behind);
+      const SweepPoint seen =
+          window.figures(bench_.network().topology(), packet_flits_, !fell_behind);
       tried_.push_back(
           {seen.measured, seen.accepted, seen.payload_accepted, fell_behind, seen.latency_mean});
 
@@ -136,8 +137,7 @@ class LoadPoint {
   // Whether a node's own link is overloaded. Waiting for its packets would then take too long.
   bool fills_a_node_link() const {
     const double load = load_.each_node;
-    return load >= 1 ||
-           load * destinations_.busiest_share() * shortest_delivered_ >= settings_.packet_bytes;
+    return load >= 1 || load * destinations_.busiest_share() * shortest_delivered_ >= packet_flits_;
   }
 
   // Hands each free source its next packet, and clocks on to the next that is due, or to `limit`.
@@ -166,9 +166,9 @@ class LoadPoint {
   bool finish(const Window& window) {
     constexpr int kManyNodes = 64;  // from which the default window is at its shortest
     const Cycles cables{2 * kMaxRouteElements * longest_delay_.value};
-    const Cycles limit =
-        window.end() +
-        std::max(window.length(), default_measured(settings_.packet_bytes, kManyNodes)) + cables;
+    const Cycles limit = window.end() +
+                         std::max(window.length(), default_measured(packet_flits_, kManyNodes)) +
+                         cables;
     while (!window.all_arrived() && bench_.now() < limit) {
       advance(bench_.now() + Cycles{1});
       report(share_done());
@@ -209,10 +209,11 @@ class LoadPoint {
   PointLengths lengths_;
   const Progress& progress_;
   int nodes_;
+  int packet_flits_;
   Destinations destinations_;
   Testbench bench_;
   Cycles longest_delay_;
-  int shortest_delivered_;         // bytes, on a destination's link
+  int shortest_delivered_;         // flits, on a destination's link
   std::vector<Arrivals> sources_;  // at cycle 0, from which each window counts its packets
   std::vector<Arrivals> unsent_;
   std::vector<Window> windows_;

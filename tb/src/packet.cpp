@@ -6,9 +6,10 @@ namespace weft {
 
 void check_packet_bytes(int bytes, const Routes& routes) {
   const int smallest = smallest_packet_bytes(routes);
-  if (bytes < smallest || bytes > kMaxPacketBytes) {
+  const int largest = largest_packet_bytes(routes);
+  if (bytes < smallest || bytes > largest) {
     throw InputError{fmt::format("a packet of {} bytes does not fit: this topology takes {} to {}",
-                                 bytes, smallest, kMaxPacketBytes)};
+                                 bytes, smallest, largest)};
   }
 }
 

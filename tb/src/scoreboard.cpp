@@ -10,22 +10,35 @@
 namespace weft {
 namespace {
 
-// Scrambled, so that a damaged tag is unlikely to be that of another packet in flight.
-std::uint32_t tag_of(std::uint64_t serial) {
-  return static_cast<std::uint32_t>(serial + 1) * 0x9e3779b1U;
-}
-
 // The tag, low byte first, and then bytes that depend on it.
 void append_payload(const Delivery& flight, std::vector<std::uint8_t>& bytes) {
   Random random{flight.serial};
-  std::uint64_t word = random.next() << 8U * kTagBytes | tag_of(flight.serial);
+  std::uint64_t word = random.next() << 8U * kTagBytes | Scoreboard::tag_of(flight.serial);
   for (int index = 1; index <= flight.payload_bytes(); ++index) {
     bytes.push_back(static_cast<std::uint8_t>(word));
     word = index % 8 == 0 ? random.next() : word >> 8U;
   }
 }
 
+// The payload, padded with zeros.
+std::vector<std::uint8_t> payload_in_flits(const Delivery& flight, int flit_bytes) {
+  std::vector<std::uint8_t> bytes;
+  bytes.reserve(flight.packet.bytes + flit_bytes);
+  append_payload(flight, bytes);
+  bytes.resize((bytes.size() + flit_bytes - 1) / flit_bytes * flit_bytes);
+  return bytes;
+}
+
+HardwareError wrong_arrival(NodeId node, Cycles now, const std::string& what) {
+  return HardwareError{fmt::format("cycle {}: node {} received {}", now.value, node.value, what)};
+}
+
 }  // namespace
+
+// Scrambled, so that a damaged tag is unlikely to be that of another packet in flight.
+std::uint32_t Scoreboard::tag_of(std::uint64_t serial) {
+  return static_cast<std::uint32_t>(serial + 1) * 0x9e3779b1U;
+}
 
 std::vector<std::uint8_t> Scoreboard::inject(const Packet& packet, std::uint64_t serial,
                                              const Route& route, Cycles now,
@@ -44,13 +57,26 @@ std::vector<std::uint8_t> Scoreboard::inject(const Packet& packet, std::uint64_t
   return bytes;
 }
 
+std::vector<std::uint8_t> Scoreboard::inject_flits(const Packet& packet, std::uint64_t serial,
+                                                   int flit_bytes, Cycles now) {
+  const Delivery flight{packet, now, {}, 0, serial, /*route_bytes=*/0, /*trailer_bytes=*/0};
+  flights_.emplace(tag_of(serial), flight);
+  return payload_in_flits(flight, flit_bytes);
+}
+
 Delivery Scoreboard::deliver(NodeId node, std::span<const std::uint8_t> payload, Cycles now) {
-  const auto failure = [&](const std::string& what) {
-    return HardwareError{fmt::format("cycle {}: node {} received {}", now.value, node.value, what)};
-  };
-  if (payload.size() < kTagBytes) throw failure(fmt::format("only {} bytes", payload.size()));
+  if (payload.size() < kTagBytes) {
+    throw wrong_arrival(node, now, fmt::format("only {} bytes", payload.size()));
+  }
   std::uint32_t tag = 0;
   for (int index = kTagBytes - 1; index >= 0; --index) tag = tag << 8U | payload[index];
+  return deliver_flits(node, tag, payload, 1, now);
+}
+
+Delivery Scoreboard::deliver_flits(NodeId node, std::uint32_t tag,
+                                   std::span<const std::uint8_t> payload, int flit_bytes,
+                                   Cycles now) {
+  const auto failure = [&](const std::string& what) { return wrong_arrival(node, now, what); };
   const auto [first, last] = flights_.equal_range(tag);
   if (first == last) throw failure("a packet that was not sent, or had already arrived");
   const auto found = std::find_if(
@@ -63,9 +89,7 @@ Delivery Scoreboard::deliver(NodeId node, std::span<const std::uint8_t> payload,
 
   Delivery delivery = found->second;
   const Packet& packet = delivery.packet;
-  std::vector<std::uint8_t> expected;
-  expected.reserve(packet.bytes);
-  append_payload(delivery, expected);
+  const std::vector<std::uint8_t> expected = payload_in_flits(delivery, flit_bytes);
   if (payload.size() != expected.size()) {
     throw failure(fmt::format("{} of the {} payload bytes that node {} sent", payload.size(),
                               expected.size(), packet.source.value));

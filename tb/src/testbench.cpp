@@ -28,7 +28,17 @@ Testbench::Testbench(const Topology& topology, const Routes& routes, const SimOp
       stall_random_{seed, kStallStream},
       patience_{watchdog_for(network_, routes)},
       recorder_{options.recorder} {
-  for (int n = 0; n < topology.nodes(); ++n) nodes_[n].pins = &network_.pins(NodeId{n});
+  for (int n = 0; n < topology.nodes(); ++n) {
+    nodes_[n].pins = &network_.pins(NodeId{n});
+    if (!switch_kind(topology).carries_flits) continue;
+    nodes_[n].terminal = &network_.terminal(NodeId{n});
+    nodes_[n].channels.resize(kMaxVcs);
+  }
+}
+
+void Testbench::require_byte_links() const {
+  if (nodes_.front().terminal == nullptr) return;
+  throw InputError{"routers take no route from a packet, and their nodes cannot be reset alone"};
 }
 
 void Testbench::on_delivery(std::function<void(const Delivery&)> listener) {
@@ -47,10 +57,12 @@ void Testbench::check(const Packet& packet) const {
 
 std::uint64_t Testbench::send(const Packet& packet) {
   check(packet);
+  if (nodes_.front().terminal != nullptr) return enqueue({packet, {}, next_serial_});
   return send(packet, routes_.route(packet.source, packet.destination, route_random_.next()));
 }
 
 std::uint64_t Testbench::send(const Packet& packet, Route route) {
+  require_byte_links();
   check(packet);
   if (std::ssize(route) + kTagBytes + kTrailerBytes > packet.bytes) {
     throw InputError{fmt::format("a route of {} bytes leaves no room in a packet of {}",
@@ -71,6 +83,7 @@ std::uint64_t Testbench::broadcast(NodeId source, std::vector<NodeId> audience, 
 }
 
 void Testbench::send_raw(NodeId source, Route bytes) {
+  require_byte_links();
   const Packet packet{source, source, kMaxPacketBytes};
   check(packet);
   if (bytes.empty()) throw InputError{"a raw packet needs at least one byte"};
@@ -147,8 +160,13 @@ void Testbench::drive_sink(Node& node, NodeId id) {
 void Testbench::clock() {
   NodeId id;
   for (Node& node : nodes_) {
-    drive_source(node);
-    drive_sink(node, id);
+    if (node.terminal != nullptr) {
+      drive_flit_source(node);
+      drive_flit_sink(node, id);
+    } else {
+      drive_source(node);
+      drive_sink(node, id);
+    }
     ++id.value;
   }
   network_.step();
@@ -159,7 +177,8 @@ void Testbench::step() {
   if (!busy() || now() - last_progress_ <= patience_) return;
   const std::string since =
       fmt::format("stuck: no byte has arrived since cycle {}", last_progress_.value);
-  throw HardwareError{since + describe_blockage(network_, scoreboard_, [this] { clock(); })};
+  throw HardwareError{since +
+                      describe_blockage(network_, routes_, scoreboard_, [this] { clock(); })};
 }
 
 void Testbench::run_until(Cycles time) {
@@ -193,6 +212,7 @@ std::vector<Delivery> Testbench::write_off() {
 }
 
 void Testbench::reset(NodeId node) {
+  require_byte_links();
   Node& victim = nodes_.at(node.value);
   if (!victim.sending.empty()) --unfinished_;
   victim.sending.clear();

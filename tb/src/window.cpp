@@ -49,6 +49,9 @@ void Window::add(const Delivery& delivery) {
   const auto half = half_of(delivery.delivered);
   if (!half) return;
   ++delivered_[*half];
+  const std::size_t source = delivery.packet.source.value;
+  if (source >= delivered_from_.size()) delivered_from_.resize(source + 1);
+  ++delivered_from_[source];
   payload_bytes_ += delivery.payload_bytes();
   hops_ += delivery.hops;
 }
@@ -68,14 +71,21 @@ bool Window::backlog_grows(double margins) const {
   return first_half + second_half > margin && std::min(first_half, second_half) > margin / 4;
 }
 
-SweepPoint Window::figures(int nodes, int packet_bytes, bool with_latency) const {
-  const double capacity = nodes * static_cast<double>(length_.value);
+SweepPoint Window::figures(const Topology& topology, int packet_flits, bool with_latency) const {
+  const double capacity = topology.nodes() * static_cast<double>(length_.value);
   const auto delivered = static_cast<double>(delivered_[0] + delivered_[1]);
   SweepPoint point;
   point.warmup = start_;
   point.measured = length_;
-  point.accepted = delivered * packet_bytes / capacity;
-  point.payload_accepted = static_cast<double>(payload_bytes_) / capacity;
+  point.accepted = delivered * packet_flits / capacity;
+  point.payload_accepted = static_cast<double>(payload_bytes_) / flit_bytes(topology) / capacity;
+  std::vector<std::int64_t> of_sources = delivered_from_;
+  of_sources.resize(topology.nodes());
+  const auto [least, most] = std::ranges::minmax(of_sources);
+  point.accepted_min =
+      static_cast<double>(least * packet_flits) / static_cast<double>(length_.value);
+  point.accepted_max =
+      static_cast<double>(most * packet_flits) / static_cast<double>(length_.value);
   point.packets = latencies_.packets();
   if (delivered > 0) point.hops_mean = static_cast<double>(hops_) / delivered;
   if (!with_latency) return point;

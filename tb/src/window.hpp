@@ -28,7 +28,7 @@ class Window {
   bool backlog_grows(double margins = 1) const;
   bool all_arrived() const { return latencies_.packets() == created(); }
   // The window's measurements, without a verdict.
-  SweepPoint figures(int nodes, int packet_bytes, bool with_latency) const;
+  SweepPoint figures(const Topology& topology, int packet_flits, bool with_latency) const;
 
   // Whether the window is long enough for its confidence interval to be trusted. All its packets
   // must have arrived. `relaxation` is the relaxation_cycles() of the busiest link.
@@ -45,6 +45,7 @@ class Window {
   LatencyStatistics latencies_;
   std::array<std::int64_t, 2> created_{};  // in each half
   std::array<std::int64_t, 2> delivered_{};
+  std::vector<std::int64_t> delivered_from_;  // each source, up to the last that had any
   std::int64_t payload_bytes_ = 0;
   std::int64_t hops_ = 0;
 };

@@ -1,4 +1,4 @@
-// Every test of the driver runs unchanged on both fabrics.
+// Every test of the driver runs unchanged on every fabric.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -38,10 +38,13 @@ class Driver : public OnFabric {};       // 8 nodes
 class FullMachine : public OnFabric {};  // 62 or 64
 
 inline std::string fabric_name(const testing::TestParamInfo<const char*>& info) {
-  return std::string{info.param}.starts_with("crossbar") ? "Crossbar" : "Omega";
+  const std::string spec = info.param;
+  return spec.starts_with("crossbar") ? "Crossbar" : spec.starts_with("torus") ? "Torus" : "Omega";
 }
-INSTANTIATE_TEST_SUITE_P(On, Driver, testing::Values("crossbar:8", "sp2:8"), fabric_name);
-INSTANTIATE_TEST_SUITE_P(On, FullMachine, testing::Values("crossbar:62", "sp2:64"), fabric_name);
+INSTANTIATE_TEST_SUITE_P(On, Driver, testing::Values("crossbar:8", "sp2:8", "torus:4x2"),
+                         fabric_name);
+INSTANTIATE_TEST_SUITE_P(On, FullMachine, testing::Values("crossbar:62", "sp2:64", "torus:8x8"),
+                         fabric_name);
 
 inline Bytes pattern(std::size_t size, std::size_t seed = 0) {
   std::minstd_rand random{seed * 7919 + size + 1};

@@ -10,7 +10,7 @@ namespace {
 
 std::uint16_t link_errors_at(Board& board, ElementPort input) {
   const SwitchKind& kind = switch_kind(board.identity().topology());
-  return board.service(input.element, {kind.link_errors.of(input.port)});
+  return board.service(input.element, {kind.service->link_errors.of(input.port)});
 }
 
 }  // namespace
@@ -28,7 +28,8 @@ void read_errors(const BoardSession& session) {
     const auto* input = std::get_if<ElementPort>(&link.to);
     if (input == nullptr) continue;
     const std::int64_t errors = link_errors_at(board, *input);
-    const std::int64_t refused = board.service(input->element, {kind.refusals.of(input->port)});
+    const std::int64_t refused =
+        board.service(input->element, {kind.service->refusals.of(input->port)});
     link_errors += errors;
     refusals += refused;
     rows.push_back({{{"from", "From"}, to_string(link.from)},

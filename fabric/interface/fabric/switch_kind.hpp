@@ -57,6 +57,15 @@ struct PortCounters {
   ServiceAddress of(PortId port) const { return ServiceAddress(first.value + port.value); }
 };
 
+// What every switch that has a service port has behind it.
+struct ServiceRegisters {
+  ServiceAddress restart;
+  ServiceAddress timeout;
+  std::uint16_t managed_timeout;  // under a fault manager; not the reset value, so a reset shows
+  PortCounters refusals;
+  PortCounters link_errors;
+};
+
 struct QueueRegisters {
   ServiceAddress limit;
   ServiceAddress used;
@@ -86,18 +95,17 @@ struct SwitchKind {
   // Whether a network is one nonblocking switch that makes circuits. Its nodes can then broadcast,
   // no packet is blocked on its way to a free node, and only a receiver limits a packet's length.
   bool is_matrix;
+  // Whether its links carry wide flits on virtual channels, and not bytes. Nodes then join through
+  // terminals and gearboxes.
+  bool carries_flits;
 
-  Cycles start_up;                // from the end of a reset until the service port listens
-  Cycles first_credits;           // from the last setting until nodes can send at full rate
-  std::uint16_t managed_timeout;  // under a fault manager; not the reset value, so a reset shows
+  Cycles start_up;       // from the end of a reset until the service port listens
+  Cycles first_credits;  // from the last setting until nodes can send at full rate
 
-  ServiceAddress restart;
-  ServiceAddress timeout;
+  std::optional<ServiceRegisters> service;  // a lossless switch has none, and takes no faults
   std::optional<QueueRegisters> central_queue;
   std::optional<FlagBits> shadow_mismatch;  // one bit; only a kind with a lockstep shadow has it
   std::map<PortFlag, FlagBits> flags;       // those that it has
-  PortCounters refusals;
-  PortCounters link_errors;
 
   // The writes that give one switch these settings, in the order in which to make them.
   std::vector<ServiceRequest> (*configure)(const Topology&, ElementId, const SwitchSettings&);
@@ -119,6 +127,10 @@ struct SwitchKind {
 
 const SwitchKind& element_kind();
 const SwitchKind& crossbar_kind();
+const SwitchKind& router_kind();
 const SwitchKind& switch_kind(const Topology& topology);
+
+// Throws InputError unless the network's switches can have faults, and report them.
+void require_faults(const Topology& topology);
 
 }  // namespace weft

@@ -84,7 +84,7 @@ class FaultManager::State {
         if (!limits[e].empty()) queue_limits_[e] = limits[e].front();
       }
     }
-    configure_switches({.timeout = kind_.managed_timeout});
+    configure_switches({.timeout = kind_.service->managed_timeout});
     survey();  // clears the errors from before the manager started
     for (;;) {
       poll();
@@ -196,7 +196,7 @@ class FaultManager::State {
     const std::set<Component> unused = unused_parts(out);
     run_on_switches([&](ElementId element) {
       return kind_.configure(topology, element,
-                             {.timeout = kind_.managed_timeout,
+                             {.timeout = kind_.service->managed_timeout,
                               .disabled_outputs = outputs_among(unused, element),
                               .routes = &routes});
     });
@@ -230,9 +230,9 @@ class FaultManager::State {
   bool restart_once(ElementId element) {
     // Its port may have to finish a request that a fault made up.
     processor_->pause(faults::kLinkRecovery);
-    processor_->run({{element, {{kind_.restart, 0}}}});
+    processor_->run({{element, {{kind_.service->restart, 0}}}});
     processor_->pause(kSwitchRestart);
-    const SwitchSettings settings{.timeout = kind_.managed_timeout,
+    const SwitchSettings settings{.timeout = kind_.service->managed_timeout,
                                   .diagnostic = true,
                                   .queue_chunks = queue_limits_[element.value]};
     const ServiceScript script{element, kind_.configure(topology, element, settings)};
@@ -325,6 +325,7 @@ class FaultManager::State {
 };
 
 FaultManager::FaultManager(const Topology& topology, const FaultManagerOptions& options) {
+  require_faults(topology);
   if (options.poll_interval.value < 1 || options.strikes < 1 || options.longest_route < 1) {
     throw InputError{
         "a fault manager's poll interval, strikes and longest route must be 1 or more"};

@@ -36,7 +36,7 @@ class Surveyor {
                 std::vector<ElementEvidence>(topology.elements()),
                 std::vector<NodeEvidence>(topology.nodes())} {
     for (const Reading& reading : kReadings) request(reading.flag);
-    switch_requests_.push_back({kind_.timeout});
+    switch_requests_.push_back({kind_.service->timeout});
     if (!kind_.is_matrix) request(PortFlag::kStalled);
     // Last, so that an element which has garbled a reply above is seen to be at fault.
     if (kind_.has_shadow()) switch_requests_.push_back({kind_.shadow_mismatch->first_word});
@@ -94,7 +94,8 @@ class Surveyor {
     const auto is_set = [&](const FlagBits& bits, PortId port) {
       return bits.is_set(replies[place_of(bits.word_of(port))], port);
     };
-    evidence.was_reset = replies[place_of(kind_.timeout)] != kind_.managed_timeout;
+    evidence.was_reset =
+        replies[place_of(kind_.service->timeout)] != kind_.service->managed_timeout;
     evidence.mismatch = kind_.has_shadow() && is_set(*kind_.shadow_mismatch, {});
     for (ElementPort end{element, {}}; end.port.value < topology_.ports(); ++end.port.value) {
       survey_.backpressure |=

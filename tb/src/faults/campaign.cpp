@@ -48,6 +48,7 @@ std::string_view to_string(Verdict verdict) {
 
 std::vector<FaultKind> fault_kinds_of(const Topology& topology) {
   using enum FaultKind;
+  require_faults(topology);
   if (!switch_kind(topology).has_shadow()) return {kLink, kDeadLink, kDeadNode, kNodeReset};
   return {kLink, kElement, kDeadLink, kDeadElement, kDeadNode, kNodeReset};
 }

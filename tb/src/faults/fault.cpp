@@ -113,6 +113,7 @@ Fault parse_fault(std::string_view text, const Topology& topology) {
 }
 
 void check_fault(const Fault& fault, const Topology& topology) {
+  require_faults(topology);
   links_of(topology, fault.component());
   if (fault.burst < Cycles{1} || fault.burst > kLongestBurst) {
     throw InputError{fmt::format("a burst lasts from 1 to {} cycles", kLongestBurst.value)};

@@ -30,6 +30,8 @@ struct MachineOptions {
   std::optional<FaultManagerOptions> fault_manager{};  // there is none unless this is set
 
   bool profile = false;  // record each run for profile(), which changes no cycle
+
+  std::optional<Routes> routes{};  // in place of `routing`; on routers they must be ordered
 };
 
 // An exception left a node's program. std::rethrow_if_nested() throws the original.

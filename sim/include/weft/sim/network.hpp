@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "weft/sim/flit.hpp"
 #include "weft/sim/options.hpp"
 #include "weft/sim/pins.hpp"
 #include "weft/sim/service.hpp"
@@ -54,7 +55,7 @@ class Network {
  public:
   // Resets the hardware, waits for its links, and loads each element through its service port:
   // no time-outs and, if it is a wormhole element, the queue size and the turns that `routes` take.
-  // That done, it is cycle 0.
+  // A router is loaded with its tables instead. That done, it is cycle 0.
   Network(const Topology& topology, const Routes& routes, const SimOptions& options = {},
           Instruments instruments = {});
   ~Network();
@@ -79,7 +80,14 @@ class Network {
   const ElementPins& pins(ElementId element) const;
 
   // Data and control as the sender drives them; credit as the receiver does.
+  // On routers, only the link between an adapter and its gearbox has these.
   LinkWires wires(LinkId link) const;
+
+  // These are for routers. A node that has no adapter has a terminal.
+  TerminalPins& terminal(NodeId node);
+  const Flit& flit(LinkId link) const;                          // as the sender drives it
+  VcMask credits(LinkId link) const;                            // as the receiver drives them
+  std::vector<VirtualChannel> channels_without_credit() const;  // of the routers' outputs
 
   struct ServiceAccess {
     ElementId element;

@@ -20,6 +20,13 @@ class Scoreboard {
   // Throws HardwareError unless these are the bytes of a packet in flight to this node.
   Delivery deliver(NodeId node, std::span<const std::uint8_t> payload, Cycles now);
 
+  // The same on routers. There the tag travels beside the payload, which is padded to whole flits.
+  static std::uint32_t tag_of(std::uint64_t serial);
+  std::vector<std::uint8_t> inject_flits(const Packet& packet, std::uint64_t serial, int flit_bytes,
+                                         Cycles now);
+  Delivery deliver_flits(NodeId node, std::uint32_t tag, std::span<const std::uint8_t> payload,
+                         int flit_bytes, Cycles now);
+
   std::size_t in_flight() const { return flights_.size(); }
   std::vector<Delivery> flights() const;  // oldest first
   void forget_flights() { flights_.clear(); }

@@ -20,10 +20,12 @@ struct PointLengths {
   std::optional<Cycles> measured;
 };
 
+// On a byte-wide link a flit is a byte. On routers, where it is not, give packet_flits() to the
+// functions below that take `packet_bytes`.
 struct SweepSettings {
   Traffic traffic = Traffic::kUniform;
   int packet_bytes = 64;
-  std::vector<double> loads;  // packet bytes per node per cycle, above 0 and at most 1
+  std::vector<double> loads;  // flits per node per cycle, above 0 and at most 1
   Cycles warmup;
   Cycles measured;
   std::uint64_t seed = 1;
@@ -95,6 +97,10 @@ struct SweepPoint {
   Cycles measured = {};
   std::optional<double> link_load = {};     // offered to the busiest link
   std::vector<WindowFigures> windows = {};  // each that was tried; the last is `measured`
+
+  // `accepted` of the sources that had the least and the most delivered.
+  std::optional<double> accepted_min = {};
+  std::optional<double> accepted_max = {};
 };
 
 // Told the fraction done, from one thread at a time.

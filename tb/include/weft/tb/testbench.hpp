@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "weft/sim/network.hpp"
@@ -25,6 +26,7 @@ class Testbench {
 
   // Queues a packet at its source, and returns its serial. Throws InputError for a bad packet.
   std::uint64_t send(const Packet& packet);
+  // Routers take only that one.
   std::uint64_t send(const Packet& packet, Route route);  // by any route, right or wrong
   // On a crossbar: one packet, delivered to each of `audience`.
   std::uint64_t broadcast(NodeId source, std::vector<NodeId> audience, int bytes);
@@ -64,6 +66,11 @@ class Testbench {
     bool raw = false;
   };
 
+  struct Reassembly {
+    std::uint32_t tag = 0;
+    std::vector<std::uint8_t> bytes;  // empty between packets
+  };
+
   struct Node {
     NodePins* pins = nullptr;
     std::deque<Queued> queue;
@@ -72,12 +79,20 @@ class Testbench {
     std::vector<std::uint8_t> received;
     double source_stalls = 0;
     double sink_stalls = 0;
+
+    // These are for routers.
+    TerminalPins* terminal = nullptr;
+    std::vector<Reassembly> channels;
+    std::map<NodeId, std::uint64_t> latest_serials;  // from each source, if routes are ordered
   };
 
   void check(const Packet& packet) const;
   std::uint64_t enqueue(Queued queued);
   void drive_source(Node& node);
   void drive_sink(Node& node, NodeId id);
+  void drive_flit_source(Node& node);
+  void drive_flit_sink(Node& node, NodeId id);
+  void require_byte_links() const;
   void clock();
   bool busy() const { return unfinished_ > 0 || scoreboard_.in_flight() > 0; }
 

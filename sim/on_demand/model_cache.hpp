@@ -1,0 +1,31 @@
+// Verilates a model when it is first asked for, and keeps it for later runs.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "on_demand/loaded_model.hpp"
+
+namespace weft {
+
+struct ModelRecipe {
+  std::string top;
+  std::map<std::string, int> parameters;
+  bool traced = false;
+  std::string description;  // for the progress line, such as "a router of 5 ports"
+};
+
+// Any thread may call it, and any number of processes may share the cache. Throws InputError if a
+// tool is missing or the cache cannot be written.
+MakeModel* load_model(const ModelRecipe& recipe);
+
+struct SourceFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+std::vector<SourceFile> embedded_sources();  // the Verilog is in the order that tools must read it
+
+}  // namespace weft

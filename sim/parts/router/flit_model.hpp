@@ -1,0 +1,48 @@
+// Builds one of this folder's wrappers for a network's parameters, and moves flits through its
+// ports.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <string>
+
+#include "engine/part.hpp"
+#include "on_demand/loaded_model.hpp"
+
+namespace weft {
+
+class FlitModel {
+ public:
+  // `part` is "router", "terminal" or "gearbox".
+  FlitModel(const std::string& part, const std::string& name, const Topology& topology,
+            const ModelBuilder& builder);
+
+  LoadedModel* operator->() const { return model_.get(); }
+
+  // Networks of similar sizes share a build: its ports that are not cabled take no part in timing.
+  static int router_ports(const Topology& topology);
+
+  void put(int port, const Flit& flit) const {
+    std::memcpy(model_->flits_in + port * model_->flit_size, &flit, model_->flit_size);
+  }
+  void get(int port, Flit& flit) const {
+    std::memcpy(static_cast<void*>(&flit), model_->flits_out + port * model_->flit_size,
+                model_->flit_size);
+  }
+
+  // Returns whether the link is quiet.
+  bool apply_link(int port, const Wires& now, PortSlots slots) const {
+    put(port, now.flits[slots.rx]);
+    model_->credits_in[port] = now.credit[slots.tx];
+    return !now.flits[slots.rx].valid && now.credit[slots.tx] == 0;
+  }
+  void drive_link(int port, Wires& next, PortSlots slots) const {
+    if (slots.tx != kUncabled) get(port, next.flits[slots.tx]);
+    if (slots.rx != kUncabled) next.credit[slots.rx] = model_->credits_out[port];
+  }
+
+ private:
+  std::unique_ptr<LoadedModel> model_;
+};
+
+}  // namespace weft
