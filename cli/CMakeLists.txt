@@ -11,6 +11,7 @@ target_link_libraries(weft_cli_text PRIVATE weft_topology)
 # The readers of users' files. Like weft_report, they need no simulator.
 weft_library(weft_cli_input
   src/input/booksim_config.cpp
+  src/input/booksim_routers.cpp
   src/input/booksim_run.cpp
   src/input/csv_reader.cpp
   src/input/journal.cpp
@@ -28,6 +29,7 @@ weft_library(weft_command
   src/shared/common_flags.cpp
   src/shared/example.cpp
   src/shared/fields.cpp
+  src/shared/network_flags.cpp
   src/shared/outputs.cpp
   src/shared/watch_flags.cpp
   src/shared/watchers.cpp)
@@ -51,6 +53,7 @@ add_executable(weft
   src/commands/replay.cpp
   src/commands/shard.cpp
   src/commands/sweep.cpp
+  src/commands/sweep_plan.cpp
   src/commands/sweep_results.cpp
   src/commands/topology.cpp
   src/commands/view.cpp
@@ -60,8 +63,9 @@ target_link_libraries(weft PRIVATE weft_board weft_cli_input weft_command weft_f
 add_dependencies(weft weft_mpi)  # so that weft-mpicc works wherever `weft mpirun` does
 add_custom_command(
   OUTPUT rtl_checksum.cpp
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${WEFT_RTL}" -P ${CMAKE_CURRENT_SOURCE_DIR}/rtl_checksum.cmake
-  DEPENDS ${WEFT_RTL} rtl_checksum.cmake
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${WEFT_RTL}" "-DROUTER_FILES=${WEFT_ROUTER_RTL}"
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/rtl_checksum.cmake
+  DEPENDS ${WEFT_RTL} ${WEFT_ROUTER_RTL} rtl_checksum.cmake
   VERBATIM)
 # Apart from the rest, which a change to the RTL then need not compile again.
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/rtl_checksum.cpp

@@ -7,7 +7,6 @@ namespace weft::report {
 namespace {
 
 constexpr std::int64_t kMostPoints = 100;
-constexpr const char* kOfferedLabel = "Offered load (bytes per node per cycle)";
 constexpr const char* kLatencyLabel = "Latency (cycles)";
 
 void add_sweep(Chart& latency, Chart& throughput, SweepCurve sweep, int colour) {
@@ -93,10 +92,10 @@ Curve percentiles(Curve curve, const std::vector<Delivery>& deliveries,
 
 }  // namespace
 
-std::vector<Chart> sweep_charts(const std::vector<SweepCurve>& curves) {
-  Chart latency{"Latency against load", kOfferedLabel, kLatencyLabel};
-  Chart throughput{"Accepted against offered", kOfferedLabel,
-                   "Accepted load (bytes per node per cycle)"};
+std::vector<Chart> sweep_charts(const std::vector<SweepCurve>& curves, const std::string& units) {
+  const std::string load = " load (" + units + " per node per cycle)";
+  Chart latency{"Latency against load", "Offered" + load, kLatencyLabel};
+  Chart throughput{"Accepted against offered", "Offered" + load, "Accepted" + load};
   double highest = 0;
   int colour = 0;
   for (const SweepCurve& curve : curves) {

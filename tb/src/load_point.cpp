@@ -225,7 +225,7 @@ class LoadPoint {
 }  // namespace
 
 Destinations destinations_of(const Topology& topology, const SweepSettings& settings) {
-  return {settings.traffic, topology.nodes(), settings.permutation_seed.value_or(settings.seed)};
+  return {settings.pattern(), topology, settings.permutation_seed.value_or(settings.seed)};
 }
 
 SweepPoint measure_load(const Topology& topology, const Routes& routes,

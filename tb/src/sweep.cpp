@@ -20,7 +20,7 @@ void check_lengths(Cycles warmup, Cycles measured) {
 
 void check(const Topology& topology, const Routes& routes, const SweepSettings& settings,
            const SimOptions& options) {
-  check_traffic(settings.traffic, topology.nodes());
+  check_traffic(settings.pattern(), topology.nodes());
   check_packet_bytes(settings.packet_bytes, routes);
   for (const double load : settings.loads) {
     if (!(load > 0 && load <= 1)) {

@@ -215,6 +215,7 @@ TEST_F(BoardTraffic, WhatADesignCannotDoIsRefused) {
   EXPECT_THAT(refused("run image.bin", element), HasSubstr("flash a cluster"));
   EXPECT_THAT(refused("inject --node 4", element), HasSubstr("0 to 3"));
   EXPECT_THAT(refused("sweep --loads 0.00001", element), HasSubstr("offers loads from"));
+  EXPECT_THAT(refused("sweep --traffic hotspot:1:0.1", element), HasSubstr("hot spot is built in"));
   EXPECT_THAT(refused("sweep --warmup 9e6 --cycles 9e6", element), HasSubstr("16777215"));
   EXPECT_THAT(refused("sweep --packet-bytes 16 --loads 0.5", virtual_board("ulx3s/crossbar")),
               HasSubstr("to 0.258"));

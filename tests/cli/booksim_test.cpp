@@ -101,7 +101,8 @@ TEST_F(BookSim, ASmallPacketIsRaisedAndKeepsItsLoadInBytes) {
 }
 
 TEST_F(BookSim, IgnoredKeysAreListedOnceWithWhatRunsInstead) {
-  read("num_vcs = 2; k = 4; vc_buf_size = 8; num_vcs = 4; watch_out = -; sim_count = 3; xr = 2;");
+  read("num_vcs = 2; k = 4; vc_buf_size = 8; num_vcs = 4; watch_out = -; sim_count = 3; xr = 2;")
+      .notice_ignored_keys();
   EXPECT_THAT(notices,
               ElementsAre(AllOf(HasSubstr("own switch"), EndsWith(": num_vcs, vc_buf_size")),
                           EndsWith(": xr"), AllOf(HasSubstr("--cycles"), EndsWith(": sim_count")),
@@ -139,15 +140,36 @@ TEST_F(BookSim, ARoutingFunctionIsReplacedUnlessItIsTheOneThatRuns) {
 }
 
 TEST_F(BookSim, AnUnknownKeyGetsASuggestion) {
-  EXPECT_EQ(refusal_of("injecton_rate = 0.1;"),
-            "c.cfg:2: unknown key 'injecton_rate'; did you mean 'injection_rate'?");
-  EXPECT_THAT(refusal_of("colour_of_the_sky = 1;"), HasSubstr("reads are topology, k, n"));
+  EXPECT_THAT(refusal_of("injecton_rate = 0.1;"),
+              StartsWith("c.cfg:2: unknown key 'injecton_rate'; did you mean 'injection_rate'?"));
+  EXPECT_THAT(refusal_of("colour_of_the_sky = 1;"), HasSubstr("--ignore-unknown-keys"));
 }
 
-TEST_F(BookSim, WhatWeftCannotModelIsRefusedByName) {
+TEST_F(BookSim, AForksKeysMayBeIgnoredAndAreThenListedOnce) {
+  const BookSimRun run =
+      run_of(BookSimConfig::parse("sky = 1; topology = mesh; sky = {2,3}; sea = ;", "c.cfg", true));
+  EXPECT_EQ(run.topology(), "mesh:8x8");
+  run.notice_ignored_keys();
+  EXPECT_THAT(notices, ElementsAre(EndsWith("BookSim does not have: 'sky', 'sea'")));
+}
+
+TEST_F(BookSim, APatternThatIsNotBookSimsIsPointedOut) {
+  const auto differs = [&](const Topology& topology, Traffic traffic) {
+    notices.clear();
+    read("k = 4;").notice_other_pattern(topology, traffic);
+    return !notices.empty();
+  };
+  const Topology concentrated = Topology::parse("mesh:2x2", {.concentration = 4});
+  EXPECT_TRUE(differs(concentrated, Traffic::kTranspose));
+  EXPECT_FALSE(differs(concentrated, Traffic::kUniform));
+  EXPECT_TRUE(differs(Topology::parse("fattree:4x2"), Traffic::kTornado));
+  EXPECT_FALSE(differs(Topology::parse("torus:4x4"), Traffic::kTornado));
+}
+
+TEST_F(BookSim, WhatElementsCannotModelIsRefusedByName) {
   for (const std::string text :
        {"topology = torus;", "topology = dragonflynew;", "use_read_write = 1;", "classes = 2;",
-        "injection_process = on_off;", "traffic = tornado;", "traffic = hotspot;", "n = 3;",
+        "injection_process = on_off;", "traffic = diagonal;", "traffic = hotspot;", "n = 3;",
         "c = 4;", "k = 23;", "subnets = 2;", "link_failures = 1;", "sim_type = batch;",
         "seed = time;", "packet_size = {{1,5}};", "injection_rate = {0.1,0.2};",
         "k = 2; topology = fattree;", "n = 5; topology = fattree;",

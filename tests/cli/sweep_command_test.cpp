@@ -27,6 +27,8 @@ TEST_F(SweepCommand, DefaultsAreTenExactLoadsOnSixteenNodes) {
   EXPECT_EQ(result.at("elements"), 8);
   EXPECT_EQ(result.at("settings"), nlohmann::json::parse(R"({
     "topology": "sp2:16", "routing": "adaptive", "algorithm": "shortest-path",
+    "switch": "element", "vcs": null, "depth": null, "flit_bytes": null, "packet_flits": null,
+    "concentration": null, "arbiter": null, "ordered": null,
     "traffic": "uniform", "packet_bytes": 64,
     "loads": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0],
     "warmup": 0, "cycles": 100, "queue_bytes": 2048, "seed": 1})"));
@@ -134,7 +136,7 @@ TEST_F(CommandLine, AnErrorNamesTheFlagAndTheChoices) {
            Case{"sweep --trafic shift", "'--trafic'", "did you mean --traffic?"},
            Case{"sweep --traffic storm", "--traffic", "bitcomp"},
            Case{"sweep --topology sp2:12 --traffic bitrev", "--traffic", "12"},
-           Case{"sweep --topology torus:4", "--topology", "fattree:N"},
+           Case{"sweep --topology star:4", "--topology", "fattree:N"},
            Case{"sweep --topology sp2:513", "--topology", "2 to 512"},
            Case{"sweep --routing best", "--routing", "adaptive"},
            Case{"sweep --packet-bytes 9", "--packet-bytes", "10 to 1024"},

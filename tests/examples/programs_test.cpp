@@ -24,6 +24,16 @@ class Examples : public WeftProgram, public testing::WithParamInterface<std::str
 };
 INSTANTIATE_TEST_SUITE_P(On, Examples, testing::Values("crossbar", "sp2"));
 
+using ExamplesOnRouters = WeftProgram;
+
+TEST_F(ExamplesOnRouters, TakeTheRoutersFlagsAndKeepTheirOrder) {
+  const Outcome outcome = run(WEFT_EXAMPLES "/hello", "--topology mesh:2x2 --vcs 4 --json");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto result = nlohmann::json::parse(outcome.out);
+  EXPECT_EQ(result["verified"], true);
+  EXPECT_EQ(result["settings"]["ordered"], true);
+}
+
 TEST_P(Examples, HelloGreetsAndNamesAWrongFlag) {
   const Outcome greeted = launch("hello", 2, "");
   EXPECT_EQ(greeted.status, 0) << greeted.err;

@@ -36,6 +36,7 @@ TEST_F(MpiProgram, Messages) { expect_passes("messages"); }
 TEST_F(MpiProgram, Requests) { expect_passes("requests"); }
 TEST_F(MpiProgram, Collectives) { expect_passes("collectives"); }
 TEST_F(MpiProgram, Reductions) { expect_passes("reductions"); }
+TEST_F(MpiProgram, CollectivesOnATorusOfRouters) { expect_passes("collectives", 5, "torus:3x3"); }
 TEST_F(MpiProgram, Pairs) { expect_passes("pairs", 3, "crossbar:3"); }
 TEST_F(MpiProgram, Communicators) { expect_passes("communicators"); }
 

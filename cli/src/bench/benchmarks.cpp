@@ -132,13 +132,14 @@ Measurement measure_on_riscv(const BenchSetup& setup, std::uint32_t bytes) {
 // The part of a route's latency that depends on the route: its hops and its links' delays.
 std::int64_t delay_of(const Topology& topology, const Routes& routes, NodePair pair) {
   constexpr int kCyclesPerHop = 2;
-  const Route route = routes.route(pair.from, pair.to);
-  Cycles delay{kCyclesPerHop * std::ssize(route)};
+  const auto ways = routes.tables() != nullptr
+                        ? routes.tables()->paths(pair.from, pair.to)
+                        : paths(topology, pair.from, routes.route(pair.from, pair.to));
+  Cycles delay{kCyclesPerHop * std::ssize(ways.front())};
   const auto cross = [&](const LinkEnd& end) {
     delay = delay + topology.links()[topology.link_from(end)->value].extra_delay;
   };
   cross(pair.from);
-  const auto ways = paths(topology, pair.from, route);
   for (const ElementPort output : ways.front()) cross(output);
   return delay.value;
 }

@@ -7,24 +7,30 @@
 #include <cmath>
 
 #include "board/actions.hpp"
+#include "commands/sweep_plan.hpp"
 #include "fabric/switch_kind.hpp"
 #include "shared/reporting.hpp"
 
 namespace weft::cli {
 namespace {
 
-TrafficPlan plan_of(const SweepSettings& settings, int nodes, double load) {
+TrafficPlan plan_of(const SweepSettings& settings, const Topology& topology, double load) {
   TrafficPlan plan{.packet_bytes = settings.packet_bytes,
                    .load = load,
                    .cycles = settings.warmup + settings.measured,
                    .seed = settings.seed};
   if (settings.traffic == Traffic::kHotspot) {
+    if (settings.hotspot != Hotspot{}) {
+      throw InputError{
+          "--traffic: a board's hot spot is built in, and takes a tenth of the packets to node 0; "
+          "give hotspot with no NODE or SHARE"};
+    }
     plan.pattern = board::Pattern::kHotspot;
   } else if (settings.traffic != Traffic::kUniform) {
     plan.pattern = board::Pattern::kListed;
-    const Destinations destinations{settings.traffic, nodes, settings.seed};
+    const Destinations destinations{settings.pattern(), topology, settings.seed};
     Random unused{0};
-    for (NodeId node; node.value < nodes; ++node.value) {
+    for (NodeId node; node.value < topology.nodes(); ++node.value) {
       plan.destinations.push_back(destinations.pick(node, unused));
     }
   }
@@ -54,7 +60,7 @@ bool is_steady_on_board(const SweepPoint& point, int packet_bytes) {
 SweepPoint measure_on_board(Board& board, const SweepSettings& settings, double load,
                             double link_load) {
   const int nodes = board.identity().nodes;
-  TrafficPlan plan = plan_of(settings, nodes, load);
+  TrafficPlan plan = plan_of(settings, board.identity().topology(), load);
   const TrafficCounts whole = checked_run(board, plan);
   plan.cycles = settings.warmup;
   const TrafficCounts early = plan.cycles.value > 0 ? checked_run(board, plan) : TrafficCounts{};
@@ -105,12 +111,12 @@ void sweep_board(const BoardSession& session) {
   Board& board = session.board;
   Arguments arguments{session.arguments.flags, {}};
   arguments.flags["--topology"] = {board.identity().topology().name()};
-  std::vector<SweepRun> runs = planned_sweep(arguments);
+  std::vector<SweepRun> runs = planned_sweep(arguments).runs;
   SweepRun& run = runs.front();
   const std::vector<double>& loads = run.settings.loads;
   const SimOptions options = chosen_sim_options(arguments);
   notice_meaningless_flags(arguments, run.network.topology);
-  for (const double load : loads) board.check(plan_of(run.settings, board.identity().nodes, load));
+  for (const double load : loads) board.check(plan_of(run.settings, run.network.topology, load));
 
   board.await_self_test();
   prepare_switches(board, run.network.topology, options.queue_bytes);

@@ -129,12 +129,13 @@ void run_bench(const Arguments& arguments) {
   BenchSetup setup{kind.benchmark, network.topology, chosen_machine(arguments),
                    farthest_pair(network.topology, network.routes)};
   setup.options.routing = network.routing;
+  setup.options.routes = network.routes_to_load();
   if (setup.options.cpu == Cpu::kRiscv && network.routing != Routing::kFixed) {
     throw InputError{"--routing: --cpu riscv takes only fixed"};
   }
   const std::vector<std::uint32_t> sizes = chosen_sizes(arguments, setup);
   notice_meaningless_flags(arguments, network.topology);
-  Outputs outputs{arguments, {network.topology.name()}};
+  Outputs outputs{arguments, network.inputs()};
   outputs.watch(arguments, network.topology, setup.options.cluster.network);
 
   const std::clock_t began = std::clock();

@@ -74,7 +74,22 @@ bool lists(const std::vector<Flag>& flags, const std::string& name) {
   return std::ranges::count(flags, name, &Flag::name) != 0;
 }
 
+// What the simulator lets a user choose, and a board's bitstream has already decided.
+std::vector<Flag> built_in_flags() {
+  std::vector<Flag> flags = network_flags();
+  flags.push_back(packet_flits_flag());
+  for (Flag& flag : flags) flag.hidden = true;
+  return flags;
+}
+
 BoardAction chosen_action(const Arguments& arguments) {
+  for (const Flag& flag : built_in_flags()) {
+    if (!arguments.has(flag.name)) continue;
+    throw InputError{fmt::format(
+        "board has no use for {}: its network is built into its design, from elements or a matrix "
+        "switch",
+        flag.name)};
+  }
   const std::string name = arguments.operands.empty() ? "info" : lower_case(arguments.operands[0]);
   std::vector<std::string_view> names;
   for (const BoardAction& action : board_actions()) {
@@ -137,6 +152,7 @@ Command board_command() {
       flags.push_back(flag);
     }
   }
+  std::ranges::copy(built_in_flags(), std::back_inserter(flags));
   return {"board",  "Measure and break a design on an FPGA, or on a virtual board",
           "ACTION", "info (the default), self-test, sweep, errors, inject, or run PROGRAM.bin",
           flags,    run_board};

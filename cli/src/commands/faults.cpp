@@ -54,12 +54,13 @@ void choose_protections(const Arguments& arguments, CampaignSettings& settings) 
 }
 
 CampaignSettings chosen_campaign(const Arguments& arguments) {
+  refuse_faults_on_routers("faults", arguments);
+  CampaignSettings settings{built_topology(arguments, requested_network(arguments)),
+                            chosen_seed(arguments)};
+  refuse_faults_on_routers("faults", settings.topology);
   if (lower_case(arguments.value("--routing").value_or("fixed")) != "fixed") {
     throw InputError{"--routing: the fault manager plans fixed routes, so choose fixed"};
   }
-  const std::string spec = arguments.value("--topology").value_or("sp2:16");
-  CampaignSettings settings{with_source("--topology", [&] { return Topology::parse(spec); }),
-                            chosen_seed(arguments)};
   settings.options = chosen_sim_options(arguments);
   choose_protections(arguments, settings);
   if (!settings.options.shadows && !switch_kind(settings.topology).has_shadow()) {
@@ -243,6 +244,10 @@ Command faults_command() {
       shard_flag(),
   });
   flag_named(flags, "--routing").help = "Only fixed, since the fault manager plans the routes";
+  flag_named(flags, "--switch").help = "Only element, since routers have no faults";
+  flag_named(flags, "--topology").help =
+      "sp2:N, fattree:N, omega:N, crossbar:N, mesh:XxY or an anynet file [sp2:16]";
+  for (const Flag& flag : router_flags()) flag_named(flags, flag.name).hidden = true;
   flag_named(flags, "--no-shadow").help = "The same as --without shadow";
   return {"faults", "Break links, elements and nodes under live messaging, and check the recovery",
           "FAULT",  "Such as dead-link:40 or stuck-1:7:data3 [a random one for each trial]",

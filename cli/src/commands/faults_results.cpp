@@ -126,7 +126,9 @@ Results campaign_results(const CampaignRecord& campaign) {
                       algorithm_setting(campaign.algorithm),
                       seed_setting(campaign.seed),
                       {{"traffic_cycles", "Traffic", "cycles"}, campaign.traffic.value},
-                      {{"campaign", ""}, campaign.flags}};
+                      {{"campaign", ""}, campaign.flags},
+                      switch_setting(switch_without_routers(campaign.topology))};
+  append(results.settings, router_settings({}, false));
   results.summary = network_summary(campaign.nodes, campaign.elements);
   append(results.summary, campaign_summary(campaign.trials));
   append(results.summary, {{{"replay", "To replay trial N"}, replay + " N"},

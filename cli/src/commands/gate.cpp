@@ -68,7 +68,15 @@ void notice_change(std::string_view what, const Setting& old, const Setting& now
 // The workload must be the same. The design and the sampling may differ, and only draw a notice.
 void compare_settings(const SweepRecord& baseline, const SweepRecord& planned) {
   require_same("--traffic", baseline.traffic, planned.traffic);
-  require_same("--packet-bytes", baseline.packet_bytes, planned.packet_bytes);
+  const auto load_counts = [](const SweepRecord& sweep) {
+    return std::string_view{sweep.routers ? "flits, on routers," : "bytes"};
+  };
+  require_same("the unit of load", load_counts(baseline), load_counts(planned));
+  if (planned.routers) {
+    require_same("--packet-flits", *baseline.packet_flits(), *planned.packet_flits());
+  } else {
+    require_same("--packet-bytes", baseline.packet_bytes, planned.packet_bytes);
+  }
   if (planned.traffic == to_string(Traffic::kRandomPermutation)) {
     require_same("the seed that draws the permutation", baseline.perm_seed.value_or(baseline.seed),
                  planned.perm_seed.value_or(planned.seed));
@@ -86,6 +94,11 @@ void compare_settings(const SweepRecord& baseline, const SweepRecord& planned) {
     }
     notice_change("--queue-bytes" + on, old->queue_bytes.value_or(0), now.queue_bytes.value_or(0));
     notice_change("--cycles" + on, old->measured.value, now.measured.value);
+  }
+  const auto old_flags = router_flag_values(baseline);
+  const auto new_flags = router_flag_values(planned);
+  for (std::size_t i = 0; i < new_flags.size(); ++i) {
+    notice_change(new_flags[i].first, old_flags[i].second, new_flags[i].second);
   }
 }
 

@@ -33,17 +33,22 @@ RunTraits traits_of(const SweepRecord& sweep) {
     }
     return fmt::to_string(fmt::join(values, ", "));
   };
-  return {{"the command", "sweep"},
-          {"--topology", each(&NetworkRecord::topology)},
-          {"the number of topologies", fmt::to_string(sweep.networks.size())},
-          {"--routing", each(&NetworkRecord::routing)},
-          {"--queue-bytes", each([](const auto& one) { return one.queue_bytes.value_or(0); })},
-          {"--traffic", sweep.traffic},
-          {"--packet-bytes", fmt::to_string(sweep.packet_bytes)},
-          {"--loads", fmt::to_string(fmt::join(sweep.loads, ","))},
-          {"--warmup", fmt::to_string(sweep.warmup.value)},
-          {"--cycles", each([](const auto& one) { return one.measured.value; })},
-          {"--seed", fmt::to_string(sweep.seed)}};
+  RunTraits traits{{"the command", "sweep"},
+                   {"--topology", each(&NetworkRecord::topology)},
+                   {"the number of topologies", fmt::to_string(sweep.networks.size())},
+                   {"--switch", each(&NetworkRecord::switch_kind)}};
+  std::ranges::copy(router_flag_values(sweep), std::back_inserter(traits));
+  traits.insert(
+      traits.end(),
+      {{"--routing", each(&NetworkRecord::routing)},
+       {"--queue-bytes", each([](const auto& one) { return one.queue_bytes.value_or(0); })},
+       {"--traffic", sweep.traffic},
+       {"--packet-bytes", fmt::to_string(sweep.packet_bytes)},
+       {"--loads", fmt::to_string(fmt::join(sweep.loads, ","))},
+       {"--warmup", fmt::to_string(sweep.warmup.value)},
+       {"--cycles", each([](const auto& one) { return one.measured.value; })},
+       {"--seed", fmt::to_string(sweep.seed)}});
+  return traits;
 }
 
 RunTraits traits_of(const CampaignRecord& campaign) {
@@ -148,7 +153,11 @@ void merge_sweep(const Arguments& arguments, const std::map<int, StoredShard>& s
   const Gate gate{arguments, whole};
   std::vector<std::string> inputs = arguments.operands;
   inputs.push_back(gate.baseline_path());
-  for (const NetworkRecord& network : whole.networks) inputs.push_back(network.topology);
+  for (const NetworkRecord& network : whole.networks) {
+    inputs.push_back(network.topology);
+    if (network.algorithm == to_string(RoutingAlgorithm::kCustom))
+      inputs.push_back(network.routing);
+  }
   Outputs outputs{arguments, inputs};
   for (const NetworkRecord& network : whole.networks) {
     notice_undecided(network.topology, network.points);

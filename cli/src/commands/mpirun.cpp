@@ -27,7 +27,14 @@ RoutedTopology network_for_ranks(Arguments arguments) {
   const auto ranks = whole_flag(arguments, "-n", 1, kMostRanks).value_or(0);
   const auto nodes = std::max<std::int64_t>(ranks, kDefaultNodes);
   arguments.flags.insert({"--topology", {fmt::format("sp2:{}", nodes)}});
-  return chosen_network_in_order(arguments);
+  if (!arguments.has("--fault") && !arguments.has("--at")) {
+    return chosen_network_in_order(arguments);
+  }
+  const std::string asker = arguments.has("--fault") ? "--fault" : "--at";
+  refuse_faults_on_routers(asker, arguments);
+  RoutedTopology network = chosen_network_in_order(arguments);
+  refuse_faults_on_routers(asker, network.topology);
+  return network;
 }
 
 std::vector<NodeId> nodes_of_ranks(const Arguments& arguments, const Topology& topology) {
@@ -70,8 +77,9 @@ mpi::Job chosen_job(const Arguments& arguments, const Topology& topology) {
   return job;
 }
 
-MachineOptions machine_for_ranks(const Arguments& arguments, Routing routing) {
-  MachineOptions options{.routing = routing, .seed = chosen_seed(arguments)};
+MachineOptions machine_for_ranks(const Arguments& arguments, const RoutedTopology& network) {
+  MachineOptions options{.routing = network.routing, .seed = chosen_seed(arguments)};
+  options.routes = network.routes_to_load();
   options.cluster.network = chosen_program_sim_options(arguments);
   for (const char* flag : {"--profile", "--trace", "--json", "--csv", "--report"}) {
     options.profile |= arguments.has(flag);
@@ -163,12 +171,12 @@ void run_mpirun(const Arguments& arguments) {
   check_one_program(arguments.operands);
   const RoutedTopology network = network_for_ranks(arguments);
   mpi::Job job = chosen_job(arguments, network.topology);
-  MachineOptions options = machine_for_ranks(arguments, network.routing);
+  MachineOptions options = machine_for_ranks(arguments, network);
   FaultPlan faults{arguments, network.topology};
   faults.prepare(options);
   notice_meaningless_flags(arguments, network.topology);
 
-  Outputs outputs{arguments, {network.topology.name(), job.command.front()}};
+  Outputs outputs{arguments, network.inputs({job.command.front()})};
   protect_program_files(outputs, job);
   outputs.watch(arguments, network.topology, options.cluster.network);
   std::optional<ScratchFile> captured;  // the ranks' standard output, for the JSON

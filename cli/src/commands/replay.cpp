@@ -1,6 +1,8 @@
 // weft replay: sends the packets of a trace, and times each.
 #include "weft/tb/replay.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "commands/commands.hpp"
@@ -65,21 +67,24 @@ void run_replay(const Arguments& arguments) {
   const std::uint64_t seed = chosen_seed(arguments);
   SimOptions options = chosen_sim_options(arguments);
   notice_meaningless_flags(arguments, network.topology);
-  Outputs outputs{arguments, {trace, network.topology.name()}};
+  Outputs outputs{arguments, network.inputs({trace})};
   outputs.watch(arguments, network.topology, options);
 
-  const TraceLimits limits{network.topology.nodes(), smallest_packet_bytes(network.routes),
-                           options.skip_idle ? kMaxTraceCycle : kMaxUnskippedCycle};
+  const TraceLimits limits{.nodes = network.topology.nodes(),
+                           .smallest_bytes = smallest_packet_bytes(network.routes),
+                           .last_cycle = options.skip_idle ? kMaxTraceCycle : kMaxUnskippedCycle,
+                           .largest_bytes = largest_packet_bytes(network.routes)};
   const ReplayResult result =
       replay(network.topology, network.routes, read_trace(trace, limits), seed, options);
 
   Results results;
   results.command = "replay";
   results.title = trace + " on " + network.topology.name();
-  results.explanation =
-      "Latency runs from a packet's creation to the arrival of its last byte; network latency "
+  results.explanation = fmt::format(
+      "Latency runs from a packet's creation to the arrival of its last {}; network latency "
       "starts when it is injected. Packets created close together share a point of the first "
-      "chart.";
+      "chart.",
+      network.of_routers() ? "flit" : "byte");
   results.settings = {{{"trace", "Trace"}, trace}};
   append(results.settings, network.settings());
   append(results.settings, {queue_setting(network.topology, options), seed_setting(seed)});

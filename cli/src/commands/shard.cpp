@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/crc.hpp>
+#include <filesystem>
 
 #include "shared/reporting.hpp"
 #include "shared/text.hpp"
@@ -24,6 +25,23 @@ Shard parse_shard(const std::string& text) {
 
 std::string origin_of(const std::string& wirings) {
   return fmt::format("Weft {}, RTL {}, wiring{}", WEFT_VERSION, rtl_checksum(), wirings);
+}
+
+// A route file, like the RTL, may change while its name does not.
+std::string origin_of_routers(const std::string& route_file) {
+  constexpr std::size_t kMostMebibytes = 1024;  // its reader has already applied a lower limit
+  std::string origin = fmt::format(", router RTL {}", router_rtl_checksum());
+  if (route_file.empty()) return origin;
+  if (!std::filesystem::is_regular_file(route_file)) {
+    throw InputError{fmt::format(
+        "--shard: {} is not a regular file, so a merge could not tell that the shards had the same "
+        "routes",
+        route_file)};
+  }
+  const std::string contents = read_file(route_file, kMostMebibytes);
+  boost::crc_32_type crc;
+  crc.process_bytes(contents.data(), contents.size());
+  return origin + fmt::format(", route file {:08x}", crc.checksum());
 }
 
 }  // namespace
@@ -80,6 +98,8 @@ ShardMark keep_share(Shard shard, std::vector<SweepRun>& runs) {
   }
   const SweepSettings& settings = runs.front().settings;
   std::string origin = origin_of(wirings);
+  const RoutedTopology& network = runs.front().network;
+  if (network.of_routers()) origin += origin_of_routers(network.route_file);
   origin += settings.extend_warmup ? ", no --warmup" : ", --warmup given";
   origin += settings.extend_measured ? ", no --cycles" : ", --cycles given";
   if (settings.permutation_seed)

@@ -21,6 +21,7 @@ std::vector<int> share_of(Shard shard, int total);
 
 // A checksum of the fabrics' and the adapter's RTL, which may change while the version does not.
 const char* rtl_checksum();
+const char* router_rtl_checksum();  // apart, so that an edit to the router parts no other shards
 
 // A checksum of a network's links, since an anynet file may change while its name does not.
 std::string wiring_checksum(const Topology& topology);

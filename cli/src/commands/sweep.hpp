@@ -8,8 +8,8 @@
 
 namespace weft::cli {
 
-std::vector<Flag> sweep_flags();                                  // for the traffic
-std::vector<SweepRun> planned_sweep(const Arguments& arguments);  // throws InputError
+std::vector<Flag> sweep_flags();  // for the traffic
+Flag packet_flits_flag();
 void notice_undecided(const std::string& topology, const std::vector<SweepPoint>& points);
 
 }  // namespace weft::cli

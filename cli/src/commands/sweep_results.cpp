@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
+#include "fabric/switch_kind.hpp"
 #include "report/charts.hpp"
 #include "shared/text.hpp"
 
 namespace weft::cli {
 namespace {
-
-constexpr const char* kLoadUnit = "B/node/cycle";
 
 // Enough to tell the loads apart, however small or close they are.
 int load_decimals(const std::vector<double>& loads) {
@@ -21,23 +21,30 @@ int load_decimals(const std::vector<double>& loads) {
   return decimals;
 }
 
-std::vector<Field> point_fields(const SweepPoint& point, int decimals, bool is_lengthened) {
-  return {{{"offered", "Offered", kLoadUnit, decimals}, point.offered},
-          {{"accepted", "Accepted", kLoadUnit, decimals}, point.accepted},
-          {{"payload_accepted", "Payload", kLoadUnit, decimals}, point.payload_accepted},
-          {{"saturated", ""}, point.saturated},
-          {{"verdict", "Verdict"}, std::string{to_string(point.verdict)}},
-          {{"latency_mean", "Latency", "cycles", 1}, or_none(point.latency_mean)},
-          {{"latency_ci95", "95% +/-", "cycles", 1}, or_none(point.latency_ci95)},
-          {{"latency_p99", "p99", "cycles", 0}, or_none(point.latency_p99)},
-          {{"network_latency_mean", "Network", "cycles", 1}, or_none(point.network_latency_mean)},
-          {{"hops_mean", "Hops", "", 2}, or_none(point.hops_mean)},
-          {{"packets", "Packets"}, point.packets},
-          {{"link_load", ""}, or_none(point.link_load)},
-          {{"warmup", ""}, point.warmup.value},
-          {{"measured", is_lengthened ? "Measured" : "", "cycles"}, point.measured.value},
-          {{"cycles", ""}, point.cycles.value},
-          {{"cpu_seconds", ""}, point.cpu_seconds}};
+std::vector<Field> point_fields(const SweepPoint& point, int decimals, bool is_lengthened,
+                                bool on_routers) {
+  const std::string unit = load_unit(on_routers);
+  // A router's flits are all payload, so the table has room for the least of the sources instead.
+  return {
+      {{"offered", "Offered", unit, decimals}, point.offered},
+      {{"accepted", "Accepted", unit, decimals}, point.accepted},
+      {{"payload_accepted", on_routers ? "" : "Payload", unit, decimals}, point.payload_accepted},
+      {{"saturated", ""}, point.saturated},
+      {{"verdict", "Verdict"}, std::string{to_string(point.verdict)}},
+      {{"latency_mean", "Latency", "cycles", 1}, or_none(point.latency_mean)},
+      {{"latency_ci95", "95% +/-", "cycles", 1}, or_none(point.latency_ci95)},
+      {{"latency_p99", "p99", "cycles", 0}, or_none(point.latency_p99)},
+      {{"network_latency_mean", "Network", "cycles", 1}, or_none(point.network_latency_mean)},
+      {{"hops_mean", "Hops", "", 2}, or_none(point.hops_mean)},
+      {{"packets", "Packets"}, point.packets},
+      {{"link_load", ""}, or_none(point.link_load)},
+      {{"accepted_min", on_routers ? "Least source" : "", "flits/cycle", decimals},
+       or_none(point.accepted_min)},
+      {{"accepted_max", ""}, or_none(point.accepted_max)},
+      {{"warmup", ""}, point.warmup.value},
+      {{"measured", is_lengthened ? "Measured" : "", "cycles"}, point.measured.value},
+      {{"cycles", ""}, point.cycles.value},
+      {{"cpu_seconds", ""}, point.cpu_seconds}};
 }
 
 Table points_table(const SweepRecord& sweep) {
@@ -47,7 +54,8 @@ Table points_table(const SweepRecord& sweep) {
     for (const SweepPoint& point : network.points) {
       std::vector<Field>& row = rows.emplace_back();
       if (sweep.networks.size() > 1) row.push_back({{"topology", "Topology"}, network.topology});
-      append(row, point_fields(point, decimals, point.measured != network.measured));
+      append(row, point_fields(point, decimals, point.measured != network.measured,
+                               sweep.routers.has_value()));
     }
   }
   return table_of("points", "Points", std::move(rows));
@@ -55,7 +63,7 @@ Table points_table(const SweepRecord& sweep) {
 
 std::vector<Field> traffic_settings(const SweepRecord& sweep) {
   return {{{"traffic", "Traffic"}, sweep.traffic},
-          {{"packet_bytes", "Packet", "bytes"}, sweep.packet_bytes},
+          {{"packet_bytes", sweep.routers ? "" : "Packet", "bytes"}, sweep.packet_bytes},
           {{"loads", ""}, sweep.loads},
           {{"warmup", "Warm-up", "cycles"}, sweep.warmup.value}};
 }
@@ -65,13 +73,24 @@ std::vector<Field> own_settings(const NetworkRecord& network) {
           queue_setting(network.queue_bytes)};
 }
 
+// Elements and a matrix switch may share a sweep, which then has no one kind of switch.
+std::vector<Field> switch_settings(const SweepRecord& sweep) {
+  const std::string& kind = sweep.networks.front().switch_kind;
+  const bool is_shared = std::ranges::all_of(
+      sweep.networks, [&](const NetworkRecord& network) { return network.switch_kind == kind; });
+  std::vector<Field> fields{switch_setting(is_shared ? std::optional{kind} : std::nullopt)};
+  append(fields, router_settings(sweep.routers, sweep.ordered, sweep.packet_flits()));
+  return fields;
+}
+
 Table topologies_table(const SweepRecord& sweep) {
   std::vector<std::vector<Field>> rows;
   for (const NetworkRecord& network : sweep.networks) {
     std::vector<Field>& row =
         rows.emplace_back(network_settings(network.topology, network.routing, network.algorithm));
     append(row, own_settings(network));
-    append(row, network_summary(network.nodes, network.elements));
+    append(row, network_summary(network.nodes, network.elements, sweep.routers.has_value()));
+    row.push_back({{"switch", ""}, network.switch_kind});
   }
   return table_of("topologies", "Topologies", std::move(rows));
 }
@@ -80,17 +99,31 @@ Table topologies_table(const SweepRecord& sweep) {
 
 SweepRecord sweep_record(const std::vector<SweepRun>& runs, const SimOptions& options) {
   const SweepSettings& shared = runs.front().settings;
-  SweepRecord sweep{std::string{to_string(shared.traffic)}, shared.packet_bytes, shared.loads,
-                    shared.warmup, shared.seed};
+  SweepRecord sweep{to_string(shared.pattern()), shared.packet_bytes, shared.loads, shared.warmup,
+                    shared.seed};
   for (const SweepRun& run : runs) {
     const Topology& topology = run.network.topology;
-    sweep.networks.push_back({topology.name(), std::string{to_string(run.network.routing)},
-                              run.settings.measured, queue_bytes_of(topology, options),
-                              topology.nodes(), topology.elements(), run.points,
-                              std::string{to_string(run.network.routes.algorithm())}});
+    sweep.networks.push_back({topology.name(), run.network.routing_name(), run.settings.measured,
+                              queue_bytes_of(topology, options), topology.nodes(),
+                              topology.elements(), run.points,
+                              std::string{to_string(run.network.routes.algorithm())},
+                              std::string{switch_kind(topology).name}});
   }
   sweep.perm_seed = shared.permutation_seed;
+  sweep.routers = runs.front().network.topology.routers();
+  sweep.ordered = runs.front().network.ordered();
   return sweep;
+}
+
+std::vector<std::pair<std::string, std::string>> router_flag_values(const SweepRecord& sweep) {
+  if (!sweep.routers) return {};
+  std::vector<std::pair<std::string, std::string>> values;
+  for (const Field& field : router_settings(sweep.routers, sweep.ordered, sweep.packet_flits())) {
+    std::string flag = "--" + field.column.key;
+    std::ranges::replace(flag, '_', '-');
+    values.emplace_back(flag, display(field.value, field.column));
+  }
+  return values;
 }
 
 std::optional<std::string> undecided_notice(const std::string& topology, const SweepPoint& point) {
@@ -115,30 +148,34 @@ Results sweep_results(const SweepRecord& sweep) {
     curves.push_back({network.topology, network.points});
   }
 
+  const std::string unit = sweep.routers ? "flit" : "byte";
   Results results;
   results.command = "sweep";
-  results.title = fmt::format("{}: {} traffic, {}-byte packets", join(names), sweep.traffic,
-                              sweep.packet_bytes);
-  results.explanation =
-      "Latency runs from a packet's creation to the arrival of its last byte; network latency "
-      "starts when its first byte leaves the source. A link moves one byte a cycle. At a saturated "
+  results.title = fmt::format("{}: {} traffic, {}-{} packets", join(names), sweep.traffic,
+                              sweep.packet_flits().value_or(sweep.packet_bytes), unit);
+  results.explanation = fmt::format(
+      "Latency runs from a packet's creation to the arrival of its last {0}; network latency "
+      "starts when its first {0} leaves the source. A link moves one {0} a cycle. At a saturated "
       "load the source queues grow without end, so it has no latency. At an undecided one "
-      "the run was too short to tell, and its latency may be far too low.";
+      "the run was too short to tell, and its latency may be far too low.",
+      unit);
   if (sweep.networks.size() == 1) {
     const NetworkRecord& network = sweep.networks.front();
     results.settings = network_settings(network.topology, network.routing, network.algorithm);
+    append(results.settings, switch_settings(sweep));
     append(results.settings, traffic_settings(sweep));
     append(results.settings, own_settings(network));
-    results.summary = network_summary(network.nodes, network.elements);
+    results.summary = network_summary(network.nodes, network.elements, sweep.routers.has_value());
   } else {
-    results.settings = traffic_settings(sweep);
+    results.settings = switch_settings(sweep);
+    append(results.settings, traffic_settings(sweep));
     results.subjects = topologies_table(sweep);
   }
   results.settings.push_back(seed_setting(sweep.seed));
   if (sweep.perm_seed)
     results.settings.push_back({{"perm_seed", "Permutation seed"}, *sweep.perm_seed});
   results.table = points_table(sweep);
-  results.charts = sweep_charts(curves);
+  results.charts = sweep_charts(curves, unit + "s");
   return results;
 }
 

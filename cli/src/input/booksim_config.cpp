@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <stdexcept>
 
 #include "shared/text.hpp"
@@ -43,6 +44,7 @@ constexpr auto kReadKeys = std::to_array<ReadKey>({
 struct IgnoredKeys {
   std::string_view reason;
   std::string_view names;
+  std::string_view reason_on_routers = reason;
 };
 
 constexpr auto kIgnoredKeys = std::to_array<IgnoredKeys>({
@@ -54,7 +56,8 @@ constexpr auto kIgnoredKeys = std::to_array<IgnoredKeys>({
      "spec_check_cred spec_check_elig spec_mask_by_reqs spec_sw_allocator speculative "
      "st_final_delay st_prepare_delay sw_alloc_delay sw_allocator vc_alloc_delay vc_allocator "
      "vc_buf_size vc_busy_when_full vc_prioritize_empty vc_priority_donation "
-     "vc_shuffle_requests vct wait_for_tail_credit"},
+     "vc_shuffle_requests vct wait_for_tail_credit",
+     "since Weft's router has nothing like them"},
     {"since they belong to networks or traffic other than this run's",
      "batch_count batch_size burst_alpha burst_beta burst_r1 channel_file class_priority fail_seed "
      "max_outstanding_requests packet_size_rate read_reply_begin_vc read_reply_end_vc "
@@ -79,20 +82,23 @@ const ReadKey* find_read_key(std::string_view name) {
   return key == kReadKeys.end() ? nullptr : key;
 }
 
-void check_key(const std::string& key, const std::string& origin) {
+std::vector<std::string_view> known_keys() {
   std::vector<std::string_view> known;
   known.reserve(kReadKeys.size());
   for (const ReadKey& each : kReadKeys) known.push_back(each.name);
-  const std::string read_keys = join(known);
   for (const IgnoredKeys& group : kIgnoredKeys) {
     for (const std::string_view name : split(group.names, ' ')) known.push_back(name);
   }
-  if (std::find(known.begin(), known.end(), key) != known.end()) return;
+  return known;
+}
 
-  const auto suggestion = nearest(key, known);
-  throw InputError{fmt::format("{}: unknown key {}; {}", origin, in_quotes(key),
-                               suggestion ? fmt::format("did you mean '{}'?", *suggestion)
-                                          : "the keys that Weft reads are " + read_keys)};
+[[noreturn]] void refuse_unknown_key(const BookSimSetting& setting) {
+  const auto suggestion = nearest(setting.key, known_keys());
+  throw InputError{fmt::format(
+      "{}: unknown key {}; {}a fork of BookSim added it, --ignore-unknown-keys passes over "
+      "it",
+      setting.origin, in_quotes(setting.key),
+      suggestion ? fmt::format("did you mean '{}'? If ", *suggestion) : "if ")};
 }
 
 std::string_view without_comment(std::string_view line) {
@@ -115,14 +121,43 @@ bool continues(std::string_view statement, std::string_view next) {
 
 }  // namespace
 
-BookSimConfig BookSimConfig::from_arguments(const std::vector<std::string>& arguments) {
+void BookSimSetting::refuse(std::string_view reason) const {
+  throw InputError{
+      fmt::format("{}: {} = {} is not supported: {}", origin, key, in_quotes(value), reason)};
+}
+
+// BookSim takes a list in braces wherever traffic classes may differ.
+std::string BookSimSetting::text() const {
+  std::string_view single = value;
+  if (single.starts_with('{') && single.find(',') != std::string_view::npos) {
+    refuse("a sweep has one traffic class and one packet size; give a single value");
+  }
+  while (single.starts_with('{') && single.ends_with('}')) {
+    single = trim(single.substr(1, single.size() - 2));
+  }
+  return lower_case(single);
+}
+
+std::string BookSimSetting::one_of(const std::vector<std::string_view>& choices) const {
+  std::string choice = text();
+  if (std::ranges::count(choices, choice) == 0) refuse("Weft has " + join(choices));
+  return choice;
+}
+
+std::int64_t BookSimSetting::whole(std::int64_t least, std::int64_t most) const {
+  return parse_whole(text(), least, most, fmt::format("{}: {}", origin, key));
+}
+
+BookSimConfig BookSimConfig::from_arguments(const std::vector<std::string>& arguments,
+                                            bool lenient) {
   BookSimConfig config;
+  config.lenient_ = lenient;
   for (const std::string& argument : arguments) {
     const bool is_file =
         &argument == &arguments.front() &&
         (argument.find('=') == std::string::npos || access(argument.c_str(), F_OK) == 0);
     if (is_file) {
-      config = parse(read_text_file(argument, kMaxConfigMebibytes), argument);
+      config = parse(read_text_file(argument, kMaxConfigMebibytes), argument, lenient);
     } else {
       config.override_with(argument);
     }
@@ -130,8 +165,9 @@ BookSimConfig BookSimConfig::from_arguments(const std::vector<std::string>& argu
   return config;
 }
 
-BookSimConfig BookSimConfig::parse(std::string_view text, const std::string& path) {
+BookSimConfig BookSimConfig::parse(std::string_view text, const std::string& path, bool lenient) {
   BookSimConfig config;
+  config.lenient_ = lenient;
   config.path_ = path;
   std::string statement;
   int statement_line = 0;
@@ -172,7 +208,11 @@ void BookSimConfig::assign(std::string_view statement, const std::string& origin
   }
   const BookSimSetting setting{lower_case(trim(sides[0])),
                                std::string{without_quotes(trim(sides[1]))}, origin, from_file};
-  check_key(setting.key, origin);
+  if (std::ranges::count(known_keys(), setting.key) == 0) {
+    if (!lenient_) refuse_unknown_key(setting);
+    if (std::ranges::count(unknown_keys_, setting.key) == 0) unknown_keys_.push_back(setting.key);
+    return;
+  }
   if (setting.value.starts_with('"') || setting.value.starts_with('\'')) {
     throw InputError{
         fmt::format("{}: the quote after {} is not closed before the ';'", origin, setting.key)};
@@ -191,23 +231,56 @@ void BookSimConfig::assign(std::string_view statement, const std::string& origin
 BookSimSetting BookSimConfig::get(std::string_view key) const {
   const ReadKey* read_key = find_read_key(key);
   if (read_key == nullptr) throw std::logic_error{fmt::format("Weft does not read '{}'", key)};
+  return get(key, read_key->booksim_default);
+}
+
+BookSimSetting BookSimConfig::get(std::string_view key, std::string_view booksim_default) const {
   for (const BookSimSetting& setting : settings_) {
     if (setting.key == key) return setting;
   }
-  return {std::string{key}, std::string{read_key->booksim_default},
+  return {std::string{key}, std::string{booksim_default},
           fmt::format("{}{}BookSim's default", path_, path_.empty() ? "" : ", with ")};
 }
 
-std::vector<std::string> BookSimConfig::notices_of_ignored_keys() const {
+// BookSim looks only in the working folder, so configs written for it may rely on that.
+std::string BookSimConfig::network_file() const {
+  namespace fs = std::filesystem;
+  const BookSimSetting setting = get("network_file");
+  if (setting.value.empty()) {
+    throw InputError{get("topology").origin + ": topology = anynet needs a network_file"};
+  }
+  const fs::path beside_config = fs::path{path()}.parent_path() / setting.value;
+  std::vector<fs::path> places{beside_config, setting.value};
+  if (!setting.from_file) std::swap(places[0], places[1]);
+  for (const fs::path& place : places) {
+    std::error_code ignored;
+    // With a folder in it, no file name is mistaken for a built-in topology.
+    if (fs::exists(place, ignored)) return place.has_parent_path() ? place : "." / place;
+  }
+  throw InputError{
+      fmt::format("{}: network_file '{}' is neither beside the config nor in the working folder",
+                  setting.origin, setting.value)};
+}
+
+std::vector<std::string> BookSimConfig::notices_of_ignored_keys(
+    const std::vector<std::string_view>& read_on_routers) const {
   std::vector<std::string> notices;
+  if (has_unknown_keys()) {
+    std::vector<std::string> quoted(unknown_keys_.size());
+    std::ranges::transform(unknown_keys_, quoted.begin(), in_quotes);
+    notices.push_back("ignored keys that BookSim does not have: " + listed_briefly(quoted));
+  }
   for (const IgnoredKeys& group : kIgnoredKeys) {
     const std::vector<std::string_view> names = split(group.names, ' ');
     std::vector<std::string_view> given;
     for (const BookSimSetting& setting : settings_) {
+      if (std::ranges::count(read_on_routers, setting.key) > 0) continue;
       if (std::ranges::count(names, setting.key) > 0) given.emplace_back(setting.key);
     }
     if (given.empty()) continue;
-    notices.push_back(fmt::format("ignored BookSim keys, {}: {}", group.reason, join(given)));
+    notices.push_back(fmt::format("ignored BookSim keys, {}: {}",
+                                  read_on_routers.empty() ? group.reason : group.reason_on_routers,
+                                  join(given)));
   }
   return notices;
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <limits>
 
 #include "input/loads.hpp"
@@ -16,33 +15,8 @@ namespace {
 
 constexpr std::int64_t kLargestInt = std::numeric_limits<int>::max();
 
-[[noreturn]] void refuse(const BookSimSetting& setting, std::string_view reason) {
-  throw InputError{fmt::format("{}: {} = {} is not supported: {}", setting.origin, setting.key,
-                               in_quotes(setting.value), reason)};
-}
-
-// BookSim takes a list in braces wherever traffic classes may differ.
-std::string only_value(const BookSimSetting& setting) {
-  std::string_view value = setting.value;
-  if (value.starts_with('{') && value.find(',') != std::string_view::npos) {
-    refuse(setting, "a sweep has one traffic class and one packet size; give a single value");
-  }
-  while (value.starts_with('{') && value.ends_with('}')) {
-    value = trim(value.substr(1, value.size() - 2));
-  }
-  return lower_case(value);
-}
-
-std::string choose(const BookSimSetting& setting, const std::vector<std::string_view>& choices) {
-  std::string value = only_value(setting);
-  if (std::find(choices.begin(), choices.end(), value) == choices.end()) {
-    refuse(setting, "Weft has " + join(choices));
-  }
-  return value;
-}
-
 std::uint64_t seed_of(const BookSimSetting& setting) {
-  if (lower_case(setting.value) == "time") refuse(setting, "runs are repeatable; give a number");
+  if (lower_case(setting.value) == "time") setting.refuse("runs are repeatable; give a number");
   return parse_seed(setting.value, setting.origin + ": " + setting.key);
 }
 
@@ -71,10 +45,9 @@ BookSimRun::BookSimRun(BookSimConfig config, Notify notify)
   require("use_read_write", 0, "Weft's sources send no requests and replies");
   require("subnets", 1, "a node has one link");
   require("link_failures", 0, "a sweep runs on a sound network");
-  choose(config_.get("injection_process"), {"bernoulli"});
-  choose(config_.get("sim_type"), {"latency", "throughput"});
+  config_.get("injection_process").one_of({"bernoulli"});
+  config_.get("sim_type").one_of({"latency", "throughput"});
 
-  for (const std::string& notice : config_.notices_of_ignored_keys()) notify_(notice);
   // BookSim takes any value but 1 as "no".
   if (whole("include_queuing", 0, kLargestInt) != 1) {
     notify_(
@@ -83,10 +56,53 @@ BookSimRun::BookSimRun(BookSimConfig config, Notify notify)
   }
 }
 
+void BookSimRun::notice_ignored_keys() const {
+  for (const std::string& notice : config_.notices_of_ignored_keys()) notify_(notice);
+}
+
+bool BookSimRun::suits_elements() const {
+  BookSimRun quiet = *this;
+  quiet.notify_ = [](const std::string&) {};
+  try {
+    quiet.topology();
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+bool BookSimRun::has_traffic_by_dimension() const {
+  const std::string name = traffic();
+  return name == "tornado" || name == "neighbor";
+}
+
+void BookSimRun::notice_other_pattern(const Topology& topology, Traffic traffic) const {
+  const bool by_dimension = traffic == Traffic::kTornado || traffic == Traffic::kNeighbor;
+  if (by_dimension && topology.dimensions().empty() && topology.elements() > 1) {
+    notify_(fmt::format(
+        "{} traffic takes the nodes of {} as one ring, and BookSim moves each base-k digit of a "
+        "node's number, so the pattern is not BookSim's",
+        to_string(traffic), topology.name()));
+  }
+  // The complement of a node is on the opposite router, whichever way the nodes are numbered.
+  const bool by_number = traffic != Traffic::kUniform && traffic != Traffic::kBitComplement &&
+                         traffic != Traffic::kRandomPermutation;
+  if (by_number && topology.routers() && topology.routers()->concentration > 1) {
+    notify_(fmt::format(
+        "Weft numbers a router's nodes one after another, and BookSim along rows that cross the "
+        "whole chip, so {} traffic joins other routers than it does in BookSim",
+        to_string(traffic)));
+  }
+}
+
 std::string BookSimRun::topology() const {
-  const std::string kind = choose(config_.get("topology"), {"fattree", "fly", "mesh", "anynet"});
-  if (kind == "anynet") return network_file();
-  require("c", 1, "concentration needs an anynet file");
+  const BookSimSetting setting = config_.get("topology");
+  const std::string kind = setting.text();
+  if (kind != "fattree" && kind != "fly" && kind != "mesh" && kind != "anynet") {
+    setting.refuse("elements can build fattree, fly, mesh and anynet");
+  }
+  if (kind == "anynet") return config_.network_file();
+  require("c", 1, "concentration needs routers or an anynet file");
   if (kind == "mesh") return mesh();
   if (kind == "fly") return fly();
   return fmt::format("fattree:{}", four_ary_nodes("fat tree"));
@@ -95,9 +111,10 @@ std::string BookSimRun::topology() const {
 std::string BookSimRun::traffic() const {
   const BookSimSetting setting = config_.get("traffic");
   if (lower_case(setting.value).starts_with("hotspot")) {
-    refuse(setting, "BookSim's hotspot takes all traffic; --traffic hotspot sends 10% to node 0");
+    setting.refuse("BookSim's hotspot takes all traffic, as --traffic hotspot:NODE:1 does");
   }
-  return choose(setting, {"uniform", "bitcomp", "transpose", "bitrev", "shuffle", "randperm"});
+  return setting.one_of(
+      {"uniform", "bitcomp", "transpose", "bitrev", "shuffle", "randperm", "tornado", "neighbor"});
 }
 
 int BookSimRun::packet_bytes(int smallest_bytes) const {
@@ -110,10 +127,10 @@ int BookSimRun::packet_bytes(int smallest_bytes) const {
   return smallest_bytes;
 }
 
-double BookSimRun::load() const {
+double BookSimRun::load(std::string_view units) const {
   const BookSimSetting setting = config_.get("injection_rate");
   const bool in_flits = whole("injection_rate_uses_flits", 0, 1) == 1;
-  const auto rate = parse_real(only_value(setting));
+  const auto rate = parse_real(setting.text());
   const double load = round_load(rate.value_or(0) * (in_flits ? 1 : packet_flits(kLargestInt)));
   if (!rate || *rate > 1 || load < kSmallestLoad) {
     throw InputError{fmt::format(
@@ -123,8 +140,8 @@ double BookSimRun::load() const {
   }
   if (load <= 1) return load;
   notify_(fmt::format(
-      "injection_rate {} packets is {} bytes a cycle, more than a link carries; the load is 1",
-      *rate, load));
+      "injection_rate {} packets is {} {} a cycle, more than a link carries; the load is 1", *rate,
+      load, units));
   return 1;
 }
 
@@ -148,21 +165,21 @@ std::optional<std::string> BookSimRun::replaced_routing_function(RoutingAlgorith
 }
 
 std::int64_t BookSimRun::whole(std::string_view key, std::int64_t least, std::int64_t most) const {
-  const BookSimSetting setting = config_.get(key);
-  return parse_whole(only_value(setting), least, most, fmt::format("{}: {}", setting.origin, key));
+  return config_.get(key).whole(least, most);
 }
 
 void BookSimRun::require(std::string_view key, std::int64_t supported,
                          std::string_view reason) const {
   if (whole(key, 0, kLargestInt) == supported) return;
-  refuse(config_.get(key), fmt::format("{}, so {} must be {}", reason, key, supported));
+  config_.get(key).refuse(fmt::format("{}, so {} must be {}", reason, key, supported));
 }
 
 int BookSimRun::four_ary_nodes(std::string_view network) const {
   require("k", 4, fmt::format("Weft builds a {} from 4x4 elements", network));
   const std::int64_t stages = whole("n", 1, kLargestInt);
   if (stages > 4) {
-    refuse(config_.get("n"), fmt::format("Weft has at most {} nodes, so n is 1 to 4", kMaxNodes));
+    config_.get("n").refuse(
+        fmt::format("elements have at most {} nodes, so n is 1 to 4", kMaxNodes));
   }
   return 1 << (2 * stages);
 }
@@ -171,8 +188,8 @@ std::string BookSimRun::fly() const {
   if (whole("n", 1, kLargestInt) == 1) {
     const std::int64_t ports = whole("k", 0, kLargestInt);
     if (ports < 2 || ports > kMaxCrossbarPorts) {
-      refuse(config_.get("k"),
-             fmt::format("a one-stage fly is a crossbar, so k is 2 to {}", kMaxCrossbarPorts));
+      config_.get("k").refuse(
+          fmt::format("a one-stage fly is a crossbar, so k is 2 to {}", kMaxCrossbarPorts));
     }
     return fmt::format("crossbar:{}", ports);
   }
@@ -184,33 +201,13 @@ std::string BookSimRun::fly() const {
 
 std::string BookSimRun::mesh() const {
   const std::int64_t dimensions = whole("n", 1, kLargestInt);
-  if (dimensions > 2) refuse(config_.get("n"), "a mesh has 1 or 2 dimensions");
+  if (dimensions > 2) config_.get("n").refuse("a mesh of elements has 1 or 2 dimensions");
   const std::int64_t width = whole("k", 2, kLargestInt);
   const std::int64_t height = dimensions == 2 ? width : 1;
   if (width * height > kMaxNodes) {
-    refuse(config_.get("k"), fmt::format("Weft has at most {} nodes", kMaxNodes));
+    config_.get("k").refuse(fmt::format("elements have at most {} nodes", kMaxNodes));
   }
   return fmt::format("mesh:{}x{}", width, height);
-}
-
-// BookSim looks only in the working folder, so configs written for it may rely on that.
-std::string BookSimRun::network_file() const {
-  namespace fs = std::filesystem;
-  const BookSimSetting setting = config_.get("network_file");
-  if (setting.value.empty()) {
-    throw InputError{config_.get("topology").origin + ": topology = anynet needs a network_file"};
-  }
-  const fs::path beside_config = fs::path{config_.path()}.parent_path() / setting.value;
-  std::vector<fs::path> places{beside_config, setting.value};
-  if (!setting.from_file) std::swap(places[0], places[1]);
-  for (const fs::path& place : places) {
-    std::error_code ignored;
-    // With a folder in it, no file name is mistaken for a built-in topology.
-    if (fs::exists(place, ignored)) return place.has_parent_path() ? place : "." / place;
-  }
-  throw InputError{
-      fmt::format("{}: network_file '{}' is neither beside the config nor in the working folder",
-                  setting.origin, setting.value)};
 }
 
 int BookSimRun::packet_flits(std::int64_t most) const {

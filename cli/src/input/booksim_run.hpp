@@ -1,8 +1,7 @@
-// What a BookSim config asks of Weft.
+// What a BookSim config asks of Weft: its traffic, and its network as elements would build it.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -16,17 +15,23 @@ namespace weft::cli {
 // All members throw InputError, naming the key and where it was set.
 class BookSimRun {
  public:
-  using Notify = std::function<void(const std::string&)>;
-
-  // Refuses traffic models that no flag can replace, and lists the ignored keys.
+  // Refuses traffic models that no flag can replace.
   BookSimRun(BookSimConfig config, Notify notify);
 
   const BookSimConfig& config() const { return config_; }
 
+  // Release 0.2.0 refused a config whose topology elements cannot build, or that has such traffic.
+  bool suits_elements() const;
+  bool has_traffic_by_dimension() const;
+
+  void notice_ignored_keys() const;  // of a run without routers
+  // If, on the config's own topology, the pattern joins other places than it does in BookSim.
+  void notice_other_pattern(const Topology& topology, Traffic traffic) const;
+
   std::string topology() const;  // as --topology takes it
   std::string traffic() const;   // as --traffic takes it
   int packet_bytes(int smallest_bytes) const;
-  double load() const;
+  double load(std::string_view units = "bytes") const;
   std::uint64_t seed() const;
   std::optional<std::uint64_t> permutation_seed(Traffic traffic) const;  // if given, and of use
 
@@ -40,7 +45,6 @@ class BookSimRun {
   int four_ary_nodes(std::string_view network) const;
   std::string fly() const;
   std::string mesh() const;
-  std::string network_file() const;
   int packet_flits(std::int64_t most) const;
 
   BookSimConfig config_;

@@ -16,12 +16,19 @@ struct NetworkRecord {
   std::string topology;
   std::string routing;
   Cycles measured;
-  std::optional<int> queue_bytes;  // a crossbar has none
+  std::optional<int> queue_bytes;  // only elements have one
   int nodes = 0;
   int elements = 0;
   std::vector<SweepPoint> points = {};
   std::optional<std::string> algorithm = {};  // releases before verdicts did not store it
+  std::string switch_kind = {};
 };
+
+// The kind of switch in a run that is known to have had no routers, as in every campaign and in
+// results that do not name their switch.
+inline std::string switch_without_routers(const std::string& topology) {
+  return topology.starts_with("crossbar:") ? "crossbar" : "element";
+}
 
 struct SweepRecord {
   std::string traffic;
@@ -31,6 +38,14 @@ struct SweepRecord {
   std::uint64_t seed = 0;
   std::vector<NetworkRecord> networks = {};
   std::optional<std::uint64_t> perm_seed = {};  // if `seed` did not draw the permutation
+
+  // A sweep's networks are all of these routers, or else none is of routers.
+  std::optional<RouterOptions> routers = {};
+  bool ordered = false;
+
+  std::optional<int> packet_flits() const {
+    return routers ? std::optional{packet_bytes / routers->flit_bytes} : std::nullopt;
+  }
 };
 
 struct CampaignRecord {

@@ -69,6 +69,8 @@ SweepPoint all_figures(const JsonPlace& row, SweepPoint lengths) {
   point.latency_p99 = row["latency_p99"].real_or_null();
   point.network_latency_mean = row["network_latency_mean"].real_or_null();
   point.hops_mean = row["hops_mean"].real_or_null();
+  if (row.has("accepted_min")) point.accepted_min = row["accepted_min"].real_or_null();
+  if (row.has("accepted_max")) point.accepted_max = row["accepted_max"].real_or_null();
   point.packets = long_count(row["packets"]);
   point.cycles = {long_count(row["cycles"])};
   point.cpu_seconds = stored_cpu_seconds(row);
@@ -82,14 +84,31 @@ std::optional<std::string> stored_algorithm(const JsonPlace& settings) {
 
 NetworkRecord stored_network(const JsonPlace& settings, const JsonPlace& summary) {
   const JsonPlace queue = settings["queue_bytes"];
-  return {settings["topology"].text(),
+  const std::string topology = settings["topology"].text();
+  return {topology,
           settings["routing"].text(),
           phase_length(settings["cycles"], 1),
           queue.is_null() ? std::nullopt : std::optional{queue.count()},
           summary["nodes"].count(),
           summary["elements"].count(),
           {},
-          stored_algorithm(settings)};
+          stored_algorithm(settings),
+          settings.has("switch") ? settings["switch"].text() : switch_without_routers(topology)};
+}
+
+RouterOptions stored_routers(const JsonPlace& settings) {
+  RouterOptions routers{
+      .vcs = settings["vcs"].count(),
+      .depth = settings["depth"].count(),
+      .flit_bytes = static_cast<int>(settings["flit_bytes"].whole(1, kMaxFlitBytes)),
+      .concentration = settings["concentration"].count()};
+  const std::string arbiter = settings["arbiter"].text();
+  try {
+    routers.arbiter = parse_arbiter(arbiter);
+  } catch (const InputError&) {
+    settings["arbiter"].refuse("must be round-robin, age or age-from-injection");
+  }
+  return routers;
 }
 
 SweepRecord stored_sweep(const JsonPlace& root,
@@ -111,6 +130,10 @@ SweepRecord stored_sweep(const JsonPlace& root,
     }
   } else {
     sweep.networks.push_back(stored_network(settings, root));
+  }
+  if (sweep.networks.front().switch_kind == "router") {
+    sweep.routers = stored_routers(settings);
+    sweep.ordered = settings["ordered"].boolean();
   }
   for (const JsonPlace& row : root["points"].list(0, kMaxLoads * kMaxSweepCurves)) {
     auto network = sweep.networks.begin();

@@ -141,7 +141,7 @@ Packet parse_cells(const std::vector<std::string>& cells, const Header& header,
   packet.created = Cycles{cell(kCycle, 0, limits.last_cycle)};
   packet.source = NodeId{static_cast<int>(cell(kSource, 0, limits.nodes - 1))};
   packet.destination = NodeId{static_cast<int>(cell(kDestination, 0, limits.nodes - 1))};
-  packet.bytes = static_cast<int>(cell(kBytes, limits.smallest_bytes, kMaxPacketBytes));
+  packet.bytes = static_cast<int>(cell(kBytes, limits.smallest_bytes, limits.largest_bytes));
   return packet;
 }
 

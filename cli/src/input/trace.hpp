@@ -18,6 +18,7 @@ struct TraceLimits {
   int smallest_bytes = 0;
   std::int64_t last_cycle = kMaxTraceCycle;
   std::size_t rows = 1'000'000;
+  int largest_bytes = kMaxPacketBytes;
 };
 
 // The packets in file order. Gives a notice of the columns and rows that it passes over. Throws

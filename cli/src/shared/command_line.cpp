@@ -31,6 +31,7 @@ void declare_flags(CLI::App& app, const std::vector<Flag>& flags) {
                               ? app.add_flag(flag.name)
                               : app.add_option(flag.name)->type_name(flag.value_name);
     option->description(flag.help)->take_all();  // collect() words the error for a repeat
+    if (flag.hidden) option->group("");
   }
 }
 
@@ -62,8 +63,10 @@ bool parse(CLI::App& app, int argc, const char* const* argv) {
 Arguments collect(const CLI::App& subcommand, const Command& command) {
   for (const std::string& extra : subcommand.remaining()) {
     const std::string_view name = split(extra, '=').front();
+    std::vector<Flag> shown = command.flags;
+    std::erase_if(shown, [](const Flag& flag) { return flag.hidden; });
     throw InputError{fmt::format("{} has no flag {}; {}", command.name, in_quotes(name),
-                                 choices_for(name, command.flags))};
+                                 choices_for(name, shown))};
   }
   Arguments arguments;
   if (!command.operands_name.empty()) {

@@ -15,6 +15,7 @@ struct Flag {
   std::string help;
   bool may_repeat = false;
   std::vector<std::string> aliases{};  // of a command whose operands are a command line
+  bool hidden = false;  // from the help, since it is taken only so that its refusal can say why
 };
 
 Flag& flag_named(std::vector<Flag>& flags, const std::string& name);  // which must be there

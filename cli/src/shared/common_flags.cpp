@@ -21,64 +21,10 @@ int usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-Routing chosen_routing(const Arguments& arguments, const Topology& topology) {
-  const auto name = arguments.value("--routing");
-  if (!name) return best_routing(topology);
-  return with_source("--routing", [&] { return parse_routing(lower_case(*name)); });
-}
-
-void notice_long_links(const Topology& topology) {
-  constexpr Cycles kFullRateDelay{22};
-  const auto is_long = [&](const Link& link) { return link.extra_delay > kFullRateDelay; };
-  if (std::ranges::none_of(topology.links(), is_long)) return;
-  notice(
-      fmt::format("{} has a delay above {}, which 63 credits may not cover: such a link carries "
-                  "less than a byte a cycle",
-                  topology.name(), kFullRateDelay.value + 1));
-}
-
 }  // namespace
-
-void notice_routing(const RoutedTopology& network) {
-  const std::string& name = network.topology.name();
-  if (network.routes.algorithm() == RoutingAlgorithm::kUpDown) {
-    notice(name +
-           " is routed up*/down*, because its shortest routes could deadlock; some routes may be "
-           "longer than the shortest");
-  }
-  const Routing effective = network.routes.effective_routing();
-  if (effective == network.routing) return;
-  const std::string cause =
-      effective == Routing::kFixed
-          ? fmt::format("{} gives each pair one route", describe(network.routes.algorithm()))
-          : "no element has a choice of outputs, so each source draws among its routes";
-  notice(fmt::format("{} routing on {} runs as {}: {}", to_string(network.routing), name,
-                     to_string(effective), cause));
-}
-
-std::string_view describe(RoutingAlgorithm algorithm) {
-  switch (algorithm) {
-    case RoutingAlgorithm::kDirect:
-      return "direct connection";
-    case RoutingAlgorithm::kDestinationTag:
-      return "destination-tag routing";
-    case RoutingAlgorithm::kDimensionOrder:
-      return "dimension order (XY)";
-    case RoutingAlgorithm::kShortestPath:
-      return "shortest-path routing";
-    case RoutingAlgorithm::kUpDown:
-      return "up*/down* routing";
-    default:
-      return to_string(algorithm);
-  }
-  throw std::logic_error{"not a RoutingAlgorithm"};
-}
 
 std::vector<Flag> with_common_flags(std::vector<Flag> own) {
   const std::vector<Flag> common = {
-      {"--topology", "SPEC",
-       "sp2:N, fattree:N, omega:N, crossbar:N, mesh:XxY or an anynet file [sp2:16]"},
-      {"--routing", "NAME", "fixed, random or adaptive [the best for the topology]"},
       {"--queue-bytes", "Q", "Central queue of each element; 0 is a plain wormhole switch [2048]"},
       {"--seed", "S", "Seed of the traffic and of random routes [1]"},
       {"--threads", "N", "Never changes a result [all cores]"},
@@ -88,6 +34,7 @@ std::vector<Flag> with_common_flags(std::vector<Flag> own) {
       {"--csv", "FILE", "Write the table as CSV; - prints it instead of the table"},
       {"--report", "FILE.html", "Write a self-contained HTML report"},
   };
+  std::ranges::copy(network_flags(), std::back_inserter(own));
   own.insert(own.end(), common.begin(), common.end());
   std::ranges::copy(watch_flags(), std::back_inserter(own));
   return own;
@@ -101,7 +48,7 @@ std::vector<Flag> shared_flags(const std::vector<std::string>& names) {
 
 std::vector<Flag> with_program_flags(std::vector<Flag> own) {
   std::vector<Flag> flags = with_common_flags(std::move(own));
-  flag_named(flags, "--routing").help = "fixed, or random for one drawn route a pair [fixed]";
+  flag_named(flags, "--routing").help = kProgramRoutingHelp;
   flag_named(flags, "--threads").help = "Never changes a result [1]";
   return flags;
 }
@@ -116,40 +63,6 @@ std::optional<std::int64_t> whole_flag(const Arguments& arguments, const std::st
   const auto text = arguments.value(flag);
   if (!text) return std::nullopt;
   return parse_whole(*text, least, most, flag);
-}
-
-RoutedTopology chosen_topology(const Arguments& arguments) {
-  return chosen_topology(arguments, arguments.value("--topology").value_or("sp2:16"), "--topology");
-}
-
-RoutedTopology chosen_topology(const Arguments& arguments, const std::string& spec,
-                               const std::string& source) {
-  const Topology topology = with_source(source, [&] { return Topology::parse(spec); });
-  notice_long_links(topology);
-  const Routing routing = chosen_routing(arguments, topology);
-  RoutedTopology network{topology, routing, with_source(source, [&] {
-                           return Routes{topology, routing};
-                         })};
-  notice_routing(network);
-  return network;
-}
-
-RoutedTopology chosen_network_in_order(Arguments arguments) {
-  arguments.flags.insert({"--routing", {"fixed"}});
-  if (lower_case(*arguments.value("--routing")) == "adaptive") {
-    throw InputError{
-        "--routing: adaptive routes would reorder messages; choose from fixed, random"};
-  }
-  return chosen_topology(arguments);
-}
-
-std::vector<Field> RoutedTopology::settings() const {
-  return network_settings(topology.name(), std::string{to_string(routing)},
-                          std::string{to_string(routes.algorithm())});
-}
-
-std::vector<Field> RoutedTopology::summary() const {
-  return network_summary(topology.nodes(), topology.elements());
 }
 
 std::uint64_t chosen_seed(const Arguments& arguments) {

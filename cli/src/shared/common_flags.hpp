@@ -7,8 +7,8 @@
 
 #include "shared/command_line.hpp"
 #include "shared/fields.hpp"
+#include "shared/network_flags.hpp"
 #include "weft/sim/options.hpp"
-#include "weft/topology/routes.hpp"
 
 namespace weft::cli {
 
@@ -34,27 +34,6 @@ auto with_source(const std::string& source, Action action) {
 
 std::optional<std::int64_t> whole_flag(const Arguments& arguments, const std::string& flag,
                                        std::int64_t least, std::int64_t most);
-
-struct RoutedTopology {
-  Topology topology;
-  Routing routing;
-  Routes routes;
-
-  std::vector<Field> settings() const;
-  std::vector<Field> summary() const;
-};
-
-// In words, such as "dimension order (XY)".
-std::string_view describe(RoutingAlgorithm algorithm);
-void notice_routing(const RoutedTopology& network);  // if it is not what a user would expect
-
-// From --topology, or from a `spec` that was given at `source`.
-RoutedTopology chosen_topology(const Arguments& arguments);
-RoutedTopology chosen_topology(const Arguments& arguments, const std::string& spec,
-                               const std::string& source);
-
-// For programs, whose messages must keep their order: routes are fixed unless they are random.
-RoutedTopology chosen_network_in_order(Arguments arguments);
 
 std::uint64_t chosen_seed(const Arguments& arguments);
 

@@ -28,7 +28,7 @@ std::vector<cli::Flag> flags_of(const Example& example) {
   own.push_back({"--profile", "", "Print each node's time and traffic; --report has them too"});
   own.push_back({"--trace", "FILE.csv", "Write the packets, for weft replay"});
   std::vector<cli::Flag> flags = cli::with_common_flags(own);
-  cli::flag_named(flags, "--routing").help = "fixed or random [fixed]";
+  cli::flag_named(flags, "--routing").help = cli::kProgramRoutingHelp;
   std::string& topologies = cli::flag_named(flags, "--topology").help;
   topologies = fmt::format("{}[{}]", topologies.substr(0, topologies.rfind('[')), example.topology);
   return flags;
@@ -50,7 +50,7 @@ class CommandRun final : public Run {
   CommandRun(const Example& example, const cli::Arguments& arguments)
       : example_{example},
         network_{cli::chosen_network_in_order(arguments)},
-        outputs_{arguments, {network_.topology.name()}},
+        outputs_{arguments, network_.inputs()},
         shows_profile_{arguments.has("--profile") || arguments.has("--report") ||
                        (arguments.has("--csv") && example.rows_key.empty())},
         machine_options_{.cluster = {.network = cli::chosen_sim_options(arguments)},
@@ -62,6 +62,7 @@ class CommandRun final : public Run {
                                    example.name, example.least_nodes, network_.topology.name(),
                                    network_.topology.nodes())};
     }
+    machine_options_.routes = network_.routes_to_load();
     cli::notice_meaningless_flags(arguments, network_.topology);
     outputs_.watch(arguments, network_.topology, machine_options_.cluster.network);
 

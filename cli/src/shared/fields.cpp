@@ -15,9 +15,33 @@ std::vector<Field> network_settings(const std::string& topology, const std::stri
           algorithm_setting(algorithm)};
 }
 
-std::vector<Field> network_summary(int nodes, int elements) {
-  return {{{"nodes", "Nodes"}, nodes}, {{"elements", "Elements"}, elements}};
+std::vector<Field> network_summary(int nodes, int switches, bool of_routers) {
+  return {{{"nodes", "Nodes"}, nodes},
+          {{"elements", of_routers ? "Routers" : "Elements"}, switches}};
 }
+
+Field switch_setting(const std::optional<std::string>& kind) {
+  return {{"switch", kind == router_kind().name ? "Switch" : ""}, kind ? Value{*kind} : Value{}};
+}
+
+std::vector<Field> router_settings(const std::optional<RouterOptions>& routers, bool ordered,
+                                   std::optional<int> packet_flits) {
+  const RouterOptions options = routers.value_or(RouterOptions{});
+  std::vector<Field> fields{
+      {{"vcs", "Virtual channels"}, options.vcs},
+      {{"depth", "Depth", "flits"}, options.depth},
+      {{"flit_bytes", "Flit", "bytes"}, options.flit_bytes},
+      {{"concentration", options.concentration > 1 ? "Nodes a router" : ""}, options.concentration},
+      {{"arbiter", "Arbiter"}, std::string{to_string(options.arbiter)}},
+      {{"ordered", ordered ? "Ordered" : ""}, ordered},
+      packet_flits ? Field{{"packet_flits", "Packet", "flits"}, *packet_flits}
+                   : Field{{"packet_flits", ""}, {}}};
+  if (routers) return fields;
+  for (Field& field : fields) field = {{field.column.key, ""}, {}};
+  return fields;
+}
+
+std::string load_unit(bool of_routers) { return of_routers ? "flits/node/cycle" : "B/node/cycle"; }
 
 std::optional<int> queue_bytes_of(const Topology& topology, const SimOptions& options) {
   if (!switch_kind(topology).central_queue) return std::nullopt;

@@ -15,7 +15,14 @@ namespace weft::cli {
 Field algorithm_setting(const std::optional<std::string>& algorithm);
 std::vector<Field> network_settings(const std::string& topology, const std::string& routing,
                                     const std::optional<std::string>& algorithm);
-std::vector<Field> network_summary(int nodes, int elements);
+std::vector<Field> network_summary(int nodes, int switches, bool of_routers = false);
+
+// Programs find these keys on every kind of switch, and people see them only on routers.
+Field switch_setting(const std::optional<std::string>& kind);
+std::vector<Field> router_settings(const std::optional<RouterOptions>& routers, bool ordered,
+                                   std::optional<int> packet_flits = {});
+
+std::string load_unit(bool of_routers);
 
 std::optional<int> queue_bytes_of(const Topology& topology, const SimOptions& options);
 Field queue_setting(std::optional<int> queue_bytes);

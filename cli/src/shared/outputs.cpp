@@ -62,7 +62,7 @@ void Outputs::publish_quietly(const Results& results) {
   publish(results);
 }
 
-void Outputs::publish(Results results) {
+void Outputs::write_files(Results& results) {
   if (watchers_) watchers_->end_recording();
   results.notices = notices_so_far();
   if (const OutputFile* csv = file("--csv")) {
@@ -74,7 +74,17 @@ void Outputs::publish(Results results) {
   if (watchers_) watchers_->write_view_draft(results);
   for (const OutputFile& each : files_) each.sync_draft();
   for (OutputFile& each : files_) each.commit();
+}
 
+std::vector<std::string> Outputs::publish_files(Results results) {
+  write_files(results);
+  std::vector<std::string> names;
+  for (const OutputFile& each : files_) names.push_back(each.name());
+  return names;
+}
+
+void Outputs::publish(Results results) {
+  write_files(results);
   print_(std::cout, results);
   if (!std::cout.flush()) throw InputError{"cannot write to standard output"};
   for (const OutputFile& each : files_) announce("wrote " + each.name());

@@ -32,8 +32,12 @@ class Outputs {
   void publish(Results results);
   // The same, but a table for people is not printed.
   void publish_quietly(const Results& results);
+  // Writes the files alone, for a run that is about to be refused. Returns their names.
+  std::vector<std::string> publish_files(Results results);
 
  private:
+  void write_files(Results& results);
+
   void (*print_)(std::ostream&, const Results&);
   std::list<OutputFile> files_;
   std::optional<Watchers> watchers_;

@@ -17,8 +17,10 @@ struct SweepCurve {
   std::vector<SweepPoint> points;
 };
 
-// Latency against load, and accepted against offered, with the curves overlaid.
-std::vector<Chart> sweep_charts(const std::vector<SweepCurve>& curves);
+// Latency against load, and accepted against offered, with the curves overlaid. Loads count
+// `units`: bytes, or flits.
+std::vector<Chart> sweep_charts(const std::vector<SweepCurve>& curves,
+                                const std::string& units = "bytes");
 
 // Latency over time, and its distribution. Their size does not grow with the trace.
 std::vector<Chart> replay_charts(const std::vector<Delivery>& deliveries);

@@ -34,6 +34,9 @@ struct SweepSettings {
   std::optional<std::uint64_t> permutation_seed =
       {};                                       // draws kRandomPermutation in place of `seed`
   std::map<double, PointLengths> lengths = {};  // by load; these are never extended
+  Hotspot hotspot = {};                         // for Traffic::kHotspot
+
+  TrafficPattern pattern() const { return {traffic, hotspot}; }
 };
 
 // Long enough to settle, and to measure a few hundred packets a node at full load.

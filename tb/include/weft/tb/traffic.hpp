@@ -2,11 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "weft/tb/random.hpp"
-#include "weft/topology/types.hpp"
+#include "weft/topology/topology.hpp"
 
 namespace weft {
 
@@ -19,18 +20,40 @@ enum class Traffic {
   kRandomPermutation,
   kShift,
   kHotspot,
+  kTornado,   // just under half way round each dimension
+  kNeighbor,  // one step along each dimension
 };
 
 Traffic parse_traffic(std::string_view name);  // any letter case; throws InputError
 std::string_view to_string(Traffic traffic);
 
+// Under Traffic::kHotspot, this share of all packets goes to the node, and the rest are uniform.
+struct Hotspot {
+  NodeId node{0};
+  double share = 0.1;
+  friend bool operator==(const Hotspot&, const Hotspot&) = default;
+};
+
+// A pattern with its parameters.
+struct TrafficPattern {
+  Traffic traffic = Traffic::kUniform;
+  Hotspot hotspot{};
+};
+
+// Takes a pattern's name, or hotspot:NODE:SHARE. Throws InputError.
+TrafficPattern parse_traffic_pattern(std::string_view text);
+std::string to_string(const TrafficPattern& pattern);  // equal patterns have one spelling
+
 // Throws InputError if the pattern is not defined for this many nodes.
 void check_traffic(Traffic traffic, int nodes);
+void check_traffic(const TrafficPattern& pattern, int nodes);
 
 // Where a pattern sends each packet.
 class Destinations {
  public:
-  Destinations(Traffic traffic, int nodes, std::uint64_t seed);  // throws as check_traffic()
+  // These throw as check_traffic() does. Nodes with no dimensions are taken as one ring.
+  Destinations(Traffic traffic, int nodes, std::uint64_t seed);
+  Destinations(const TrafficPattern& pattern, const Topology& topology, std::uint64_t seed);
 
   NodeId pick(NodeId source, Random& random) const;
 
@@ -41,7 +64,12 @@ class Destinations {
   double busiest_share() const;
 
  private:
-  Traffic traffic_;
+  Destinations(const TrafficPattern& pattern, int nodes, const std::vector<int>& dimensions,
+               std::uint64_t seed);
+
+  double hot_share() const;
+
+  TrafficPattern pattern_;
   int nodes_;
   std::vector<int> permutation_;  // empty for the patterns that draw each packet
 };
