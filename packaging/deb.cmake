@@ -5,8 +5,9 @@ set(CPACK_PACKAGE_NAME weft)
 set(CPACK_PACKAGE_CONTACT "The Weft project" CACHE STRING "The Debian package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "open interconnect to simulate, measure and break")
 set(CPACK_PACKAGE_DESCRIPTION
-"A wormhole Omega network, a circuit switch and a DMA adapter in Verilog, with
-a cycle-accurate simulator built from that RTL, C++ libraries and MPI.")
+"A wormhole Omega network, a circuit switch, a virtual-channel router and a DMA
+adapter in Verilog, with a cycle-accurate simulator built from that RTL, C++
+libraries and MPI.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_SOURCE_IGNORE_FILES [[/\\.git/]] ${PROJECT_BINARY_DIR}/)
@@ -20,7 +21,8 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, graphviz, libboost-context-dev, libfmt-de
 if(WEFT_LIBLZ4)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", liblz4-dev")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, make")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-riscv64-unknown-elf, gtkwave, libsystemc-dev, verilator, yosys")
+# Only a network of routers needs Verilator.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, make, verilator")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-riscv64-unknown-elf, gtkwave, libsystemc-dev, yosys")
 
 include(CPack)

@@ -48,6 +48,9 @@ weft_lint_top(terminal-least weft_router_terminal PART router
 weft_lint_top(terminal-most weft_router_terminal PART router
               PARAMETERS VCS=16 DEPTH=256 FLIT_BYTES=64 USER_BITS=52 NODES=1056 DRAWS=1056
                          TIME_BITS=32)
+weft_lint_top(gearbox-least weft_router_gearbox PART gearbox PARAMETERS FLIT_BYTES=1 NODES=2)
+weft_lint_top(gearbox-most weft_router_gearbox PART gearbox
+              PARAMETERS FLIT_BYTES=64 NODES=1056 TIME_BITS=32)
 if(WEFT_RISCV)
   weft_lint_top(riscv-node weft_riscv_node PART node SOURCES ${WEFT_PICORV32}
                 VERILATOR ${WEFT_NODE_VERILATOR_ARGS})

@@ -64,6 +64,16 @@ set_source_files_properties(${sources_file} PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 target_sources(weft_sim PRIVATE ${sources_file})
 target_link_libraries(weft_sim PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(weft_sim INTERFACE -rdynamic)
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(lint-on-demand COMMENT "Linting the wrappers that are built on demand")
+  foreach(top router terminal gearbox)
+    # The wrappers share their ports, so each leaves some bits of them unused.
+    add_custom_command(TARGET lint-on-demand
+      COMMAND ${VERILATOR_BIN} --lint-only -Wall -Wno-UNUSED --top-module weft_sim_${top}
+              ${router_rtl} ${router_wrappers}
+      VERBATIM)
+  endforeach()
+endif()
 
 # Nodes with adapters. Traffic sweeps do not need them.
 weft_model(AdapterModel adapter/weft_sim_adapter.sv OPTIMISE -O1)
