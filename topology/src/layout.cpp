@@ -13,6 +13,7 @@ constexpr double kMinStageGap = 100;
 constexpr double kGridPitch = 104;
 constexpr double kBoardMargin = 28;
 constexpr double kRouterWidth = 44;
+constexpr double kRoomForArcs = 72;
 constexpr double kFanAngle = 1;  // in radians, over which a router's nodes are spread
 
 Point between(Point a, Point b, double part) {
@@ -52,7 +53,6 @@ Layout::Layout(const Graph& graph) : graph_{graph}, elements_(graph.elements()) 
 // The first two dimensions make a plane. Planes repeat to the right along the third dimension, and
 // upwards along the fourth, and so on.
 void Layout::place_grid() {
-  constexpr double kRoomForArcs = 72;
   style_ = Style::kGrid;
   pitch_ = graph_.routers() ? fan_radius() + kRoomForArcs : kGridPitch;
   const auto& sizes = graph_.dimensions();
@@ -70,7 +70,7 @@ void Layout::place_grid() {
 // An oblique projection, in which the third dimension runs up and to the right.
 void Layout::place_cube() {
   style_ = Style::kGrid;
-  pitch_ = fan_radius() + kNodePitch;
+  pitch_ = fan_radius() + kRoomForArcs;
   const auto& sizes = graph_.dimensions();
   const double cell = (sizes[2] + 0.5) * pitch_;
   for (int router = 0; router < graph_.elements(); ++router) {
