@@ -39,6 +39,8 @@ TEST(RouteFile, ReadsTheSameHoweverItWasSaved) {
   for (const char* text :
        {"0 0 * 1-3 2 1", "\xEF\xBB\xBFVersion,1,,,,\r\n,,,,,\r\n0,0,*,1-3,2,1\r\n",
         "# title\r0\t0\t*\t1-3\t2\t1 // why\r", "\"0\";\"0\";\"*\";\"1-3\";\"2\";\"1\"\n",
+        "sep=;\nrouter;in_port;in_vc;destination;out_port;out_vc;out_port;out_vc\n0;0;*;1-3;2;1;;",
+        "0 * * 0 0 *\n0 0 * 1-3 2 1",
         "OUT_VC, Out_Port, destination, in_vc, in_port, router\n1, 2, 1-3, *, 0, 0\n"}) {
     EXPECT_EQ(route_file(text).outputs(at(0, 0), 2, NodeId{3}), out(2, 0b10)) << text;
   }
@@ -49,7 +51,12 @@ TEST(RouteFile, MistakesAreNamedWithTheirLine) {
        {std::pair{"", "/routes: there are no routes"},
         {"version 2", "/routes:1: this Weft reads route files of version 1, not '2'"},
         {"\nMy routes", "/routes:2: expected a row"},
-        {"router port", ":1: a header names each column once"},
+        {"router port", ":1: there is no column 'port'"},
+        {"router in_port destination out_port out_vc", ":1: the header needs in_vc"},
+        {"router in_port in_vc destination out_port out_vc router", "sixth column, not 'router'"},
+        {"#N/A,*,*,1,2,*\n*,*,*,*,1,*", ":1: expected a value, found the spreadsheet error #N/A"},
+        {"*,*,*,*,1,*,#REF!,#REF!", ":1: expected a value, found the spreadsheet error #REF!"},
+        {"2 * * 2 1 *", ":1: router 2 always delivers to node 2, by port 0"},
         {"* * * * 1", ":1: this row has 5 values"},
         {"*,*,,*,1,0,,2,1,,", ":1: a value is missing between two separators"},
         {"4 * * * 1 *", ":1: expected a router from 0 to 3"},

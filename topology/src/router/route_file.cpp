@@ -29,6 +29,15 @@ bool has_gap(std::string_view line) {
   return false;
 }
 
+// A spreadsheet writes these for a formula that failed. They would pass for comments.
+std::string_view spreadsheet_error(std::string_view comment) {
+  for (const std::string_view error :
+       {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}) {
+    if (comment.starts_with(error)) return error;
+  }
+  return {};
+}
+
 class RouteFileReader {
  public:
   RouteFileReader(std::string path, const Topology& topology)
@@ -39,7 +48,14 @@ class RouteFileReader {
 
   RoutingFunction read() {
     const std::string text = read_text_file(path_, "a route file", kMaxFileMib);
-    for (std::string_view rest = text; !rest.empty(); ++line_) read_line(take_line(rest));
+    for (std::string_view rest = text; !rest.empty(); ++line_) {
+      const std::string_view from_here = rest;
+      const std::string_view line = take_line(rest);
+      if (const auto error = spreadsheet_error(from_here.substr(line.size())); !error.empty()) {
+        fail(fmt::format("expected a value, found the spreadsheet error {}", error));
+      }
+      read_line(line);
+    }
     if (rows_->empty()) {
       throw InputError{fmt::format("{}: there are no routes; {}", path_, kRowForm)};
     }
@@ -86,7 +102,7 @@ class RouteFileReader {
     for (Words words{line, kSeparators}; !words.peek().empty();) {
       cells.push_back(lower_case(words.take()));
     }
-    if (cells.empty()) return;
+    if (cells.empty() || cells == std::vector<std::string>{"sep="}) return;  // Excel's hint
     if (has_gap(line)) fail("a value is missing between two separators; write * for any");
     if (cells[0] == "version" || cells[0] == "escape") {
       read_setting(cells);
@@ -109,11 +125,19 @@ class RouteFileReader {
 
   // The header gives the order of the columns.
   void read_header(const std::vector<std::string>& cells) {
-    if (!std::ranges::is_permutation(cells, kColumns)) {
-      fail(fmt::format("a header names each column once; {}", kRowForm));
+    for (const std::string& cell : cells) {
+      if (std::ranges::count(kColumns, cell) > 0) continue;
+      fail(fmt::format("there is no column {}; {}", describe(cell), kRowForm));
     }
     for (std::size_t i = 0; i < kColumns.size(); ++i) {
       columns_[i] = std::ranges::find(cells, kColumns[i]) - cells.begin();
+      if (columns_[i] < std::min(cells.size(), kColumns.size())) continue;
+      fail(fmt::format("the header needs {} among its first six columns", kColumns[i]));
+    }
+    for (std::size_t i = kColumns.size(); i < cells.size(); ++i) {
+      if (cells[i] == (i % 2 == 0 ? "out_port" : "out_vc")) continue;
+      fail(fmt::format("only pairs of out_port and out_vc may follow the sixth column, not {}",
+                       describe(cells[i])));
     }
   }
 
@@ -138,6 +162,7 @@ class RouteFileReader {
     for (std::size_t i = kColumns.size(); i < cells.size(); i += 2) {
       row.outputs = either(row.outputs, read_outputs(cells[i], cells[i + 1]));
     }
+    check_delivery(row);
     if (!rows_->has_room_for(row)) {
       fail(
           fmt::format("at most {} rows may share a router (or have ranges of routers) and a "
@@ -151,6 +176,19 @@ class RouteFileReader {
                       earlier->line));
     }
     rows_->add(row);
+  }
+
+  // A packet at its destination's router is delivered without a row. One that is only for such
+  // packets, and sends them elsewhere, would be ignored.
+  void check_delivery(const Row& row) const {
+    const auto [first, last] = row.destinations;
+    const auto [router, port] = graph_of(topology_).exit(NodeId{first});
+    if (first != last || row.routers.first != router.value || row.routers.last != router.value) {
+      return;
+    }
+    if (ports_of(row.outputs) == only_port(port.value)) return;
+    fail(fmt::format("router {} always delivers to node {}, by port {}; remove this row",
+                     router.value, first, port.value));
   }
 
   OutputChannels read_outputs(std::string_view ports, std::string_view vcs) const {
@@ -178,8 +216,9 @@ class RouteFileReader {
     const auto [first, last] = read_range(text.substr(0, bar), what, count);
     const VcMask members = VcRange{first, last - first + 1}.mask();
     if (bar == std::string_view::npos) return members;
-    if (std::ranges::count(text, '|') >= kMaxVcs)
+    if (std::ranges::count(text, '|') >= kMaxVcs) {
       fail(fmt::format("too many {}s in one value", what));
+    }
     return members | read_set(text.substr(bar + 1), what, count);
   }
 
