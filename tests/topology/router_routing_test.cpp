@@ -24,7 +24,7 @@ void expect_sound(const Topology& topology, Routing routing, bool ordered = fals
 }
 
 TEST(RouterRouting, EveryAlgorithmDeliversEveryDrawWithoutDeadlockAndUsesEveryChannel) {
-  for (const char* spec : {"mesh:4x3", "torus:6x3", "torus:4x4", "mesh:2x3x2", "flatfly:3x3"}) {
+  for (const char* spec : {"mesh:4x3", "torus:6x2", "torus:4x3", "mesh:2x3x2", "flatfly:3x3"}) {
     for (const Routing routing : {kFixed, kO1Turn, kValiant, kDuato}) {
       expect_sound(routers(spec, 5), routing);
     }
@@ -42,7 +42,8 @@ TEST(RouterRouting, EveryAlgorithmDeliversEveryDrawWithoutDeadlockAndUsesEveryCh
   }
   expect_sound(routers("dragonfly:2", 2), kFixed);
   expect_sound(routers("dragonfly:2", 3), kDuato);
-  expect_sound(routers("ring:8", 16, 2), kValiant);
+  expect_sound(routers("ring:5", 4, 2), kValiant);
+  expect_sound(routers("ring:5", 16), kValiant);
 }
 
 TEST(RouterRouting, TreesNeedOneChannelAndNoMoreDrawsThanNodes) {
@@ -112,6 +113,32 @@ TEST(RouterRouting, RandomAnynetsTakeShortestRoutesWithTheChannelsThatTheErrorAs
     EXPECT_NEAR((Routes{routers(path, needed), kFixed}.mean_hops()), total / size / size, 1e-9);
   }
   EXPECT_GT(most_needed, 1);
+}
+
+std::string anynet_torus(int side) {
+  std::string text;
+  for (int r = 0; r < side * side; ++r) {
+    text += fmt::format("router {0} node {0} router {1} router {2}\n", r,
+                        r / side * side + (r + 1) % side, (r + side) % (side * side));
+  }
+  return text;
+}
+
+// No routing loads the busiest link of a torus with less than an eighth of its side.
+TEST(RouterRouting, TorusFromAnAnynetFileNeedsTwoChannelsAndBalancesWithAThird) {
+  const cli::ScratchFolder folder;
+  const std::string small = folder.write("small", anynet_torus(8));
+  EXPECT_LT(worst_load_between_elements(routers(small, 2), kFixed), 1.25);
+  const std::string large = folder.write("large", anynet_torus(16));
+  EXPECT_LT(worst_load_between_elements(routers(large, 3), kFixed), 2.5);
+}
+
+TEST(RouterRouting, LargestDragonflyTakesALocalAGlobalAndALocalLink) {
+  const Routes routes{routers("dragonfly:4", 2), kFixed};
+  EXPECT_EQ(routes.longest(), 4);
+  // Of 264 routers, 7 are in the source's group. The other 256 are a global link away, with a
+  // local link at each end seven times in eight.
+  EXPECT_NEAR(routes.mean_hops(), 1 + (7 + 256 * (1 + 2 * 7.0 / 8)) / 264, 1e-9);
 }
 
 TEST(RouterRouting, TooFewChannelsOrTheWrongNetworkIsRefusedWithWhatIsNeeded) {

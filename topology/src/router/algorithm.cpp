@@ -70,14 +70,14 @@ Algorithm choose_algorithm(const Wiring& wiring, const RouterRouting& routing) {
   throw std::logic_error{"not a Routing"};
 }
 
-FixedRouting fixed_routing(const Wiring& wiring) {
+FixedRouting fixed_routing(const Wiring& wiring, int vcs) {
   if (!wiring.graph.dimensions().empty()) return dimension_order(wiring, false);
   if (wiring.graph.shape() == Shape::kDragonfly) return dragonfly_routing(wiring);
-  return shortest_routes(wiring);
+  return shortest_routes(wiring, vcs);
 }
 
 Algorithm fixed(const Wiring& wiring) {
-  const FixedRouting routing = fixed_routing(wiring);
+  const FixedRouting routing = fixed_routing(wiring, wiring.vcs);
   const Outputs outputs = delivering(wiring, routing, wiring.all_vcs());
   return {.name = routing.name,
           .by_destination = outputs,

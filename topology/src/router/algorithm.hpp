@@ -37,10 +37,11 @@ struct FixedRouting {
       outputs;
 };
 
-FixedRouting fixed_routing(const Wiring& wiring);  // the topology's usual one
+// The topology's usual one. It may have more classes than it needs, up to `vcs`, to spread load.
+FixedRouting fixed_routing(const Wiring& wiring, int vcs);
 FixedRouting dimension_order(const Wiring& wiring, bool reversed);
 FixedRouting dragonfly_routing(const Wiring& wiring);
-FixedRouting shortest_routes(const Wiring& wiring);
+FixedRouting shortest_routes(const Wiring& wiring, int vcs);
 
 // Each throws InputError if it does not suit the network. The wiring must outlive the result.
 Algorithm fixed(const Wiring& wiring);

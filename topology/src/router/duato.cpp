@@ -7,7 +7,7 @@
 namespace weft::topo {
 
 Algorithm duato(const Wiring& wiring) {
-  const FixedRouting routing = fixed_routing(wiring);
+  const FixedRouting routing = fixed_routing(wiring, 1);  // with as few classes as it can
   require_vcs(wiring, Routing::kDuato, routing.classes + 1);
   const VcRange escape{0, routing.classes};
   const VcRange adaptive{escape.count, wiring.vcs - escape.count};

@@ -1,10 +1,11 @@
 // One shortest route for each pair on any network, with classes of channels to break the cycles.
 //
 // Links are labelled up or down as for up*/down* routing. A route that turns from a down link to an
-// up link moves to a higher class, so no class holds a cycle. Of a pair's shortest routes, one with
-// the fewest such turns is taken, and of those the least used, which on a fat tree is d-mod-k.
+// up link moves to a higher class, so no class holds a cycle. There are enough classes for
+// every pair to have a shortest route, and within that limit the routes keep to the least used
+// links, which on a fat tree gives d-mod-k routing.
 
-#include <tuple>
+#include <limits>
 
 #include "../up_down.hpp"
 #include "algorithm.hpp"
@@ -15,17 +16,32 @@ namespace {
 
 class ShortestRoutes {
  public:
-  ShortestRoutes(const Wiring& wiring, const MinimalPorts& minimal, Legs legs)
-      : wiring_{&wiring}, legs_{std::move(legs)} {
-    std::vector<int> pairs_on_link(wiring.links());
+  ShortestRoutes(const Wiring& wiring, const MinimalPorts& minimal, Legs legs,
+                 int least_classes = 1)
+      : wiring_{&wiring},
+        legs_{std::move(legs)},
+        steps_(wiring.graph.nodes(), std::vector<Step>(2 * wiring.graph.elements())),
+        pairs_on_link_(wiring.links()),
+        classes_{least_classes} {
     for (NodeId to; to.value < wiring.graph.nodes(); ++to.value) {
-      steps_.emplace_back(2 * wiring.graph.elements());
-      count_turns(minimal, to);
-      choose_ports(minimal, to, pairs_on_link);
+      const std::vector<Outlook> outlooks = look_ahead(minimal, to);
+      for (const int router : minimal.nearest_first(to)) {
+        classes_ = std::max(classes_, outlooks[state(router, false)].turns + 1);
+      }
+    }
+    // A tree is balanced at once. Elsewhere, early routes are planned again among the later ones.
+    const int rounds = minimal.can_deadlock() ? 3 : 1;
+    for (int round = 0; round < rounds; ++round) {
+      for (NodeId to; to.value < wiring.graph.nodes(); ++to.value) {
+        forget_routes(minimal, to);
+        choose_routes(minimal, to);
+      }
     }
   }
 
+  int busiest() const { return std::ranges::max(pairs_on_link_); }
   int classes() const { return classes_; }
+  const Legs& legs() const { return legs_; }
 
   OutputChannels operator()(ElementPort input, int vc, NodeId to, VcRange range) const {
     const bool is_fresh = wiring_->is_from_node(input) || !range.contains(vc);
@@ -42,8 +58,15 @@ class ShortestRoutes {
   struct Step {
     std::uint8_t port = 0;
     std::uint16_t turns_left = 0;
+    std::uint16_t sources = 0;  // whose routes pass this way
   };
 
+  struct Outlook {  // the least of each on any shortest route from a state
+    int turns = 0;
+    double crowding = 0;
+  };
+
+  // A packet's state is its router, and whether it came there by a down link.
   static int state(int router, bool came_down) { return 2 * router + (came_down ? 1 : 0); }
   bool is_down(int link) const { return legs_[link] == Leg::kLate; }
   int turn(bool came_down, int link) const { return came_down && !is_down(link) ? 1 : 0; }
@@ -51,70 +74,116 @@ class ShortestRoutes {
     return state(wiring_->far_end[link].element.value, is_down(link));
   }
 
-  // The port with the fewest turns from here, and then the least `use` of its link.
-  template <typename Use>
-  Step best_step(PortSet ports, int router, bool came_down, NodeId to, Use use) const {
-    std::optional<std::tuple<int, int, int>> best;
-    for_each_bit(ports, [&](int port) {
-      const int link = wiring_->link_from(router, port);
-      const int turns = turn(came_down, link) + steps_[to.value][state_after(link)].turns_left;
-      const std::tuple offer{turns, use(link), port};
-      if (!best || offer < *best) best = offer;
-    });
-    if (!best) return {};
-    return {static_cast<std::uint8_t>(get<2>(*best)), static_cast<std::uint16_t>(get<0>(*best))};
+  double crowding(int link) const {  // cubed, so that one busy link outweighs several quiet ones
+    const double pairs = pairs_on_link_[link];
+    return pairs * pairs * pairs;
   }
 
-  void count_turns(const MinimalPorts& minimal, NodeId to) {
-    auto& steps = steps_[to.value];
-    for (const int router : minimal.nearest_first(to)) {
-      for (const bool came_down : {false, true}) {
-        steps[state(router, came_down)] =
-            best_step(minimal.ports(router, to), router, came_down, to, [](int) { return 0; });
-      }
-      classes_ = std::max(classes_, steps[state(router, false)].turns_left + 1);
+  template <typename Routers, typename Visit>
+  static void for_each_state(Routers first, Routers last, Visit visit) {
+    for (; first != last; ++first) {
+      for (const bool came_down : {false, true}) visit(*first, came_down);
     }
   }
 
-  void choose_ports(const MinimalPorts& minimal, NodeId to, std::vector<int>& pairs_on_link) {
-    auto& steps = steps_[to.value];
-    std::vector<int> sources(steps.size());  // whose routes pass through each state
-    for (const int link : wiring_->entry_link) {
-      ++sources[state(wiring_->far_end[link].element.value, false)];
-    }
+  std::vector<Outlook> look_ahead(const MinimalPorts& minimal, NodeId to) const {
+    std::vector<Outlook> outlooks(steps_[to.value].size());
     const auto& order = minimal.nearest_first(to);
-    std::for_each(order.rbegin(), order.rend() - 1, [&](int router) {
-      for (const bool came_down : {false, true}) {
-        const int here = state(router, came_down);
-        if (sources[here] == 0) continue;
-        steps[here] = best_step(minimal.ports(router, to), router, came_down, to,
-                                [&](int link) { return pairs_on_link[link]; });
-        const int link = wiring_->link_from(router, steps[here].port);
-        pairs_on_link[link] += sources[here];
-        sources[state_after(link)] += sources[here];
-      }
+    for_each_state(order.begin() + 1, order.end(), [&](int router, bool came_down) {
+      Outlook& best = outlooks[state(router, came_down)];
+      best = {std::numeric_limits<int>::max(), std::numeric_limits<double>::max()};
+      for_each_bit(minimal.ports(router, to), [&](int port) {
+        const int link = wiring_->link_from(router, port);
+        const Outlook& next = outlooks[state_after(link)];
+        best.turns = std::min(best.turns, turn(came_down, link) + next.turns);
+        best.crowding = std::min(best.crowding, crowding(link) + next.crowding);
+      });
+    });
+    return outlooks;
+  }
+
+  void forget_routes(const MinimalPorts& minimal, NodeId to) {
+    auto& steps = steps_[to.value];
+    const auto& order = minimal.nearest_first(to);
+    for_each_state(order.begin() + 1, order.end(), [&](int router, bool came_down) {
+      const Step& old = steps[state(router, came_down)];
+      if (old.sources > 0) pairs_on_link_[wiring_->link_from(router, old.port)] -= old.sources;
+    });
+    std::ranges::fill(steps, Step{});
+  }
+
+  // Ports are chosen from the farthest router inwards, so that each knows how many sources it
+  // serves. The turns that remain are then counted from the destination outwards.
+  void choose_routes(const MinimalPorts& minimal, NodeId to) {
+    auto& steps = steps_[to.value];
+    const auto& order = minimal.nearest_first(to);
+    for (const int link : wiring_->entry_link) {
+      ++steps[state(wiring_->far_end[link].element.value, false)].sources;
+    }
+
+    const std::vector<Outlook> outlooks = look_ahead(minimal, to);
+    std::vector<int> turns_taken(steps.size(), -1);  // the most by any packet that comes to a state
+    for_each_state(order.rbegin(), order.rend() - 1, [&](int router, bool came_down) {
+      Step& step = steps[state(router, came_down)];
+      // A packet may start afresh at any router, as it does on an escape channel.
+      const int taken = std::max(turns_taken[state(router, came_down)], came_down ? -1 : 0);
+      if (taken < 0) return;
+      double least = std::numeric_limits<double>::max();
+      for_each_bit(minimal.ports(router, to), [&](int port) {
+        const int link = wiring_->link_from(router, port);
+        const Outlook& next = outlooks[state_after(link)];
+        if (taken + turn(came_down, link) + next.turns >= classes_) return;
+        const double cost = crowding(link) + (minimal.can_deadlock() ? next.crowding : 0);
+        if (cost < least) step.port = port;
+        least = std::min(least, cost);
+      });
+      const int link = wiring_->link_from(router, step.port);
+      const int next = state_after(link);
+      pairs_on_link_[link] += step.sources;
+      steps[next].sources += step.sources;
+      turns_taken[next] = std::max(turns_taken[next], taken + turn(came_down, link));
+    });
+
+    for_each_state(order.begin() + 1, order.end(), [&](int router, bool came_down) {
+      Step& step = steps[state(router, came_down)];
+      if (came_down && turns_taken[state(router, true)] < 0) return;
+      const int link = wiring_->link_from(router, step.port);
+      step.turns_left = turn(came_down, link) + steps[state_after(link)].turns_left;
     });
   }
 
   const Wiring* wiring_;
   Legs legs_;
   std::vector<std::vector<Step>> steps_;  // by destination and state
-  int classes_ = 1;
+  std::vector<int> pairs_on_link_;
+  int classes_;
 };
 
-ShortestRoutes with_fewest_classes(const Wiring& wiring) {
+ShortestRoutes best_routes(const Wiring& wiring, int vcs) {
   const MinimalPorts minimal{wiring};
   if (!minimal.can_deadlock()) return {wiring, minimal, Legs(wiring.links(), Leg::kEarly)};
   const auto [centre, edge] = candidate_roots(wiring.graph);
-  ShortestRoutes central{wiring, minimal, up_down_legs(wiring.graph, centre)};
-  ShortestRoutes outlying{wiring, minimal, up_down_legs(wiring.graph, edge)};
-  return std::move(outlying.classes() <= central.classes() ? outlying : central);
+  ShortestRoutes best{wiring, minimal, up_down_legs(wiring.graph, centre)};
+  if (edge != centre) {
+    ShortestRoutes outlying{wiring, minimal, up_down_legs(wiring.graph, edge)};
+    if (std::pair{outlying.classes(), outlying.busiest()} <
+        std::pair{best.classes(), best.busiest()}) {
+      best = std::move(outlying);
+    }
+  }
+  // The fewest classes can leave many pairs only one way, as through the far corner of a torus.
+  if (best.classes() < vcs) {
+    constexpr double kClearlyLess = 0.9;
+    ShortestRoutes freer{wiring, minimal, best.legs(), best.classes() + 1};
+    if (freer.busiest() < kClearlyLess * best.busiest()) return freer;
+  }
+  return best;
 }
 
 }  // namespace
 
-FixedRouting shortest_routes(const Wiring& wiring) {
-  const auto routes = std::make_shared<const ShortestRoutes>(with_fewest_classes(wiring));
+FixedRouting shortest_routes(const Wiring& wiring, int vcs) {
+  const auto routes = std::make_shared<const ShortestRoutes>(best_routes(wiring, vcs));
   return {usual_algorithm(wiring.graph.shape()), routes->classes(),
           [routes](ElementPort input, int vc, NodeId to, VcRange range) {
             return (*routes)(input, vc, to, range);

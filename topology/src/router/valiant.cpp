@@ -9,7 +9,7 @@ namespace weft::topo {
 Algorithm valiant(const Wiring& wiring) {
   require_network(wiring, wiring.graph.shape() != Shape::kOneWay, Routing::kValiant,
                   "a network of two-way cables");
-  const FixedRouting routing = fixed_routing(wiring);
+  const FixedRouting routing = fixed_routing(wiring, wiring.vcs / 2);
   require_vcs(wiring, Routing::kValiant, 2 * routing.classes);
   const VcRange first = wiring.all_vcs().lower_half();
   const VcRange second = wiring.all_vcs().upper_half();
