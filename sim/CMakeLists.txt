@@ -44,7 +44,7 @@ target_include_directories(weft_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DI
 
 # Routers are verilated at run time, from sources that the library carries. They use its copy of
 # Verilator's runtime, so a program must export that.
-set(router_wrappers flit_pkg router terminal gearbox)
+set(router_wrappers flit_pkg flit_names router terminal gearbox)
 list(TRANSFORM router_wrappers REPLACE .+ parts/router/weft_sim_\\0.sv)
 list(PREPEND router_wrappers engine/weft_sim_clock.sv)
 list(TRANSFORM router_wrappers PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

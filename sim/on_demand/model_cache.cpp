@@ -39,7 +39,7 @@ std::vector<std::string> build_arguments(const ModelRecipe& recipe) {
   const std::string version = VERILATOR_VERSION;
   std::vector<std::string> arguments{version.substr(0, version.find(' ')),
                                      recipe.traced ? "1" : "0", "--top-module", recipe.top};
-  if (recipe.traced) arguments.emplace_back("--trace-fst");
+  if (recipe.traced) arguments.insert(arguments.end(), {"--trace-fst", "-DWEFT_TRACED"});
   for (const auto& [name, value] : recipe.parameters) {
     arguments.push_back(fmt::format("-G{}={}", name, value));
   }

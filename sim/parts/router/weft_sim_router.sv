@@ -80,4 +80,37 @@ module weft_sim_router #(
                16'(tx_draw_o[p]), 32'(tx_created_o[p]), tx_user_o[p] + {12'd1, 40'd0})
     };
   end
+
+`ifdef WEFT_TRACED
+  // For waveforms: each port's links, and the state of each of its virtual channels, by name.
+  typedef enum logic [2:0] {
+    EMPTY,
+    NEEDS_VC,
+    NEEDS_CREDIT,
+    NEEDS_SWITCH,
+    CROSSING
+  } input_e;
+
+  for (genvar p = 0; p < PORTS; p = p + 1) begin : g_named
+    weft_sim_flit_names rx (
+        .flit_i  (flits_i[p][DATA+31:0]),
+        .credit_i(credits_o[p])
+    );
+    weft_sim_flit_names tx (
+        .flit_i  (flits_o[p][DATA+31:0]),
+        .credit_i(credits_i[p])
+    );
+
+    for (genvar v = 0; v < VCS; v = v + 1) begin : g_vc
+      localparam integer C = p * VCS + v;
+
+      input_e input_state;
+      wire [8:0] output_credits = 9'(router.g_output[p].output_unit.g_vc[v].credits_q);
+
+      assign input_state = !router.front_valid[C] ? EMPTY : router.granted[C] ? CROSSING :
+          router.request[C*PORTS+:PORTS] != '0 ? NEEDS_SWITCH :
+          router.g_input[p].g_vc[v].head ? NEEDS_VC : NEEDS_CREDIT;
+    end
+  end
+`endif
 endmodule
