@@ -1,6 +1,5 @@
-#include <csv.h>
-
-#include <ostream>
+#include <iomanip>
+#include <sstream>
 
 #include "report/formats.hpp"
 
@@ -19,9 +18,9 @@ std::string csv_cell(const Value& value) {
   std::string text = display(value, Column{});
   if (looks_like_a_formula(value)) text.insert(0, 1, '\'');
   if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
-  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
-  return quoted;
+  std::ostringstream cell;
+  cell << std::quoted(text, '"', '"');
+  return cell.str();
 }
 
 }  // namespace

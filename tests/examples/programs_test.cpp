@@ -27,7 +27,7 @@ INSTANTIATE_TEST_SUITE_P(On, Examples, testing::Values("crossbar", "sp2"));
 using ExamplesOnRouters = WeftProgram;
 
 TEST_F(ExamplesOnRouters, TakeTheRoutersFlagsAndKeepTheirOrder) {
-  const Outcome outcome = run(WEFT_EXAMPLES "/hello", "--topology mesh:2x2 --vcs 4 --json");
+  const Outcome outcome = run(WEFT_EXAMPLES "/collectives", "--topology mesh:2x2 --vcs 4 --json");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const auto result = nlohmann::json::parse(outcome.out);
   EXPECT_EQ(result["verified"], true);
