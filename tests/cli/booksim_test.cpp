@@ -154,16 +154,16 @@ TEST_F(BookSim, AForksKeysMayBeIgnoredAndAreThenListedOnce) {
 }
 
 TEST_F(BookSim, APatternThatIsNotBookSimsIsPointedOut) {
-  const auto differs = [&](const Topology& topology, Traffic traffic) {
+  const auto differs = [&](const Topology& topology, const char* traffic) {
     notices.clear();
     read("k = 4;").notice_other_pattern(topology, traffic);
     return !notices.empty();
   };
   const Topology concentrated = Topology::parse("mesh:2x2", {.concentration = 4});
-  EXPECT_TRUE(differs(concentrated, Traffic::kTranspose));
-  EXPECT_FALSE(differs(concentrated, Traffic::kUniform));
-  EXPECT_TRUE(differs(Topology::parse("fattree:4x2"), Traffic::kTornado));
-  EXPECT_FALSE(differs(Topology::parse("torus:4x4"), Traffic::kTornado));
+  EXPECT_TRUE(differs(concentrated, "transpose"));
+  EXPECT_FALSE(differs(concentrated, "uniform"));
+  EXPECT_TRUE(differs(Topology::parse("fattree:4x2"), "tornado"));
+  EXPECT_FALSE(differs(Topology::parse("torus:4x4"), "tornado"));
 }
 
 TEST_F(BookSim, WhatElementsCannotModelIsRefusedByName) {

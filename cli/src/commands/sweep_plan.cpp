@@ -167,7 +167,7 @@ class SettingSources {
     } else {
       booksim_->notice_ignored_keys();
     }
-    if (config_decides("--topology")) booksim_->notice_other_pattern(topology, traffic);
+    if (config_decides("--topology")) booksim_->notice_other_pattern(topology, to_string(traffic));
   }
 
   void notice_routing_function(const RoutedTopology& network) const {

@@ -20,6 +20,10 @@ std::uint64_t seed_of(const BookSimSetting& setting) {
   return parse_seed(setting.value, setting.origin + ": " + setting.key);
 }
 
+bool moves_by_dimension(std::string_view traffic) {
+  return traffic == "tornado" || traffic == "neighbor";
+}
+
 struct RoutingFunction {
   std::string_view name;
   RoutingAlgorithm algorithm;
@@ -71,27 +75,22 @@ bool BookSimRun::suits_elements() const {
   }
 }
 
-bool BookSimRun::has_traffic_by_dimension() const {
-  const std::string name = traffic();
-  return name == "tornado" || name == "neighbor";
-}
+bool BookSimRun::has_traffic_by_dimension() const { return moves_by_dimension(traffic()); }
 
-void BookSimRun::notice_other_pattern(const Topology& topology, Traffic traffic) const {
-  const bool by_dimension = traffic == Traffic::kTornado || traffic == Traffic::kNeighbor;
-  if (by_dimension && topology.dimensions().empty() && topology.elements() > 1) {
+void BookSimRun::notice_other_pattern(const Topology& topology, std::string_view traffic) const {
+  if (moves_by_dimension(traffic) && topology.dimensions().empty() && topology.elements() > 1) {
     notify_(fmt::format(
         "{} traffic takes the nodes of {} as one ring, and BookSim moves each base-k digit of a "
         "node's number, so the pattern is not BookSim's",
-        to_string(traffic), topology.name()));
+        traffic, topology.name()));
   }
   // The complement of a node is on the opposite router, whichever way the nodes are numbered.
-  const bool by_number = traffic != Traffic::kUniform && traffic != Traffic::kBitComplement &&
-                         traffic != Traffic::kRandomPermutation;
+  const bool by_number = traffic != "uniform" && traffic != "bitcomp" && traffic != "randperm";
   if (by_number && topology.routers() && topology.routers()->concentration > 1) {
     notify_(fmt::format(
         "Weft numbers a router's nodes one after another, and BookSim along rows that cross the "
         "whole chip, so {} traffic joins other routers than it does in BookSim",
-        to_string(traffic)));
+        traffic));
   }
 }
 

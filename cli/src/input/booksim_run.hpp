@@ -26,7 +26,7 @@ class BookSimRun {
 
   void notice_ignored_keys() const;  // of a run without routers
   // If, on the config's own topology, the pattern joins other places than it does in BookSim.
-  void notice_other_pattern(const Topology& topology, Traffic traffic) const;
+  void notice_other_pattern(const Topology& topology, std::string_view traffic) const;
 
   std::string topology() const;  // as --topology takes it
   std::string traffic() const;   // as --traffic takes it
