@@ -1,5 +1,5 @@
-// The router that synth-router measures: 2 channels of 8 flits of 4 bytes, at (3, 3) in an 8x8 mesh,
-// with a constant table for dimension-order routing. Port 0 is the node's, and ports 1 to 4 face
+// The router that synth-router measures: 2 channels of 8 flits of 4 bytes, at (3, 3) in an 8x8
+// mesh, with a constant table for dimension-order routing. Port 0 is the node's, and 1 to 4 face
 // +x, -x, +y and -y. The ports are weft_router's, without those that this network leaves out.
 module weft_router_in_mesh (
     input wire clk_i,

@@ -83,9 +83,10 @@ module weft_router #(
       .TIME_BITS(TIME_BITS)
   ) limits ();
 
-  // A flit is stored as {created, draw, user, head, tail, destination, data}. The fields that may be
-  // left out are together at one end, where they cost no memory. It crosses the switch with its VC.
-  localparam integer FLIT_WIDTH = TIME_WIDTH + DRAW_WIDTH + USER_WIDTH + 2 + NODE_WIDTH + DATA_WIDTH;
+  // A flit is {created, draw, user, head, tail, destination, data}. The fields that may be left out
+  // are together at one end, where they cost no memory. It crosses the switch with its output VC.
+  localparam integer OPTIONAL_WIDTH = TIME_WIDTH + DRAW_WIDTH + USER_WIDTH;
+  localparam integer FLIT_WIDTH = OPTIONAL_WIDTH + 2 + NODE_WIDTH + DATA_WIDTH;
   localparam integer SWITCHED_WIDTH = VC_WIDTH + FLIT_WIDTH;
 
   // For each input channel, about the flit at the front of its buffer.
@@ -96,10 +97,16 @@ module weft_router #(
   wire [CHANNELS-1:0] granted;  // it leaves in this cycle
   wire [CHANNELS-1:0] finished;  // the channel has no packet, or its tail leaves
 
-  // For each output channel.
+  // For each output channel. A new packet may take one that no packet holds and that has a credit.
+  // An adaptive one must also be drained: behind another packet, a head could not reach its escape.
   wire [CHANNELS-1:0] has_credit, drained, held;
+  reg  [CHANNELS-1:0] adaptive_q;  // a register, so that no input has a path into the allocators
+  wire [CHANNELS-1:0] free = ~held & has_credit & (drained | ~adaptive_q);
+
+  always @(posedge clk_i) adaptive_q <= {PORTS{adaptive_vcs_i}};
 
   // For each output port.
+  wire [PORTS-1:0] busy;  // a packet holds one of its channels
   wire [PORTS*CHANNELS-1:0] grant;  // the one input channel that it takes from, if any
   wire [PORTS*SWITCHED_WIDTH-1:0] switched_flit;
 
@@ -132,6 +139,8 @@ module weft_router #(
 
     for (genvar v = 0; v < VCS; v = v + 1) begin : g_vc
       localparam integer C = p * VCS + v;
+
+      // This channel's part of each constant table. Without those, each is a single unused bit.
       localparam integer PART = CONSTANT_TABLES ? C : 0;
       localparam integer DESTINATION_PART = CONSTANT_TABLES ? CHANNELS * NODES : 1;
       localparam integer DRAW_PART = CONSTANT_TABLES ? CHANNELS * DRAWS : 1;
@@ -148,7 +157,7 @@ module weft_router #(
       assign {created, draw, user, head, tail, destination, data} = flits[v*FLIT_WIDTH+:FLIT_WIDTH];
       assign front_created[C*TIME_WIDTH+:TIME_WIDTH] = created;
       assign front_flit[C*SWITCHED_WIDTH+:SWITCHED_WIDTH] = {
-        output_vc, head, tail, created, draw, user, destination, data
+        output_vc, created, draw, user, head, tail, destination, data
       };
 
       weft_router_route_unit #(
@@ -181,8 +190,9 @@ module weft_router #(
           .route_i(route),
           .has_credit_i(has_credit),
           .drained_i(drained),
-          .held_i(held),
-          .adaptive_vcs_i,
+          .free_i(free),
+          .adaptive_i(adaptive_q),
+          .busy_i(busy),
           .request_o(request[C*PORTS+:PORTS]),
           .vc_o(output_vc),
           .granted_i(granted[C]),
@@ -217,13 +227,16 @@ module weft_router #(
 
   for (genvar p = 0; p < PORTS; p = p + 1) begin : g_output
     wire [VC_WIDTH-1:0] vc;
-    wire head, tail;
-    wire [FLIT_WIDTH-3:0] fields;
     wire [TIME_WIDTH-1:0] created;
     wire [DRAW_WIDTH-1:0] draw;
     wire [USER_WIDTH-1:0] user;
+    wire head, tail;
+    wire [NODE_WIDTH-1:0] destination;
+    wire [DATA_WIDTH-1:0] data;
 
-    assign {vc, head, tail, fields} = switched_flit[p*SWITCHED_WIDTH+:SWITCHED_WIDTH];
+    assign {vc, created, draw, user, head, tail, destination, data} =
+        switched_flit[p*SWITCHED_WIDTH+:SWITCHED_WIDTH];
+    assign busy[p] = held[p*VCS+:VCS] != '0;
 
     weft_router_output_unit #(
         .VCS  (VCS),
@@ -236,7 +249,13 @@ module weft_router #(
         .vc_i(vc),
         .head_i(head),
         .tail_i(tail),
-        .fields_i(fields),
+        .fields_i({
+          created & {TIME_WIDTH{TIME_BITS > 0}},
+          draw & {DRAW_WIDTH{DRAWS > 1}},
+          user & {USER_WIDTH{USER_BITS > 0}},
+          destination,
+          data
+        }),
         .has_credit_o(has_credit[p*VCS+:VCS]),
         .drained_o(drained[p*VCS+:VCS]),
         .held_o(held[p*VCS+:VCS]),
@@ -245,18 +264,14 @@ module weft_router #(
         .tx_head_o(tx_head_o[p]),
         .tx_tail_o(tx_tail_o[p]),
         .tx_fields_o({
-          created,
-          draw,
-          user,
+          tx_created_o[p*TIME_WIDTH+:TIME_WIDTH],
+          tx_draw_o[p*DRAW_WIDTH+:DRAW_WIDTH],
+          tx_user_o[p*USER_WIDTH+:USER_WIDTH],
           tx_destination_o[p*NODE_WIDTH+:NODE_WIDTH],
           tx_data_o[p*DATA_WIDTH+:DATA_WIDTH]
         }),
         .tx_credit_i(tx_credit_i[p*VCS+:VCS])
     );
-
-    assign tx_created_o[p*TIME_WIDTH+:TIME_WIDTH] = TIME_BITS > 0 ? created : '0;
-    assign tx_draw_o[p*DRAW_WIDTH+:DRAW_WIDTH] = DRAWS > 1 ? draw : '0;
-    assign tx_user_o[p*USER_WIDTH+:USER_WIDTH] = USER_BITS > 0 ? user : '0;
   end
 
   assign idle_o = front_valid == '0 && tx_valid_o == '0 && rx_credit_o == '0;

@@ -30,20 +30,22 @@ module weft_router_output_unit #(
 );
   localparam integer COUNT_WIDTH = $clog2(DEPTH + 1);
 
+  // A grant comes late in its cycle, so these registers count a flit only once it has been on the
+  // link. The outputs allow for the flit that is on it now.
   for (genvar v = 0; v < VCS; v = v + 1) begin : g_vc
     reg [COUNT_WIDTH-1:0] credits_q;
     reg held_q;
 
-    wire sent = valid_i && vc_i == v;
+    wire on_link = tx_valid_o && tx_vc_o == v;
 
-    assign has_credit_o[v] = credits_q != '0;
-    assign drained_o[v] = credits_q == COUNT_WIDTH'(DEPTH);
-    assign held_o[v] = held_q;
+    assign has_credit_o[v] = credits_q != COUNT_WIDTH'(on_link);
+    assign drained_o[v] = credits_q == COUNT_WIDTH'(DEPTH) && !on_link;
+    assign held_o[v] = on_link ? !tx_tail_o : held_q;
 
     always @(posedge clk_i) begin
-      if (sent && !tx_credit_i[v]) credits_q <= credits_q - 1'b1;
-      if (!sent && tx_credit_i[v]) credits_q <= credits_q + 1'b1;
-      if (sent) held_q <= !tail_i;
+      if (on_link && !tx_credit_i[v]) credits_q <= credits_q - 1'b1;
+      if (!on_link && tx_credit_i[v]) credits_q <= credits_q + 1'b1;
+      held_q <= held_o[v];
 
       if (rst_i) begin
         credits_q <= COUNT_WIDTH'(DEPTH);

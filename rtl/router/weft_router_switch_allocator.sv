@@ -26,15 +26,23 @@ module weft_router_switch_allocator #(
     output wire [PORTS*CHANNELS-1:0] grant_o,   // for each port, at most one channel
     output reg  [      CHANNELS-1:0] granted_o  // the channels that have a grant
 );
-  // Bit j of field i says that channel j is ahead of channel i.
-  reg [CHANNELS*CHANNELS-1:0] ahead_q;
+  // Bit j of field i says that channel j is ahead of channel i. A grant comes late in its cycle, so
+  // the line is brought up to date early in the next: the channels that finished go behind all the
+  // others, and each of those two groups keeps its order.
+  wire [CHANNELS*CHANNELS-1:0] ahead;
+  reg  [         CHANNELS-1:0] finished_q;
 
-  always @(posedge clk_i) begin
-    for (integer i = 0; i < CHANNELS; i = i + 1) begin
-      if (rst_i) ahead_q[i*CHANNELS+:CHANNELS] <= ~({CHANNELS{1'b1}} << i);
-      else if (finished_i[i]) ahead_q[i*CHANNELS+:CHANNELS] <= ahead_q[i*CHANNELS+:CHANNELS] | ~finished_i;
-      else ahead_q[i*CHANNELS+:CHANNELS] <= ahead_q[i*CHANNELS+:CHANNELS] & ~finished_i;
-    end
+  always @(posedge clk_i) finished_q <= rst_i ? '0 : finished_i;
+
+  for (genvar i = 0; i < CHANNELS; i = i + 1) begin : g_channel
+    localparam [CHANNELS-1:0] LOWER_NUMBERED = ~({CHANNELS{1'b1}} << i);
+
+    reg [CHANNELS-1:0] was_ahead_q;
+
+    assign ahead[i*CHANNELS+:CHANNELS] =
+        finished_q[i] ? was_ahead_q | ~finished_q : was_ahead_q & ~finished_q;
+
+    always @(posedge clk_i) was_ahead_q <= rst_i ? LOWER_NUMBERED : ahead[i*CHANNELS+:CHANNELS];
   end
 
   // The requesters whose packets were created first. Times wrap round, so one is earlier than
@@ -62,7 +70,7 @@ module weft_router_switch_allocator #(
       for (integer i = 0; i < CHANNELS; i = i + 1) requesters[i] = request_i[i*PORTS+p];
       rivals = TIME_BITS > 0 ? oldest(requesters, created_i) : requesters;
       for (integer i = 0; i < CHANNELS; i = i + 1) begin
-        grant[i] = rivals[i] && (rivals & ahead_q[i*CHANNELS+:CHANNELS]) == '0;
+        grant[i] = rivals[i] && (rivals & ahead[i*CHANNELS+:CHANNELS]) == '0;
       end
     end
 

@@ -148,7 +148,7 @@ module weft_router_terminal #(
       .rst_i,
       .rx_valid_i,
       .rx_vc_i,
-      .rx_flit_i({rx_head_i, rx_tail_i, USER_BITS > 0 ? rx_user_i : USER_WIDTH'(0), rx_data_i}),
+      .rx_flit_i({rx_head_i, rx_tail_i, rx_user_i & {USER_WIDTH{USER_BITS > 0}}, rx_data_i}),
       .rx_credit_o,
       .front_valid_o(front_valid),
       .front_flit_o(front_flit),

@@ -19,10 +19,13 @@ module weft_router_vc_allocator #(
     input wire                tail_i,   // it is its packet's last
     input wire [CHANNELS-1:0] route_i,  // the output channels that it may take
 
-    input wire [CHANNELS-1:0] has_credit_i,   // output channels with room downstream
-    input wire [CHANNELS-1:0] drained_i,      // those that are empty downstream
-    input wire [CHANNELS-1:0] held_i,         // those that a packet holds
-    input wire [     VCS-1:0] adaptive_vcs_i, // preferred, but free only when drained
+    input wire [CHANNELS-1:0] has_credit_i,  // output channels with room downstream
+    input wire [CHANNELS-1:0] drained_i,     // those that are empty downstream
+    input wire [CHANNELS-1:0] free_i,        // those that a new packet may take
+    input wire [CHANNELS-1:0] adaptive_i,    // those that it should take, if it can
+    // verilator lint_off UNUSEDSIGNAL
+    input wire [   PORTS-1:0] busy_i,        // ports with a held channel; only for MULTIPATH
+    // verilator lint_on UNUSEDSIGNAL
 
     output wire [   PORTS-1:0] request_o,  // the flit's port, if it could leave now
     output wire [VC_WIDTH-1:0] vc_o,       // its virtual channel there
@@ -48,10 +51,8 @@ module weft_router_vc_allocator #(
 
   // A head's candidates are the free channels of its route: the adaptive ones, if there are any.
   wire head_waits = valid_i && !active_q;
-  wire [CHANNELS-1:0] adaptive = {PORTS{adaptive_vcs_i}};
-  wire [CHANNELS-1:0] free = ~held_i & (adaptive & drained_i | ~adaptive & has_credit_i);
-  wire [CHANNELS-1:0] usable = head_waits ? route_i & free : '0;
-  wire [CHANNELS-1:0] candidates = (usable & adaptive) != '0 ? usable & adaptive : usable;
+  wire [CHANNELS-1:0] usable = head_waits ? route_i & free_i : '0;
+  wire [CHANNELS-1:0] candidates = (usable & adaptive_i) != '0 ? usable & adaptive_i : usable;
 
   // It prefers a port that no packet is using, and there a channel with no packet to wait behind.
   wire [PORTS-1:0] head_port;
@@ -66,7 +67,7 @@ module weft_router_vc_allocator #(
         .clk_i,
         .rst_i,
         .candidates_i(ports_of(candidates)),
-        .preferred_i(~ports_of(held_i)),
+        .preferred_i(~busy_i),
         .advance_i(usable != '0),
         .choice_o(head_port),
         .index_o()
