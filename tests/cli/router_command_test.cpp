@@ -138,11 +138,12 @@ TEST_F(RouterFlags, ACycleIsRefusedInWordsAndStillDrawn) {
 }
 
 TEST_F(RouterFlags, AnAllowedDeadlockIsWatchedUntilTheWatchdogReportsIt) {
-  const Outcome outcome = weft(brief + "--topology ring:6 --traffic tornado --loads 0.9" +
+  const Outcome outcome = weft(brief + "--topology ring:8 --traffic tornado --loads 0.9" +
                                kThreePortRouter + "--packet-flits 8 --allow-deadlock");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("ring:6 can deadlock"), HasSubstr("router 3 port"),
-                                 HasSubstr("hardware failure: ring:6")));
+  EXPECT_THAT(outcome.err,
+              AllOf(HasSubstr("ring:8 can deadlock"), HasSubstr("hardware failure: ring:8: stuck"),
+                    HasSubstr("router 3 port 1 vc 0 has no credit")));
 }
 
 TEST_F(RouterFlags, ProgramsRunOnOrderedRoutes) {

@@ -32,19 +32,21 @@ TEST_F(RouterResults, SettingsDescribeTheRouter) {
 
 TEST_F(RouterResults, PeopleReadOfFlitsAndRouters) {
   const Outcome outcome = weft(torus + "--topology mesh:2x2 --switch router --report r.html");
-  const auto of_bytes = testing::AnyOf(HasSubstr("B/node"), HasSubstr("bytes per node"),
-                                       HasSubstr("Elements"), HasSubstr("last byte"));
+  const auto of_bytes =
+      testing::AnyOf(HasSubstr("B/node"), HasSubstr("bytes per node"),
+                     testing::ContainsRegex("\\bElements"), HasSubstr("last byte"));
   EXPECT_THAT(outcome.out,
               AllOf(HasSubstr("flits/node/cycle"), HasSubstr("Routers"), Not(of_bytes)));
   EXPECT_THAT(folder.read("r.html"),
               AllOf(HasSubstr("4-flit packets"), HasSubstr("flits per node"), Not(of_bytes)));
 }
 
+// Age serves packets as they were created, so a short run would show only the sources' own chance.
 TEST_F(RouterResults, AgeSharesAHotSpotAmongItsSources) {
   const auto point = [&](const std::string& flags) {
     return json(
                "sweep --topology mesh:8x1 --traffic hotspot:0:1 --loads 1 --warmup 1000 "
-               "--cycles 4000 " +
+               "--cycles 30000 " +
                flags)
         .at("points")[0];
   };

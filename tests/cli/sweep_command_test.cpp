@@ -119,9 +119,10 @@ TEST_F(SweepCommand, AConfigRunsFromAnotherFolderWithItsNoticesOnStderr) {
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("num_vcs"), HasSubstr("raised to 8 bytes")));
 }
 
-TEST_F(SweepCommand, ATorusIsRefusedByName) {
+TEST_F(SweepCommand, ATorusOfElementsIsRefusedByName) {
   folder.write("c.cfg", "k = 4;\ntopology = torus;");
-  EXPECT_THAT(refusal("sweep c.cfg"), HasSubstr("c.cfg:2: topology = 'torus' is not supported"));
+  EXPECT_THAT(refusal("sweep c.cfg --switch element"),
+              HasSubstr("c.cfg:2: topology = 'torus' is not supported"));
 }
 
 TEST_F(CommandLine, AnErrorNamesTheFlagAndTheChoices) {

@@ -34,8 +34,9 @@ std::vector<Field> router_settings(const std::optional<RouterOptions>& routers, 
       {{"concentration", options.concentration > 1 ? "Nodes a router" : ""}, options.concentration},
       {{"arbiter", "Arbiter"}, std::string{to_string(options.arbiter)}},
       {{"ordered", ordered ? "Ordered" : ""}, ordered},
-      packet_flits ? Field{{"packet_flits", "Packet", "flits"}, *packet_flits}
-                   : Field{{"packet_flits", ""}, {}}};
+      packet_flits
+          ? Field{{"packet_flits", "Packet", packet_flits == 1 ? "flit" : "flits"}, *packet_flits}
+          : Field{{"packet_flits", ""}, {}}};
   if (routers) return fields;
   for (Field& field : fields) field = {{field.column.key, ""}, {}};
   return fields;
