@@ -69,7 +69,7 @@ std::vector<VirtualChannel> Dependencies::find_cycle() && {
     std::vector<VirtualChannel> cycle = shortest_cycle_through(found[i]);
     if (best.empty() || cycle.size() < best.size()) best = std::move(cycle);
   }
-  std::ranges::rotate(best, std::ranges::min_element(best, {}, &VirtualChannel::link));
+  std::rotate(best.begin(), std::ranges::min_element(best, {}, &VirtualChannel::link), best.end());
   return best;
 }
 

@@ -45,6 +45,7 @@ Algorithm random_ancestor(const Wiring& wiring) {
     }
   }
   std::vector<int> weights;  // of each stage's digit
+  weights.reserve(radices.size());
   int draws = 1;
   for (const int radix : radices) weights.push_back(std::exchange(draws, draws * radix));
 
