@@ -27,16 +27,19 @@ TEST(FaultText, EveryFormIsReadBackAsItIsWritten) {
 
 TEST(FaultText, AMistakeIsNamedWithTheChoices) {
   using testing::HasSubstr;
-  EXPECT_THAT(refusal(""), HasSubstr("dead-link:LINK"));
-  EXPECT_THAT(refusal("flip:3"), HasSubstr("flip:LINK:WIRE"));
-  EXPECT_THAT(refusal("flip:3:data8"), HasSubstr("data7, control"));
-  EXPECT_THAT(refusal("flip:x:data0"), HasSubstr("'x' is not a whole number"));
-  EXPECT_THAT(refusal("dead-link:64"), HasSubstr("links 0 to 63"));
-  EXPECT_THAT(refusal("dead-node:-1"), HasSubstr("nodes 0 to 15"));
-  EXPECT_THAT(refusal("burst:1:1001"), HasSubstr("1 to 1000"));
-  EXPECT_THAT(refusal("state:0:master:tx.ready_o:0:0"), HasSubstr("no register or memory"));
-  EXPECT_THAT(refusal("state:0:master:tx.link_data_o:0:64"), HasSubstr("1 words of 64 bits"));
-  EXPECT_THAT(refusal("state:0:master:tx.link_data_o:0:0", "crossbar:4"), HasSubstr("no shadow"));
+  EXPECT_THAT(refusal(""), testing::HasSubstr("dead-link:LINK"));
+  EXPECT_THAT(refusal("flip:3"), testing::HasSubstr("flip:LINK:WIRE"));
+  EXPECT_THAT(refusal("flip:3:data8"), testing::HasSubstr("data7, control"));
+  EXPECT_THAT(refusal("flip:x:data0"), testing::HasSubstr("'x' is not a whole number"));
+  EXPECT_THAT(refusal("dead-link:64"), testing::HasSubstr("links 0 to 63"));
+  EXPECT_THAT(refusal("dead-node:-1"), testing::HasSubstr("nodes 0 to 15"));
+  EXPECT_THAT(refusal("burst:1:1001"), testing::HasSubstr("1 to 1000"));
+  EXPECT_THAT(refusal("state:0:master:tx.ready_o:0:0"),
+              testing::HasSubstr("no register or memory"));
+  EXPECT_THAT(refusal("state:0:master:tx.link_data_o:0:64"),
+              testing::HasSubstr("1 words of 64 bits"));
+  EXPECT_THAT(refusal("state:0:master:tx.link_data_o:0:0", "crossbar:4"),
+              testing::HasSubstr("no shadow"));
 }
 
 TEST(FaultText, AFormerSignalNameGetsItsPresentOne) {
@@ -47,9 +50,10 @@ TEST(FaultText, AFormerSignalNameGetsItsPresentOne) {
       {"router.luck_q", "router.random_q"},
       {"rx.answering_q", "rx.resync_ack_q"}};
   for (const auto& [former, present] : renamed) {
-    EXPECT_THAT(refusal("state:0:master:" + former + ":0:0"), HasSubstr("use " + present));
+    EXPECT_THAT(refusal("state:0:master:" + former + ":0:0"), testing::HasSubstr("use " + present));
   }
-  EXPECT_THAT(refusal("state:0:master:queue.pool.none_q:0:0"), HasSubstr("no register or memory"));
+  EXPECT_THAT(refusal("state:0:master:queue.pool.none_q:0:0"),
+              testing::HasSubstr("no register or memory"));
 }
 
 TEST(ElementState, HasEveryQueueByteAndFifoAndNoWire) {
