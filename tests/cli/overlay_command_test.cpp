@@ -42,14 +42,13 @@ TEST_F(Overlay, JsonSeparatesSharedSettingsFromEachTopologys) {
   EXPECT_EQ(result, nlohmann::json::parse(R"({
     "format": 1, "command": "sweep",
     "settings": {"traffic": "uniform", "packet_bytes": 16, "loads": [0.2, 0.5], "warmup": 200,
-                 "seed": 1},
+                 "seed": 1, "switch": "element", "vcs": null, "depth": null, "flit_bytes": null,
+                 "packet_flits": null, "concentration": null, "arbiter": null, "ordered": null},
     "topologies": [
       {"topology": "sp2:8", "routing": "adaptive", "cycles": 1000, "queue_bytes": 64,
-       "algorithm": "shortest-path",
-       "nodes": 8, "elements": 8},
+       "algorithm": "shortest-path", "switch": "element", "nodes": 8, "elements": 8},
       {"topology": "mesh:2x2", "routing": "fixed", "cycles": 1000, "queue_bytes": 64,
-       "algorithm": "dor",
-       "nodes": 4, "elements": 4}]})"));
+       "algorithm": "dor", "switch": "element", "nodes": 4, "elements": 4}]})"));
 }
 
 TEST_F(Overlay, TableCsvAndChartsNameEachTopology) {
