@@ -7,7 +7,7 @@
 namespace weft::fault_text_test {
 namespace {
 
-std::string refusal(const char* text, const char* spec = "sp2:16") {
+std::string refusal(const std::string& text, const char* spec = "sp2:16") {
   try {
     return "took " + to_string(parse_fault(text, Topology::parse(spec)));
   } catch (const InputError& error) {
