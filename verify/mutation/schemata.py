@@ -39,7 +39,12 @@ def with_switches(source: Source, numbered: dict[int, Mutation]) -> str:
 
 
 def main(rtl: Path, copy: Path, seed: str, count: int) -> None:
-    sources = {source.path.relative_to(rtl).as_posix(): source for source in read_rtl(rtl)}
+    # Routers are verilated at run time, so the instrumented build has none to mutate.
+    sources = {
+        source.path.relative_to(rtl).as_posix(): source
+        for source in read_rtl(rtl)
+        if source.path.parent.name != "router"
+    }
     named = candidates(sources, seed)
     if not 0 < count <= len(named):
         sys.exit(f"WEFT_MUTANTS must be 1 to {len(named)}")
