@@ -17,8 +17,8 @@ weft_read_asset(report_js assets/report.js)
 weft_read_asset(report_css assets/report.css)
 weft_read_asset(view_html assets/view/page.html)
 weft_read_asset(view_css assets/view/page.css)
-set(view_scripts model journey geometry pen stage network_scene matrix_scene overview timeline panel
-                 player controls)
+set(view_scripts model channels journey geometry pen stage network_scene router_scene matrix_scene
+                 overview timeline panel buffers player controls)
 list(TRANSFORM view_scripts REPLACE .+ assets/view/\\0.js)
 weft_read_asset(view_js ${view_scripts})
 configure_file(src/assets.cpp.in assets.cpp @ONLY)

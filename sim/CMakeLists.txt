@@ -33,9 +33,10 @@ weft_library(weft_sim
   parts/router/router_part.cpp
   parts/router/terminal_parts.cpp
   record/adapter_packet.cpp
+  record/byte_tracker.cpp
+  record/flit_tracker.cpp
   record/link_tap.cpp
-  record/recorder.cpp
-  record/tracker.cpp)
+  record/recorder.cpp)
 target_link_libraries(weft_sim PUBLIC weft_fabric)
 weft_link_models(weft_sim ElementModel ShadowCheckModel CrossbarModel LinkModel OpenElementModel
                  OpenCrossbarModel OpenLinkModel)

@@ -56,7 +56,8 @@ json layout_json(const Topology& topology) {
 
 class ViewWriter {
  public:
-  explicit ViewWriter(Cycles origin) : origin_{origin} {}
+  explicit ViewWriter(const Recording& recording)
+      : origin_{recording.origin}, of_routers_{recording.topology.routers().has_value()} {}
 
   json time(std::optional<Cycles> cycle) const {
     return cycle ? json((*cycle - origin_).value) : json(nullptr);
@@ -72,6 +73,11 @@ class ViewWriter {
       list.push_back(
           json::array({packet.number, packet.source ? json(packet.source->value) : json(),
                        destinations, packet.route, time(packet.created), packet.kind, crossings}));
+      if (!of_routers_) continue;
+      json vcs = json::array();
+      for (const Crossing& each : packet.crossings) vcs.push_back(each.vc);
+      list.back().push_back(vcs);
+      list.back().push_back(with_bursts(json::array(), packet.delivery_credits));
     }
     return list;
   }
@@ -99,9 +105,13 @@ class ViewWriter {
 
  private:
   json crossing(const Crossing& crossing) const {
-    json numbers = json::array(
-        {crossing.link.value, crossing.previous, time(crossing.route_read), crossing.flags});
-    for (const Burst& burst : crossing.bursts) {
+    return with_bursts(json::array({crossing.link.value, crossing.previous,
+                                    time(crossing.route_read), crossing.flags}),
+                       crossing.bursts);
+  }
+
+  json with_bursts(json numbers, const std::vector<Burst>& bursts) const {
+    for (const Burst& burst : bursts) {
       numbers.push_back(time(burst.first));
       numbers.push_back(burst.symbols);
     }
@@ -109,20 +119,24 @@ class ViewWriter {
   }
 
   Cycles origin_;
+  bool of_routers_;
 };
 
 }  // namespace
 
 std::string view_json(const Recording& recording, int queue_bytes) {
   const Topology& topology = recording.topology;
-  const ViewWriter write{recording.origin};
+  const ViewWriter write{recording};
   json view{{"format", kViewFormat},
             {"nodes", topology.nodes()},
             {"queueLimit", queue_bytes},
             {"first", write.time(recording.first)},
             {"last", write.time(recording.last)},
             {"filled", recording.filled},
+            {"deadlock", write.time(recording.deadlock)},
             {"followed", recording.followed ? json(*recording.followed) : json()}};
+  const std::optional<RouterOptions>& routers = topology.routers();
+  view["routers"] = routers ? json{{"vcs", routers->vcs}, {"depth", routers->depth}} : json();
   view["links"] = links_json(topology);
   view["layout"] = layout_json(topology);
   view["packets"] = write.packets(recording.packets);

@@ -7,7 +7,7 @@
 
 namespace weft::report {
 
-inline constexpr int kViewFormat = 1;
+inline constexpr int kViewFormat = 2;
 
 // Times count from the recording's origin. Throws InputError if Graphviz cannot lay the network
 // out.

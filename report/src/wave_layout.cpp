@@ -26,57 +26,88 @@ constexpr Cycles kWaveMargin{4};
 
 class LayoutWriter {
  public:
-  LayoutWriter(std::ostream& out, const Topology& topology) : out_{out}, topology_{topology} {}
+  LayoutWriter(std::ostream& out, const Topology& topology)
+      : out_{out}, topology_{topology}, kind_{switch_kind(topology)} {}
 
   void packet(const RecordedPacket& packet) {
     for (const Crossing& crossing : packet.crossings) {
-      const Link& link = topology_.links()[crossing.link.value];
+      const Link& link = link_of(crossing);
       if (crossing.previous < 0) {
         if (const auto* input = std::get_if<ElementPort>(&link.to)) {
           group("leaving " + to_string(link.from), [&] { wires(*input, "rx"); });
         }
         continue;
       }
-      const Link& before = topology_.links()[packet.crossings[crossing.previous].link.value];
-      hop(std::get<ElementPort>(before.to), link);
+      hop(packet.crossings[crossing.previous], crossing);
     }
-    const Link& last = topology_.links()[packet.crossings.back().link.value];
-    if (const auto* input = std::get_if<ElementPort>(&last.to)) {
-      group("ends in " + to_string(last.to), [&] { input_state(*input); });
+    const Crossing& last = packet.crossings.back();
+    if (const auto* input = std::get_if<ElementPort>(&link_of(last).to)) {
+      group("ends in " + name(*input, last.vc), [&] { input_state(*input, last.vc); });
     }
   }
 
  private:
-  void hop(const ElementPort& input, const Link& onward) {
-    const auto& output = std::get<ElementPort>(onward.from);
-    group(fmt::format("{} to port {}", to_string(input), output.port.value), [&] {
-      input_state(input);
-      if (switch_kind(topology_).central_queue) {
+  const Link& link_of(const Crossing& crossing) const {
+    return topology_.links()[crossing.link.value];
+  }
+
+  void hop(const Crossing& in, const Crossing& out) {
+    const auto& input = std::get<ElementPort>(link_of(in).to);
+    const auto& output = std::get<ElementPort>(link_of(out).from);
+    group(fmt::format("{} to {}", name(input, in.vc), name(output.port, out.vc)), [&] {
+      input_state(input, in.vc);
+      if (kind_.central_queue) {
         trace(kInDecimal, "queue_chunks", scope(input) + ".queue_used_o[8:0]");
       }
-      trace(kByName, "output", port_scope(output) + ".output_state[2:0]");
+      if (kind_.carries_flits) {
+        trace(kInDecimal, "credits", channel_scope(output, out.vc) + ".output_credits[8:0]");
+      } else {
+        trace(kByName, "output", port_scope(output) + ".output_state[2:0]");
+      }
       wires(output, "tx");
     });
   }
 
-  void input_state(const ElementPort& input) {
-    trace(kByName, "input", port_scope(input) + ".input_state[2:0]");
+  void input_state(const ElementPort& input, int vc) {
+    trace(kByName, "input", channel_scope(input, vc) + ".input_state[2:0]");
   }
 
   void wires(const ElementPort& port, std::string_view direction) {
     const std::string link = fmt::format("{}.{}.", port_scope(port), direction);
-    trace(kByName, "symbol", link + "symbol[2:0]");
-    trace(kInHex, "data", link + "data_i[7:0]");
-    trace(kByName, "credit", link + "credit[1:0]");
+    if (kind_.carries_flits) {
+      trace(kByName, "flit", link + "flit[2:0]");
+      trace(kInDecimal, "vc", link + "vc[7:0]");
+      trace(kInHex, "tag", link + "tag[31:0]");
+      trace(kInHex, "data", link + "data[31:0]");
+      trace(kInHex, "credit", link + "credit_i[15:0]");
+    } else {
+      trace(kByName, "symbol", link + "symbol[2:0]");
+      trace(kInHex, "data", link + "data_i[7:0]");
+      trace(kByName, "credit", link + "credit[1:0]");
+    }
+  }
+
+  std::string name(PortId port, int vc) const {
+    return fmt::format("port {}{}", port.value,
+                       kind_.carries_flits ? fmt::format(" vc {}", vc) : "");
+  }
+
+  std::string name(const ElementPort& port, int vc) const {
+    return fmt::format("{} {} {}", kind_.carries_flits ? "router" : "element", port.element.value,
+                       name(port.port, vc));
   }
 
   std::string scope(const ElementPort& port) const {
-    const SwitchKind& kind = switch_kind(topology_);
-    return fmt::format("{}.weft_sim_{}", kind.instance_name(port.element), kind.name);
+    return fmt::format("{}.weft_sim_{}", kind_.instance_name(port.element), kind_.name);
   }
 
   std::string port_scope(const ElementPort& port) const {
-    return fmt::format("{}.g_port[{}]", scope(port), port.port.value);
+    return fmt::format("{}.{}[{}]", scope(port), kind_.carries_flits ? "g_named" : "g_port",
+                       port.port.value);
+  }
+
+  std::string channel_scope(const ElementPort& port, int vc) const {
+    return port_scope(port) + (kind_.carries_flits ? fmt::format(".g_vc[{}]", vc) : "");
   }
 
   void trace(std::string_view style, std::string_view alias, const std::string& signal) {
@@ -92,6 +123,7 @@ class LayoutWriter {
 
   std::ostream& out_;
   const Topology& topology_;
+  const SwitchKind& kind_;
 };
 
 }  // namespace
@@ -116,7 +148,8 @@ void write_wave_layout(std::ostream& out, const Recording& recording,
   out << fmt::format("[timestart] {}\n[size] 1400 800\n[signals_width] 300\n[sst_expanded] 0\n",
                      left.value)
       << fmt::format("*{:.3f} {}\n", zoom, began.value)
-      << fmt::format("@200\n-packet {}\n", packet.number);
+      << fmt::format("@200\n-packet {}{}\n", packet.number,
+                     recording.topology.routers() ? fmt::format(", tag {:08X}", packet.tag) : "");
   LayoutWriter{out, recording.topology}.packet(packet);
 }
 

@@ -220,7 +220,10 @@ Cycles Network::now() const { return state_->now; }
 void Network::step() {
   State& state = *state_;
   if (state.probe) state.probe(*this);
-  if (state.recorder) state.record(*this);
+  // A router's links are registers, so they are read after the edge that sets them. The recorder
+  // then sees the credit for a run's last flit.
+  const bool records_after = !state.wires.flits.empty();
+  if (state.recorder && !records_after) state.record(*this);
   if (state.faults.empty()) {
     state.clock_all();
   } else {
@@ -228,6 +231,7 @@ void Network::step() {
   }
   std::swap(state.wires, state.next_wires);
   ++state.now.value;
+  if (state.recorder && records_after) state.record(*this);
 }
 
 bool Network::idle() const {

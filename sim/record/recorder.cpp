@@ -6,7 +6,8 @@
 #include <map>
 #include <set>
 
-#include "record/tracker.hpp"
+#include "record/byte_tracker.hpp"
+#include "record/flit_tracker.hpp"
 
 namespace weft {
 namespace {
@@ -33,13 +34,19 @@ RecordedPacket join_hops(const std::vector<const Hop*>& hops) {
   return packet;
 }
 
+std::unique_ptr<Tracker> make_tracker(const Topology& topology, const Tracker::Listener& listener) {
+  if (switch_kind(topology).carries_flits) return std::make_unique<FlitTracker>(topology, listener);
+  return std::make_unique<ByteTracker>(topology, listener);
+}
+
 }  // namespace
 
 class Recorder::Session {
  public:
   Session(const Topology& topology, const RecorderOptions& options)
       : recording{topology},
-        tracker{topology, [this](const auto& hop, Cycles now) { consider(hop, now); }},
+        tracker{
+            make_tracker(topology, [this](const auto& hop, Cycles now) { consider(hop, now); })},
         options_{options} {}
 
   void begin(Cycles now) {
@@ -55,7 +62,7 @@ class Recorder::Session {
                  .link_conditions = std::vector<Track>(topology.links().size()),
                  .element_conditions = std::vector<Track>(topology.elements()),
                  .node_conditions = std::vector<Track>(topology.nodes())};
-    tracker.restart_numbers();
+    tracker->restart_numbers();
     last_inputs_.resize(outputs);
     mismatches_.resize(topology.elements());
     node_errors_.clear();
@@ -69,7 +76,7 @@ class Recorder::Session {
 
   void watch(const Network& network, const std::vector<SwitchState>& switches) {
     now_ = network.now();
-    tracker.watch(network, switches);
+    tracker->watch(network, switches);
     if (now_ <= recording.last) {
       for (ElementId id; id.value < std::ssize(switches); ++id.value) {
         watch_switch(id, switches[id.value], network.pins(id));
@@ -77,7 +84,7 @@ class Recorder::Session {
       watch_circuits(switches.front());
       watch_nodes(network);
     } else if (now_.value % kPollCycles == 0 && (followed_ || !options_.follows)) {
-      finished = !tracker.any_under_way([&](const Hop& first_hop) {
+      finished = !tracker->any_under_way([&](const Hop& first_hop) {
         return &first_hop == followed_ || first_hop.crossing.first() <= recording.last;
       });
     }
@@ -102,7 +109,10 @@ class Recorder::Session {
   }
 
   Recording finish() {
-    if (!finished) tracker.finish(now_);
+    if (!finished) {
+      tracker->finish(now_);
+      watch_for_deadlock();
+    }
     std::map<const Hop*, std::set<const Hop*>> hops_by_first;
     for (const std::shared_ptr<Hop>& kept : kept_) {
       std::set<const Hop*>& hops = hops_by_first[&kept->first_hop()];
@@ -126,7 +136,7 @@ class Recorder::Session {
   }
 
   Recording recording;
-  Tracker tracker;
+  std::unique_ptr<Tracker> tracker;
   bool finished = false;
 
  private:
@@ -146,7 +156,8 @@ class Recorder::Session {
     const bool in_window = now >= recording.first && first_hop.crossing.first() <= recording.last;
     if (!in_window && &first_hop != followed_) return;
     kept_.push_back(hop);
-    count(kNumbersInAHop + kNumbersInAPair * hop->crossing.bursts.size());
+    count(kNumbersInAHop +
+          kNumbersInAPair * (hop->crossing.bursts.size() + hop->packet.delivery_credits.size()));
   }
 
   void count(std::size_t numbers) {
@@ -155,6 +166,15 @@ class Recorder::Session {
     if (numbers_ < kMostNumbers || now_ >= recording.last || now_ <= recording.first) return;
     recording.last = now_;
     recording.filled = true;
+  }
+
+  // The watchdog waits for thousands of cycles, in which there is nothing new to see.
+  void watch_for_deadlock() {
+    const std::optional<Event> last_movement = tracker->deadlock(now_);
+    if (!last_movement) return;
+    note(*last_movement);
+    recording.deadlock = last_movement->time;
+    busy_until_ = std::max(last_movement->time, recording.first);
   }
 
   void watch_switch(ElementId id, const SwitchState& state, const ElementPins& pins) {
@@ -238,7 +258,7 @@ void Recorder::expect_fault(Cycles from_origin) {
 }
 
 void Recorder::on_sending(NodeId source, Cycles created) {
-  if (session_) session_->tracker.on_sending(source, created);
+  if (session_) session_->tracker->on_sending(source, created);
 }
 
 void Recorder::on_activity(NodeId node, Activity activity, Cycles now) {
@@ -248,7 +268,7 @@ void Recorder::on_activity(NodeId node, Activity activity, Cycles now) {
 
 void Recorder::on_link_fault(LinkId link, bool broken, Cycles now) {
   if (!session_) return;
-  session_->tracker.on_link_fault(link, broken);
+  session_->tracker->on_link_fault(link, broken);
   const Condition condition = broken ? Condition::kBroken : Condition::kWorking;
   session_->set(session_->recording.link_conditions[link.value], static_cast<int>(condition), now);
 }

@@ -1,14 +1,10 @@
-// Follows packets from link to link. No wire names a packet, so one that leaves a switch is known
-// by its bytes: they are those of one that went in, less the route that the switch consumed.
+// Follows packets from link to link, by observing the wires. Each kind of link has its own tracker.
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <memory>
 
 #include "engine/switch_state.hpp"
-#include "fabric/switch_kind.hpp"
-#include "record/link_tap.hpp"
 #include "record/recording.hpp"
 #include "weft/sim/network.hpp"
 
@@ -20,7 +16,7 @@ struct Hop {
   std::shared_ptr<Hop> previous{};
   RecordedPacket packet{};  // of a first hop: all but the crossings
 
-  // Kept until the next hop is found.
+  // Kept only while a tracker needs them.
   std::vector<std::uint8_t> bytes{};
   bool on_link = true;
   bool passed_on = false;
@@ -30,53 +26,28 @@ struct Hop {
 
 class Tracker {
  public:
-  // Told of a hop when it leaves its link, and again if it goes no further than the switch there.
-  using Listener = std::function<void(const std::shared_ptr<Hop>&, Cycles now)>;
+  // Told of every hop at least once, with a time at which its packet was under way.
+  using Listener = std::function<void(const std::shared_ptr<Hop>&, Cycles time)>;
 
-  Tracker(const Topology& topology, Listener listener);
+  virtual ~Tracker() = default;
 
-  void watch(const Network& network, const std::vector<SwitchState>& switches);
-  void finish(Cycles now);  // reports the hops that are under way
+  virtual void watch(const Network& network, const std::vector<SwitchState>& switches) = 0;
+  virtual void finish(Cycles now) = 0;  // reports the hops that are under way
 
-  void on_sending(NodeId source, Cycles created);  // its next packet
-  void on_link_fault(LinkId link, bool broken);
-  void restart_numbers();  // packets that are under way get none
+  virtual void on_sending(NodeId source, Cycles created) = 0;  // its next packet
+  virtual void on_link_fault(LinkId /*link*/, bool /*broken*/) {}
+  void restart_numbers() { next_number_ = 0; }  // packets that are under way get none
 
   // Whether a packet that passes this test is still on a link or in a switch.
-  bool any_under_way(const std::function<bool(const Hop& first_hop)>& test) const;
+  virtual bool any_under_way(const std::function<bool(const Hop& first_hop)>& test) const = 0;
+
+  // The last movement, if packets are under way and it was so long ago that there will be no other.
+  virtual std::optional<Event> deadlock(Cycles /*now*/) const { return std::nullopt; }
+
+ protected:
+  std::int64_t take_number() { return next_number_++; }
 
  private:
-  struct Wire {
-    LinkTap tap{};
-    bool broken = false;
-    std::shared_ptr<Hop> hop{};
-    std::optional<Cycles> next_created{};
-    std::deque<std::shared_ptr<Hop>> unread{};  // whose routes the far switch has yet to read
-    std::shared_ptr<Hop> last_read{};
-  };
-
-  struct Switch {
-    std::vector<std::optional<LinkId>> inputs{};
-    std::deque<std::shared_ptr<Hop>> inside{};  // oldest first
-    int drained_cycles = 0;                     // for which it has held nothing
-    int sending = 0;                            // outputs in mid-packet
-  };
-
-  void watch_link(LinkId link, const LinkWires& wires, Cycles now);
-  void begin_hop(LinkId link);
-  void end_hop(LinkId link, Cycles now);
-  void read_header(Hop& hop, NodeId source) const;
-  std::shared_ptr<Hop> find_previous(const Hop& hop, ElementPort output) const;
-  void watch_inputs(const Switch& element, const SwitchState& state, Cycles now);
-  void retire_hops(Switch& element, const SwitchState& state, bool reset, Cycles now);
-  bool has_arrived(const Hop& hop, Cycles by) const;
-  const std::vector<std::uint8_t>& bytes_of(const Hop& hop) const;
-
-  Topology topology_;
-  const SwitchKind& kind_;
-  Listener listener_;
-  std::vector<Wire> wires_;
-  std::vector<Switch> switches_;
   std::int64_t next_number_ = 0;
 };
 

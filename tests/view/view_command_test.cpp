@@ -3,7 +3,7 @@
 
 #include <regex>
 
-#include "cli/weft_program.hpp"
+#include "cli/router_program.hpp"
 #include "sim/wave_file.hpp"
 
 namespace weft::cli {
@@ -39,7 +39,9 @@ TEST_F(ViewCommand, WatchingChangesNoResult) {
   for (const std::string run :
        {"sweep --loads 0.7 --warmup 500 --cycles 3000",
         "sweep --loads 0.4 --warmup 500 --cycles 3000 --topology crossbar:8",
-        "bench exchange --bytes 2000", "faults --trial 3 --topology sp2:8"}) {
+        "sweep --loads 0.6 --warmup 200 --cycles 600 --topology torus:3x3",
+        "bench exchange --bytes 200 --topology torus:3x3", "bench exchange --bytes 2000",
+        "faults --trial 3 --topology sp2:8"}) {
     const auto timeless = [](const nlohmann::json& results) {
       return std::regex_replace(results.dump(), std::regex{R"("cpu_seconds":[^,}]*)"}, "");
     };
@@ -54,11 +56,33 @@ TEST_F(ViewCommand, ThreadsAndIdleSkippingChangeNoRecording) {
   const nlohmann::json usual = recording();
   json(run + "--threads 2 --no-idle-skip");
   EXPECT_EQ(recording(), usual);
-  EXPECT_EQ(usual["format"], 1);
+  EXPECT_EQ(usual["format"], 2);
   EXPECT_EQ(usual["first"], 300);
   EXPECT_EQ(usual["last"], 2300);
   json("view sweep --warmup 300 --cycles 400");
   EXPECT_EQ(recording()["last"], 700);
+}
+
+TEST_F(ViewCommand, ThreadsAndIdleSkippingChangeNoRecordingOfRouters) {
+  const std::string run = "view sweep --topology torus:4x4 --warmup 100 --cycles 400 --loads 0.1 ";
+  json(run + "--threads 1");
+  const nlohmann::json usual = recording();
+  json(run + "--threads 2 --no-idle-skip");
+  EXPECT_EQ(recording(), usual);
+  EXPECT_EQ(usual["routers"], nlohmann::json({{"vcs", 4}, {"depth", 8}}));
+  EXPECT_EQ(usual["deadlock"], nullptr);
+}
+
+TEST_F(ViewCommand, ASweepThatCanDeadlockIsRecordedFromItsStart) {
+  const Outcome outcome = weft(
+      "view sweep --topology ring:6 --traffic tornado --loads 0.9 --warmup 5000 "
+      "--packet-flits 8 --allow-deadlock --wave run.fst" +
+      kThreePortRouter);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(folder.names(), ElementsAre("run.fst", "run.gtkw", "weft-view.html"));
+  const nlohmann::json page = recording();
+  EXPECT_EQ(page["first"], 0);
+  EXPECT_EQ(page["last"], page["deadlock"].get<int>() + 64);
 }
 
 TEST_F(ViewCommand, AWindowHoldsThePacketsThatTouchItAndTheFollowedOne) {
@@ -142,6 +166,35 @@ TEST_F(ViewCommand, TheSaveFileGroupsSignalsAlongThePacketsPath) {
     EXPECT_EQ(wave.name_at(signals.at(3), 52), "ROUTING");
     EXPECT_EQ(wave.name_at(signals.at(3), 65), "CROSSING");
   }
+}
+
+TEST_F(ViewCommand, TheSaveFileGroupsARoutersSignalsByPortAndChannel) {
+  write_trace("0,2,1,9\n50,0,1,18\n");
+  const std::string run = "replay trace.csv --topology mesh:3x1" + kThreePortRouter;
+  EXPECT_EQ(json(run + "--wave run.fst --follow 0:1")["packets"], json(run)["packets"]);
+  EXPECT_THAT(saved("@800200\n-(.*)"),
+              ElementsAre("leaving node 0", "router 0 port 0 vc 0 to port 1 vc 0",
+                          "router 1 port 2 vc 0 to port 0 vc 0"));
+
+  WaveFile wave{folder.path("run.fst")};
+  for (const std::string& signal : saved(R"(\+\{\w+\} (.*)\[\d+:0\])")) {
+    EXPECT_TRUE(wave.has(signal)) << signal;
+  }
+  const auto named = [&](const std::string& alias) {
+    return saved("\\+\\{" + alias + R"(\} (.*)\[\d+:0\])");
+  };
+  const auto tag = std::stoull(saved("-packet 1, tag (.*)").at(0), nullptr, 16);
+  for (int link = 0; link < 3; ++link) {  // two cycles a hop
+    const int head = 51 + 2 * link;
+    EXPECT_EQ(wave.name_at(named("flit").at(link), head - 1), "NONE");
+    EXPECT_EQ(wave.name_at(named("flit").at(link), head), "HEAD");
+    EXPECT_EQ(wave.name_at(named("flit").at(link), head + 1), "TAIL");
+    EXPECT_EQ(wave.value_at(named("tag").at(link), head), tag);
+    EXPECT_EQ(wave.value_at(named("credit").at(link), head + 2), 1);
+  }
+  EXPECT_EQ(wave.name_at(named("input").at(1), 53), "EMPTY");
+  EXPECT_EQ(wave.name_at(named("input").at(1), 54), "CROSSING");
+  EXPECT_EQ(wave.value_at(named("credits").at(0), 54), 0);
 }
 
 TEST_F(ViewCommand, AWaveformDoesNotReplaceAPipe) {

@@ -51,7 +51,7 @@ TEST_F(Viewer, EveryPacketsStepsAddUpToTheTestbenchsLatency) {
     const std::multiset<std::vector<int>> shown = browser.evaluate(R"(
       player.recording.packets.map((packet) => [
         packet.source, packet.destinations[0], packet.crossings[0].symbols, packet.created,
-        journeyOf(packet, player.recording.isMatrix).reduce((sum, s) => sum + Math.abs(s.cycles), 0),
+        journeyOf(packet, player.recording).reduce((sum, s) => sum + Math.abs(s.cycles), 0),
         packet.path.length - 1]))");
     EXPECT_EQ(shown, measured) << network;
   }
@@ -205,7 +205,7 @@ TEST_F(Viewer, PlaysEveryPacketOfEveryKindOfRun) {
     EXPECT_EQ(browser.evaluate(R"(
       player.recording.packets.every((packet, i) => {
         if (i % 16 === 0 || problemsOf(packet).length > 0) player.visit(packet);
-        return journeyOf(packet, player.recording.isMatrix).every((step) => step.cycles > 0);
+        return journeyOf(packet, player.recording).every((step) => step.cycles > 0);
       }))"),
               true)
         << run;

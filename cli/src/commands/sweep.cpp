@@ -40,10 +40,12 @@ void check_one_point(const std::string& flag, const std::vector<SweepRun>& runs)
   }
 }
 
-// A view starts when the network has had time to fill.
+// A view starts when the network has had time to fill, unless a deadlock might form before that.
 Arguments with_sweep_window(Arguments arguments, const SweepRun& run) {
   constexpr std::int64_t kViewedCycles = 2000;
-  if (!arguments.has("--view")) return arguments;
+  const auto tables = run.network.routes.tables();
+  const bool can_deadlock = tables && !tables->dependency_cycle().empty();
+  if (!arguments.has("--view") || can_deadlock) return arguments;
   const std::int64_t first = run.settings.warmup.value;
   arguments.flags.insert(
       {"--window",

@@ -17,6 +17,12 @@ void notice_window(const Recording& recording) {
   } else if (recording.last < recording.first) {
     notice(fmt::format("the view is empty: the run ended at cycle {}, before --window", last));
   }
+  if (const auto deadlock = recording.deadlock) {
+    const bool is_shown = *deadlock >= recording.first && *deadlock <= recording.last;
+    notice(fmt::format("deadlock: no flit moves after cycle {}{}",
+                       (*deadlock - recording.origin).value,
+                       is_shown ? "" : ", which is outside the window"));
+  }
   if (!recording.followed) return;
   const RecordedPacket& packet = recording.followed_packet();
   const Cycles began = packet.crossings.front().first();
@@ -41,6 +47,7 @@ Watchers::Watchers(const Arguments& arguments, const Topology& topology, OutputF
       wave_{wave},
       followed_{arguments.value("--follow")},
       queue_bytes_{options.queue_bytes},
+      expects_deadlock_{arguments.has("--allow-deadlock")},
       recorder_{std::make_shared<Recorder>(chosen_recorder(arguments, topology))} {
   if (wave_ != nullptr) options.wave = wave_->draft();
   if (wave_ != nullptr || view_ != nullptr) options.recorder = recorder_;
@@ -50,14 +57,7 @@ Watchers::~Watchers() {
   if (std::uncaught_exceptions() == 0) return;
   try {
     if (!recording_) recording_ = recorder_->take();
-    if (recording_ && !recording_->packets.empty()) {
-      end_recording();
-      Results results;
-      results.title = "A run that failed";
-      results.notices = notices_so_far();
-      write_view_draft(results);
-      if (wave_ != nullptr) save_wave_layout(wave_->draft());
-    }
+    if (recording_ && !recording_->packets.empty()) save_failed_run();
   } catch (const std::exception& error) {
     notice(error.what());
   }
@@ -65,6 +65,26 @@ Watchers::~Watchers() {
     if (file == nullptr || !file->keep_draft()) continue;
     notice(fmt::format("the {} of the failed run is in {}", what, file->draft().string()));
   }
+}
+
+void Watchers::save_failed_run() {
+  end_recording();
+  Results results;
+  results.title =
+      recording_->deadlock ? "A deadlock on " + recording_->topology.name() : "A run that failed";
+  results.notices = notices_so_far();
+  write_view_draft(results);
+  if (!expects_deadlock_) {
+    if (wave_ != nullptr) save_wave_layout(wave_->draft());
+    return;
+  }
+  for (OutputFile* file : {view_, wave_}) {
+    if (file == nullptr) continue;
+    file->sync_draft();
+    file->commit();
+    announce("wrote " + file->name());
+  }
+  save_wave_layout();
 }
 
 void Watchers::end_recording() {

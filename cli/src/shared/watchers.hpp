@@ -20,7 +20,7 @@ class Watchers {
            SimOptions& options);
 
   // If the run failed, keeps the files under their drafts' names: that is when they are most
-  // wanted.
+  // wanted. With --allow-deadlock a failure is expected, so they get the names that were asked for.
   ~Watchers();
   Watchers(const Watchers&) = delete;
   Watchers& operator=(const Watchers&) = delete;
@@ -33,12 +33,14 @@ class Watchers {
   void save_wave_layout();
 
  private:
+  void save_failed_run();
   void save_wave_layout(const std::filesystem::path& wave);
 
   OutputFile* view_;
   OutputFile* wave_;
   std::optional<std::string> followed_;  // as --follow gives it
   int queue_bytes_;
+  bool expects_deadlock_;
   std::shared_ptr<Recorder> recorder_;
   std::optional<Recording> recording_;
 };

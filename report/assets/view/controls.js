@@ -21,7 +21,7 @@ function bindCommands(player) {
     [[']'], null, speed(1)],
     [['n'], '#next', () => player.visitNeighbour(1)],
     [['p'], '#previous', () => player.visitNeighbour(-1)],
-    [['escape'], null, () => player.select(undefined)],
+    [['escape'], null, () => player.selectNothing()],
     [['e'], null, () => player.visitEvent(recording.events.find(({time}) => time > player.time))],
     [['h'], null, () => $('#heat').click()],
     [['+', '='], '#zoom-in', moved(() => stage.zoomBy(1.5))],
@@ -54,6 +54,7 @@ function bindFields(player) {
       player.seek(Math.floor(Number(target.value)));
   $('#packet').onchange = ({target}) =>
       target.value === '' ? player.select(undefined) : player.visitNumber(Number(target.value));
+  $('#router').onchange = ({target}) => player.selectRouter(target.valueAsNumber);
   $('#heat').onchange = () => player.draw();
   $('footer').onclick = ({target, offsetX}) => {
     if (!target.matches('canvas')) return;
@@ -74,12 +75,15 @@ function bindPointer(player) {
       return player.draw();
     }
     const link = recording.links[stage.linkAt([offsetX, offsetY])];
-    canvas.title = link ?
-        `${recording.placeName({link: link.id})}: ${link.load.toFixed(2)} bytes a cycle` :
-        '';
+    canvas.title = link ? `${recording.placeName({link: link.id})}: ${link.load.toFixed(2)} ${
+                              recording.symbol}s a cycle` :
+                          '';
   };
   canvas.onclick = ({offsetX, offsetY}) => {
-    if (dragged < 5) player.select(stage.packetAt([offsetX, offsetY]));
+    if (dragged >= 5) return;
+    const router = stage.scene.routerAt?.(stage, [offsetX, offsetY]);
+    if (router !== undefined) return player.selectRouter(router);
+    player.select(stage.packetAt([offsetX, offsetY]));
   };
   canvas.addEventListener('wheel', (event) => {
     event.preventDefault();
@@ -89,19 +93,25 @@ function bindPointer(player) {
   }, {passive: false});
 }
 
-// As in view.html#cycle=40&packet=2&heat
+// As in view.html#cycle=40&packet=2&router=5&heat
 function followAddress(player) {
   const wanted = new URLSearchParams(location.hash.slice(1));
   const number = (key) => Number.parseInt(wanted.get(key), 10);
   $('#heat').checked = wanted.has('heat');
   if (number('packet') >= 0) player.visitNumber(number('packet'));
+  player.selectRouter(number('router'));
   player.seek(number('cycle') >= 0 ? number('cycle') : player.time);
 }
 
 function start() {
   const recording = new Recording(JSON.parse($('#recording').textContent));
   const player = new Player(recording, new Stage($('#stage'), recording));
-  $(recording.isMatrix ? '.wormhole' : '.matrix').hidden = true;
+  const kind = recording.isMatrix ? 'matrix' : recording.routers ? 'routers' : 'wormhole';
+  for (const part of document.querySelectorAll('[data-for]')) {
+    part.hidden = !part.dataset.for.includes(kind);
+  }
+  for (const word of document.querySelectorAll('.symbols'))
+    word.textContent = `${recording.symbol}s`;
   $('#timeline').hidden = !recording.isProgram;
   if (recording.filled) $('header p').append(`The view is full at cycle ${recording.last}.`);
   drawOverview($('#overview canvas'), recording);

@@ -20,6 +20,22 @@ function flattened(controls) {
   return points;
 }
 
+// A box is its top left corner and its bottom right one.
+const isInside = ([x, y], [[left, top], [right, bottom]]) =>
+    left <= x && x <= right && top <= y && y <= bottom;
+
+// What is left of a line that starts in a box, from where it comes out.
+function afterLeaving(points, box) {
+  const first = points.findIndex((point) => !isInside(point, box));
+  if (first < 1) return points;
+  let [inside, outside] = [points[first - 1], points[first]];
+  while (distance(inside, outside) > 0.1) {
+    const middle = between(inside, outside, 0.5);
+    [inside, outside] = isInside(middle, box) ? [middle, outside] : [inside, middle];
+  }
+  return [inside, ...points.slice(first)];
+}
+
 class Line {
   // Keeps `offset` to the right of the points, so that a cable's two links lie side by side.
   constructor(points, offset = 0) {

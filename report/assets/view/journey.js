@@ -23,20 +23,53 @@ function hopSteps(crossing, next, isMatrix) {
   ];
 }
 
+function routerSteps(crossing, next) {
+  const at = `Router ${crossing.link.to.element}`;
+  const output = `output ${next.link.from.port}`;
+  const {arrival, routeRead} = crossing;
+  return [
+    {text: `Link ${crossing.link.id}: its length`, cycles: crossing.link.delay},
+    {text: `${at}: buffer, and crossing`, cycles: ROUTER_HOP_CYCLES},
+    {text: `${at}: behind another packet`, cycles: routeRead - (arrival + 1), lost: true},
+    {text: `${at}: waiting for ${output}`, cycles: next.first - 1 - routeRead, lost: true},
+  ];
+}
+
+// From the head's reaching the end of the packet's last link.
+function finalSteps({path, end}, {routers, symbol}) {
+  const final = path.at(-1);
+  if (routers && 'element' in final.link.to) return [];
+  const steps = [
+    {text: `Its ${symbol}s on the last link`, cycles: final.symbols},
+    {text: 'Gaps between them', cycles: final.last + 1 - final.first - final.symbols, lost: true},
+  ];
+  if (!routers || end === Infinity) return steps;
+  const buffered = end - (final.last + final.link.delay + 1);
+  return [...steps, {text: 'Waiting for its node to take them', cycles: buffered, lost: true}];
+}
+
 // A list of {text, cycles, lost}; those that are lost were spent waiting.
-function journeyOf(packet, isMatrix) {
+function journeyOf(packet, recording) {
   const {path} = packet;
   const final = path.at(-1);
   const offered = packet.first - 1;
+  const stepsOf = recording.routers ? routerSteps : hopSteps;
   const steps = [
     {text: 'Waiting at its source', cycles: offered - (packet.created ?? offered), lost: true},
     {text: 'Onto the first link', cycles: 1},
-    ...path.slice(1).flatMap((next) => hopSteps(next.previous, next, isMatrix)),
+    ...path.slice(1).flatMap((next) => stepsOf(next.previous, next, recording.isMatrix)),
     {text: `Link ${final.link.id}: its length`, cycles: final.link.delay},
-    {text: 'Its bytes on the last link', cycles: final.symbols},
-    {text: 'Gaps between them', cycles: final.last + 1 - final.first - final.symbols, lost: true},
+    ...finalSteps(packet, recording),
   ];
   return steps.filter((step) => step.cycles !== 0);
+}
+
+// Where a packet is once no flit can move.
+function whereStuck({path}) {
+  const {link: {to}, vc, routeRead} = path.at(-1);
+  if ('node' in to) return `It is stuck on its way into node ${to.node}.`;
+  const place = routeRead === null ? 'behind another packet in' : 'at the front of';
+  return `It is stuck, with its head ${place} the buffer of ${endName(to, 'router')} vc ${vc}.`;
 }
 
 // What went wrong, if anything.

@@ -39,6 +39,7 @@ class MatrixScene {
         pen.line(ends.map((point) => stage.toScreen(point)), '#dde3ea', 1);
       }
     }
+    stage.drawLinks(pen);
   }
 
   drawSwitches(stage, time) {
@@ -56,7 +57,7 @@ class MatrixScene {
     stage.pen.cross(this.centreOf(stage), 30);
   }
 
-  through(stage, link, next) {
+  through(stage, {link}, {link: next}) {
     return this.circuit(stage, link.to.port, next.from.port);
   }
 

@@ -1,9 +1,15 @@
-// The recording in #recording, indexed by time. It is in format 1:
+// The recording in #recording, indexed by time. It is in format 2:
 //   links     {from, to, delay}; an end is {node} or {element, port}
 //   packets   [number, source, destinations, route bytes, created, kind, crossings]
 //   crossing  [link, previous crossing, when its route was read, flags, then bursts]
 //   burst     first cycle, symbols
 //   track     time, value, time, value...; each holds until the next
+// Format 2 adds these to format 1:
+//   routers   {vcs, depth}, or null for any other kind of switch
+//   deadlock  the last cycle in which a flit moved, if packets are stuck, or null
+//   packets   on routers, end with each crossing's virtual channel, and then with the bursts of
+//             the credits that the destination sent. A symbol is then a flit, and a route is read
+//             when its head comes to the front of a buffer
 'use strict';
 
 const FLAG = {
@@ -12,7 +18,8 @@ const FLAG = {
   markedBad: 4,
   cutShort: 8,
   unfinished: 16,
-  damaged: 32
+  damaged: 32,
+  open: 64
 };
 const CONDITION = {
   working: 0,
@@ -22,14 +29,27 @@ const CONDITION = {
 
 // The zero-load latency of a hop: from a head on one link to that head on the next.
 const HOP_CYCLES = 3;
+const ROUTER_HOP_CYCLES = 2;
 const SETUP_CYCLES = 4;  // the extra cycles that a crossbar takes to set up a circuit
 
 const $ = (selector) => document.querySelector(selector);
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-function endName(end) {
-  return 'node' in end ? `node ${end.node}` : `element ${end.element} port ${end.port}`;
+function endName(end, noun = 'element') {
+  return 'node' in end ? `node ${end.node}` : `${noun} ${end.element} port ${end.port}`;
+}
+
+// Turns bursts into spans, each its first cycle and the one after its last.
+function spansOf(bursts) {
+  const spans = [];
+  for (let i = 0; i < bursts.length; i += 2) spans.push([bursts[i], bursts[i] + bursts[i + 1]]);
+  return spans;
+}
+
+function countBetween(spans, first, end) {
+  return spans.reduce(
+      (sum, [from, to]) => sum + Math.max(0, Math.min(to, end) - Math.max(from, first)), 0);
 }
 
 function valueAt(track, time) {
@@ -49,10 +69,8 @@ function forEachStretch(track, end, action) {
 // One packet on one link.
 class Crossing {
   constructor(packet, links, [link, previous, routeRead, flags, ...bursts]) {
-    Object.assign(this, {packet, routeRead, flags, link: links[link], next: [], bursts: []});
-    for (let i = 0; i < bursts.length; i += 2) {
-      this.bursts.push([bursts[i], bursts[i] + bursts[i + 1]]);
-    }
+    Object.assign(this, {packet, routeRead, flags, link: links[link], next: [], vc: 0});
+    this.bursts = spansOf(bursts);
     this.first = this.bursts[0][0];
     this.last = this.bursts.at(-1)[1] - 1;
     this.arrival = this.first + this.link.delay;
@@ -66,8 +84,7 @@ class Crossing {
   }
 
   symbolsBetween(first, end) {
-    return this.bursts.reduce(
-        (sum, [from, to]) => sum + Math.max(0, Math.min(to, end) - Math.max(from, first)), 0);
+    return countBetween(this.bursts, first, end);
   }
 
   timeOfSymbol(index) {
@@ -87,7 +104,7 @@ class Crossing {
 }
 
 class Packet {
-  constructor(links, [number, source, destinations, route, created, kind, crossings]) {
+  constructor(links, [number, source, destinations, route, created, kind, crossings, ...channels]) {
     Object.assign(this, {number, source, destinations, route, created, kind, crossings: []});
     for (const each of crossings) this.crossings.push(new Crossing(this, links, each));
     this.first = this.crossings[0].first;
@@ -97,6 +114,22 @@ class Packet {
     // A broadcast has many paths, of which this is the slowest.
     this.path = [this.crossings.at(-1)];
     while (this.path[0].previous) this.path.unshift(this.path[0].previous);
+    this.settled = this.end;  // after which nothing of it is on any wire
+    if (channels.length > 0) this.addChannels(...channels);
+  }
+
+  // A router sends a flit's credit in the cycle that the flit is on the next link.
+  addChannels(vcs, deliveryCredits) {
+    this.crossings.forEach((crossing, i) => {
+      crossing.vc = vcs[i];
+      crossing.credits = crossing.next[0]?.bursts ?? spansOf(deliveryCredits);
+      const isFreed = countBetween(crossing.credits, -Infinity, Infinity) === crossing.symbols;
+      crossing.settled = isFreed ? crossing.credits.at(-1)[1] - 1 + crossing.link.delay : Infinity;
+    });
+    const final = this.path.at(-1);
+    // It ends in the cycle in which its node takes its tail, the one before that flit's credit.
+    this.end = final.has(FLAG.unfinished) ? Infinity : final.credits.at(-1)[1] - 2;
+    this.settled = Math.max(this.end, ...this.crossings.map(({settled}) => settled));
   }
 
   get name() {
@@ -116,8 +149,11 @@ class Recording {
     Object.assign(this, data);
     this.last = Math.max(this.first, this.last);
     this.isMatrix = this.layout === null;
+    this.hopCycles = this.routers ? ROUTER_HOP_CYCLES : HOP_CYCLES;
+    this.symbol = this.routers ? 'flit' : 'byte';
+    const nameOf = (end) => endName(end, this.routers ? 'router' : 'element');
     this.links.forEach((link, id) => {
-      Object.assign(link, {id, name: `${endName(link.from)} to ${endName(link.to)}`, load: 0});
+      Object.assign(link, {id, name: `${nameOf(link.from)} to ${nameOf(link.to)}`, load: 0});
     });
     this.packets = data.packets.map((packet) => new Packet(this.links, packet));
     this.isProgram = this.packets.some((packet) => packet.kind) ||
@@ -133,7 +169,7 @@ class Recording {
     this.longLived = [];
     for (const packet of this.packets) {
       const [first, last] =
-          [packet.first, packet.end].map((time) => Math.floor(time / Recording.BUCKET_CYCLES));
+          [packet.first, packet.settled].map((time) => Math.floor(time / Recording.BUCKET_CYCLES));
       if (last - first > Recording.MOST_BUCKETS) {
         this.longLived.push(packet);
         continue;
@@ -201,15 +237,26 @@ class Recording {
     return links;
   }
 
+  // Those that have anything on a wire or in a switch, and some more.
+  packetsNear(time) {
+    return [
+      ...this.buckets.get(Math.floor(time / Recording.BUCKET_CYCLES)) ?? [], ...this.longLived
+    ];
+  }
+
   packetsAt(time) {
-    const near = this.buckets.get(Math.floor(time / Recording.BUCKET_CYCLES)) ?? [];
-    return [...near, ...this.longLived].filter(({first, end}) => first <= time && time < end + 1);
+    return this.packetsNear(time).filter(({first, end}) => first <= time && time < end + 1);
   }
 
   // Whether a packet's head is blocked: it has been in the switch for longer than at zero load.
   isWaiting(crossing, time) {
-    const due = crossing.arrival + HOP_CYCLES + (this.isMatrix ? SETUP_CYCLES : 0);
+    const due = crossing.arrival + this.hopCycles + (this.isMatrix ? SETUP_CYCLES : 0);
     return due <= time && time < crossing.leaves;
+  }
+
+  shortName(end) {
+    if ('node' in end) return `node ${end.node}`;
+    return this.isMatrix ? 'switch' : `${this.routers ? 'r' : 'e'}${end.element}`;
   }
 
   placeName(where) {

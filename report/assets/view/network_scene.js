@@ -11,10 +11,11 @@ class NetworkScene {
     const cables = new Map(recording.layout.edges.map(({tooltip, pos}) => [tooltip, pos]));
     this.isTwoWay = cables.size < recording.links.length;
     this.linkPoints = recording.links.map((link) => {
-      const back = `${endName(link.to)} to ${endName(link.from)}`;
-      const text = cables.get(link.name) ?? cables.get(back);
+      const [from, to] = [endName(link.from), endName(link.to)];
+      const forwards = cables.get(`${from} to ${to}`);
+      const text = forwards ?? cables.get(`${to} to ${from}`);
       const points = flattened(text.split(' ').map(NetworkScene.point));
-      if (!cables.has(link.name)) points.reverse();
+      if (!forwards) points.reverse();
       // A stretched picture's nodes stay round, so links run to their middles.
       const centres = (end) => this.nodes.filter(({id}) => id === end.node).map(({at}) => at);
       if ('node' in link.from) points.splice(0, 1, centres(link.from)[0]);
@@ -44,6 +45,7 @@ class NetworkScene {
 
   drawBackground(stage, pen) {
     for (const corners of this.boards) pen.box(stage.boxOf(corners), '#f3f5f7');
+    stage.drawLinks(pen);
   }
 
   drawSwitches(stage, time) {
@@ -69,13 +71,13 @@ class NetworkScene {
       const bytes = valueAt(this.recording.queues[id], time);
       const shift = bytes > 0 ? size / 2 : 0;
       const write = (words, dy) => stage.pen.textOnWhite(words, [x + width / 2, y + dy], size);
-      write(`e${id}`, height / 2 - shift);
+      write(this.recording.shortName({element: id}), height / 2 - shift);
       if (bytes > 0) write(`${bytes} B`, height / 2 + shift);
     });
   }
 
   // The way through the switch from one link to the next, in pixels.
-  through(stage, link, next) {
+  through(stage, {link}, {link: next}) {
     const [from, to] = [stage.lines[link.id].at(1), stage.lines[next.id].at(0)];
     const centre = this.centreOf(stage, link.to.element);
     const turnsBack = (from[1] - centre[1]) * (to[1] - centre[1]) > 0;

@@ -19,19 +19,27 @@ function drawOverview(canvas, recording) {
     return points;
   };
   const underWay = means((add) => recording.packets.forEach((p) => add(p.first, p.end, 1)));
-  const held = means((add) => {
+  const waiting = (add) => {
+    for (const {arrival, leaves} of recording.packets.flatMap((packet) => packet.crossings)) {
+      if (leaves > arrival + ROUTER_HOP_CYCLES) add(arrival + ROUTER_HOP_CYCLES, leaves, 1);
+    }
+  };
+  const held = (add) => {
     for (const track of recording.isMatrix ? recording.circuits : recording.queues) {
       forEachStretch(
           track, last + 1,
           (from, to, value) => add(from, to, recording.isMatrix ? Math.sign(value) : value));
     }
-  });
+  };
+  const [label, second] = recording.routers ?
+      ['heads waiting', waiting] :
+      [recording.isMatrix ? 'circuits open' : 'bytes in central queues', held];
 
   const curve = (label, data, colour, yAxisID) =>
       ({label, data, yAxisID, borderColor: colour, backgroundColor: colour, showLine: true});
   const datasets = [
     curve('packets under way', underWay, '#0072b2', 'y'),
-    curve(recording.isMatrix ? 'circuits open' : 'bytes in central queues', held, '#e69f00', 'held')
+    curve(label, means(second), '#e69f00', 'held')
   ];
   if (recording.events.length > 0) {
     const marks = recording.events.slice(0, 1000).map(({time}) => ({x: time, y: 0}));

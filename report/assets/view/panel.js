@@ -10,25 +10,28 @@ function fillTable(part, rows) {
   }
 }
 
-function describe(packet) {
+function describe(packet, {routers, symbol, deadlock}) {
   const hex = packet.route.map((byte) => byte.toString(16).padStart(2, '0')).join(' ');
   const {symbols} = packet.crossings[0];
   const {name, kind} = packet;
+  const facts = [
+    `${packet.crossings[0].has(FLAG.open) ? 'over ' : ''}${counted(symbols, symbol)}`,
+    ...kind ? [`of kind "${kind}"`] : [],
+    ...routers ? [] : [`route ${hex || 'none'}`],
+  ];
+  const isStuck = deadlock !== null && packet.end === Infinity;
   return [
-    `${name[0].toUpperCase()}${name.slice(1)}:`,
-    `${counted(symbols, 'byte')},`,
-    ...kind ? [`of kind "${kind}",`] : [],
-    `route ${hex || 'none'}.`,
+    `${name[0].toUpperCase()}${name.slice(1)}: ${facts.join(', ')}.`,
     ...packet.formerRoute ? ['The dotted line is the route that it had before.'] : [],
-    ...problemsOf(packet),
+    ...isStuck ? [whereStuck(packet)] : problemsOf(packet),
   ].join(' ');
 }
 
-function chartOfHops(packet, isMatrix) {
-  const short = (end) => 'node' in end ? `node ${end.node}` :
-      isMatrix ? 'switch' :
-                 `e${end.element}`;
-  const labels = packet.path.map(({link}) => `${short(link.from)} \u2192 ${short(link.to)}`);
+function chartOfHops(packet, recording) {
+  const labels = packet.path.map(({link, vc}) => {
+    const [from, to] = [link.from, link.to].map((end) => recording.shortName(end));
+    return `${from} \u2192 ${to}${recording.routers ? `, vc ${vc}` : ''}`;
+  });
   const bars = (spans) => packet.path.flatMap((c, i) => spans(c).map((x) => ({x, y: labels[i]})));
   $('#hops').style.height = `${44 + 20 * labels.length}px`;
   return new Chart($('#hops canvas'), {
@@ -68,9 +71,9 @@ function showPacket(packet, recording) {
     $('#about').textContent = `This view holds ${held}. Click one, or press N.`;
     return;
   }
-  $('#about').textContent = describe(packet);
-  chartOfHops(packet, recording.isMatrix);
-  const steps = journeyOf(packet, recording.isMatrix);
+  $('#about').textContent = describe(packet, recording);
+  chartOfHops(packet, recording);
+  const steps = journeyOf(packet, recording);
   fillTable($('#journey tbody'), steps);
   const final = packet.path.at(-1);
   const arrived = 'node' in final.link.to && !final.has(FLAG.unfinished);
@@ -83,7 +86,7 @@ function listLinks(recording) {
       ({id, name, load}) => ({text: `${id}: ${name}`, cycles: load.toFixed(2)}));
   fillTable($('#links tbody'), rows);
   $('#heat-most').textContent =
-      `${recording.busiest[0].load.toFixed(2)} bytes a cycle, over the whole view`;
+      `${recording.busiest[0].load.toFixed(2)} ${recording.symbol}s a cycle, over the whole view`;
 }
 
 function listEvents(recording, choose) {

@@ -44,10 +44,10 @@ class Pen {
     this.finish(fill, outline, width);
   }
 
-  box([x, y, width, height], fill, outline) {
+  box([x, y, width, height], fill, outline, lineWidth = 1) {
     this.context.beginPath();
     this.context.rect(x, y, width, height);
-    this.finish(fill, outline, 1);
+    this.finish(fill, outline, lineWidth);
   }
 
   cross([x, y], size) {

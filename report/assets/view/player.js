@@ -42,6 +42,17 @@ class Player {
     this.draw();
   }
 
+  selectRouter(router) {
+    this.router = this.recording.routers && this.stage.scene.elements[router] ? router : undefined;
+    $('#router').value = this.router ?? '';
+    this.draw();
+  }
+
+  selectNothing() {
+    this.select(undefined);
+    this.selectRouter(undefined);
+  }
+
   // Selects it, and goes to its start.
   visit(packet) {
     if (!packet) return;
@@ -71,14 +82,15 @@ class Player {
   }
 
   draw() {
-    const {recording, time, selected} = this;
+    const {recording, time, selected, router} = this;
     const heat = $('#heat').checked;
     $('#links').hidden = $('#heat-key').hidden = !heat;
     $('#worm-key').hidden = heat;
-    this.stage.draw({time, selected, heat});
+    this.stage.draw({time, selected, router, heat});
 
     const cycle = Math.floor(time);
     $('#cycle').value = $('#scrub').value = cycle;
+    if (recording.routers) showBuffers(router, recording, cycle, (packet) => this.select(packet));
     const span = Math.max(1, recording.last - recording.first);
     $('#cursor').style.setProperty('--at', (time - recording.first) / span);
     const packets = recording.packetsAt(cycle);

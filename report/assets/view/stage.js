@@ -6,7 +6,8 @@ class Stage {
 
   constructor(canvas, recording) {
     this.recording = recording;
-    this.scene = recording.isMatrix ? new MatrixScene(recording) : new NetworkScene(recording);
+    const Scene = recording.isMatrix ? MatrixScene : recording.routers ? RouterScene : NetworkScene;
+    this.scene = new Scene(recording);
     this.pen = new Pen(canvas);
     this.ground = new Pen(document.createElement('canvas'));  // the static background
     this.zoom = 1;
@@ -34,16 +35,34 @@ class Stage {
         ([low, high], axis) =>
             size[axis] / 2 + this.shift[axis] - this.scale[axis] * (low + high) / 2);
     this.unit = Math.min(...this.scale);
-    this.width = clamp(3.2 * this.unit, 2, 6);
-    const offset = this.scene.isTwoWay ? this.width / 2 + 0.2 : 0;
-    this.lines = this.scene.linkPoints.map(
-        (points) => new Line(points.map((point) => this.toScreen(point)), offset));
+    this.arrangeLinks();
 
     this.pen.fit(...size);
     this.ground.fit(...size);
     this.ground.box([0, 0, ...size], '#fff');
     this.scene.drawBackground(this, this.ground);
-    for (const line of this.lines) this.ground.line(line.points, FAINT, 1);
+  }
+
+  arrangeLinks() {
+    const {routers} = this.recording;
+    this.laneWidth = routers ? this.scene.laneWidth(this.unit) : clamp(3.2 * this.unit, 2, 6);
+    this.width = routers ? Math.max(1.2, 0.85 * this.laneWidth) : this.laneWidth;  // of a worm
+    this.linkWidth = Math.max(this.width, this.laneWidth * (routers?.vcs ?? 1));
+    const offset = this.scene.isTwoWay ? this.linkWidth / 2 + (routers ? 0.8 : 0.2) : 0;
+    this.lines = this.scene.linkPoints.map(
+        (points) => new Line(points.map((point) => this.toScreen(point)), offset));
+    this.lanes = this.lines.map(() => []);
+  }
+
+  // The line of one virtual channel of a link.
+  lane({link, vc}) {
+    const middle = ((this.recording.routers?.vcs ?? 1) - 1) / 2;
+    return this.lanes[link.id][vc] ??=
+               new Line(this.lines[link.id].points, (vc - middle) * this.laneWidth);
+  }
+
+  drawLinks(pen) {
+    for (const line of this.lines) pen.line(line.points, FAINT, 1);
   }
 
   // Keeps the point that is `from` pixels off the middle in its place.
@@ -68,7 +87,7 @@ class Stage {
     return [left, top, right - left, bottom - top];
   }
 
-  draw({time, selected, heat}) {
+  draw({time, selected, router, heat}) {
     const {pen, scene, recording} = this;
     pen.context.drawImage(this.ground.canvas, 0, 0, pen.width, pen.height);
     this.targets = [];
@@ -79,6 +98,7 @@ class Stage {
     });
     if (!heat || !recording.isMatrix) scene.drawSwitches(this, time);
     if (!heat) this.drawPackets(time);
+    if (router !== undefined) scene.drawSelection(this, router);
     scene.drawLabels(this, time);
     this.drawNodes(time);
     this.drawEvents(time);
@@ -88,7 +108,8 @@ class Stage {
     const most = this.recording.busiest[0].load;
     for (const link of [...this.recording.busiest].reverse()) {
       if (link.load === 0) continue;
-      this.pen.line(this.lines[link.id].points, heatColour(link.load / most), this.width);
+      this.pen.line(
+          this.lines[link.id].points, heatColour(link.load / most), Math.min(this.linkWidth, 8));
     }
   }
 
@@ -97,15 +118,16 @@ class Stage {
     for (const link of packet.formerRoute ?? []) {
       pen.line(this.lines[link.id].points, '#616e7c', 2, [2, 4]);
     }
-    for (const {link, previous} of packet.crossings) {
-      const inside = previous ? this.scene.through(this, previous.link, link) : [];
-      pen.line([...inside, ...this.lines[link.id].points], '#ffe97a', this.width + 7);
+    for (const crossing of packet.crossings) {
+      const inside = crossing.previous ? this.scene.through(this, crossing.previous, crossing) : [];
+      pen.line([...inside, ...this.lane(crossing).points], '#ffe97a', this.width + 7);
     }
   }
 
   drawPackets(time) {
     const crossings = this.recording.packetsAt(time).flatMap((packet) => packet.crossings);
     for (const crossing of crossings) this.drawWorm(crossing, time);
+    if (this.recording.routers) this.scene.drawChannels(this, time);
     const waiting = new Map();
     const rank = (place) => waiting.set(place, (waiting.get(place) ?? -1) + 1).get(place);
     for (const crossing of crossings.sort((a, b) => a.first - b.first)) {
@@ -118,13 +140,14 @@ class Stage {
   drawWorm(crossing, time) {
     const {pen, width} = this;
     const {link, packet, previous} = crossing;
-    const travel = link.delay + ('node' in link.to ? HOP_CYCLES - 1 : HOP_CYCLES);
+    const {hopCycles} = this.recording;
+    const travel = link.delay + ('node' in link.to ? HOP_CYCLES - 1 : hopCycles);
     const head = Math.min(1, (time + 1 - crossing.first) / travel);
-    const tail = Math.max(0, (time - crossing.last) / travel);
+    const tail = crossing.has(FLAG.open) ? 0 : Math.max(0, (time - crossing.last) / travel);
     if (time < crossing.first || tail >= 1) return;
 
-    const inside = previous && tail === 0 ? this.scene.through(this, previous.link, link) : [];
-    const points = [...inside, ...this.lines[link.id].slice(tail, head)];
+    const inside = previous && tail === 0 ? this.scene.through(this, previous, crossing) : [];
+    const points = [...inside, ...this.lane(crossing).slice(tail, head)];
     const cycle = Math.floor(time);
     const moves = tail > 0 || crossing.symbolsBetween(cycle, cycle + 1) > 0;
     pen.context.globalAlpha = moves ? 1 : 0.4;
@@ -132,7 +155,7 @@ class Stage {
     pen.context.globalAlpha = 1;
     if (moves)
       pen.line(points, '#ffffffb0', width / 2, [width / 2, 2 * width], -time * width * 0.8);
-    if (time < crossing.arrival + (crossing.next.length ? HOP_CYCLES : travel)) {
+    if (time < crossing.arrival + (crossing.next.length ? hopCycles : travel)) {
       pen.circle(points.at(-1), width, colourOf(packet));
     }
     if (crossing.has(FLAG.damaged | FLAG.markedBad) && time >= crossing.last - 2) {
@@ -142,9 +165,13 @@ class Stage {
   }
 
   // Draws a blocked packet's head, behind the `rank` others that wait on the same link.
-  drawBlockedHead({link, packet}, rank) {
-    const line = this.lines[link.id];
-    const at = line.at(1 - rank * 2.6 * this.width / line.length);
+  drawBlockedHead(crossing, rank) {
+    this.drawHeadAt(crossing, 1 - rank * 2.6 * this.width / this.lane(crossing).length);
+  }
+
+  drawHeadAt(crossing, part) {
+    const {packet} = crossing;
+    const at = this.lane(crossing).at(part);
     this.pen.circle(at, this.width * 1.15, colourOf(packet), ALARM, this.width / 2);
     this.targets.push({packet, points: [at]});
   }
@@ -176,11 +203,13 @@ class Stage {
   }
 
   linkAt(point) {
-    return this.nearest(this.lines.map(({points}, id) => ({points, id})), point)?.id;
+    return this
+        .nearest(this.lines.map(({points}, id) => ({points, id})), point, this.linkWidth + 4)
+        ?.id;
   }
 
-  nearest(things, point) {
-    let [best, least] = [undefined, this.width + 4];
+  nearest(things, point, reach = this.width + 4) {
+    let [best, least] = [undefined, reach];
     for (const thing of things) {
       const away = distanceToLine(thing.points, point);
       if (away <= least) [best, least] = [thing, away];

@@ -34,7 +34,7 @@ class Recorder {
   void attach(const Network& network);
   void begin_programs(const std::vector<NodeId>& native, Cycles now);
 
-  void watch(const Network& network, const std::vector<SwitchState>& switches);  // before each edge
+  void watch(const Network& network, const std::vector<SwitchState>& switches);  // once a cycle
   bool finished() const;  // watching would add nothing
 
   void expect_fault(Cycles from_origin);  // before begin_programs()

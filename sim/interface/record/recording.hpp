@@ -13,11 +13,18 @@
 
 namespace weft {
 
-// Consecutive cycles in which a link carried a packet's symbols.
+// Consecutive cycles in which a link carried a packet's symbols, flits or credits.
 struct Burst {
   Cycles first;
   int symbols = 0;
 };
+
+inline void add_cycle(std::vector<Burst>& bursts, Cycles now) {
+  if (bursts.empty() || bursts.back().first + Cycles{bursts.back().symbols} != now) {
+    bursts.push_back({now});
+  }
+  ++bursts.back().symbols;
+}
 
 // One packet on one link, as it was sent, and in the switch at the link's far end.
 struct Crossing {
@@ -28,13 +35,15 @@ struct Crossing {
     kCutShort = 1U << 3U,    // by a resynchronisation
     kUnfinished = 1U << 4U,  // the run ended before it went further
     kDamaged = 1U << 5U,     // the link was broken meanwhile
+    kOpen = 1U << 6U,        // the run ended before its tail flit was sent
   };
 
   LinkId link;
   int previous = -1;  // in its packet's crossings
   std::vector<Burst> bursts{};
-  std::optional<Cycles> route_read{};
+  std::optional<Cycles> route_read{};  // in a router, when its head came to the front of its buffer
   unsigned flags = 0;
+  int vc = 0;
 
   Cycles first() const { return bursts.front().first; }
   Cycles last() const { return bursts.back().first + Cycles{bursts.back().symbols - 1}; }
@@ -48,6 +57,10 @@ struct RecordedPacket {
   std::optional<Cycles> created{};    // a testbench knows this
   std::string_view kind{};            // an adapter's packet has this
   std::vector<Crossing> crossings{};  // by time; a broadcast's branch
+
+  // On routers.
+  std::uint32_t tag = 0;
+  std::vector<Burst> delivery_credits{};  // which its destination sent, as it took each flit
 };
 
 // A value that holds from each change to the next. It is 0 before the first.
@@ -70,7 +83,8 @@ struct Recording {
   Cycles origin{};
   Cycles first{};
   Cycles last{};
-  bool filled = false;  // it ends at `last` because it holds all that it may
+  bool filled = false;               // it ends at `last` because it holds all that it may
+  std::optional<Cycles> deadlock{};  // the last cycle in which a flit moved, if packets are stuck
 
   std::vector<RecordedPacket> packets{};  // by number
   std::optional<std::int64_t> followed{};

@@ -1,4 +1,4 @@
-#include "record/tracker.hpp"
+#include "record/byte_tracker.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -33,7 +33,7 @@ void for_each_port(SwitchState::Ports ports, Action action) {
 
 }  // namespace
 
-Tracker::Tracker(const Topology& topology, Listener listener)
+ByteTracker::ByteTracker(const Topology& topology, Listener listener)
     : topology_{topology},
       kind_{switch_kind(topology)},
       listener_{std::move(listener)},
@@ -46,15 +46,13 @@ Tracker::Tracker(const Topology& topology, Listener listener)
   }
 }
 
-void Tracker::on_sending(NodeId source, Cycles created) {
+void ByteTracker::on_sending(NodeId source, Cycles created) {
   wires_[topology_.link_from(source)->value].next_created = created;
 }
 
-void Tracker::on_link_fault(LinkId link, bool broken) { wires_[link.value].broken = broken; }
+void ByteTracker::on_link_fault(LinkId link, bool broken) { wires_[link.value].broken = broken; }
 
-void Tracker::restart_numbers() { next_number_ = 0; }
-
-void Tracker::watch(const Network& network, const std::vector<SwitchState>& switches) {
+void ByteTracker::watch(const Network& network, const std::vector<SwitchState>& switches) {
   const Cycles now = network.now();
   for (LinkId link; link.value < std::ssize(wires_); ++link.value) {
     watch_link(link, network.wires(link), now);
@@ -65,7 +63,7 @@ void Tracker::watch(const Network& network, const std::vector<SwitchState>& swit
   }
 }
 
-void Tracker::watch_link(LinkId link, const LinkWires& wires, Cycles now) {
+void ByteTracker::watch_link(LinkId link, const LinkWires& wires, Cycles now) {
   using Symbol = LinkTap::Symbol;
   Wire& wire = wires_[link.value];
   const Symbol symbol = wire.tap.sample(wires);
@@ -78,21 +76,18 @@ void Tracker::watch_link(LinkId link, const LinkWires& wires, Cycles now) {
     crossing.flags |= Crossing::kCutShort;
     return end_hop(link, now);
   }
-  if (crossing.bursts.empty() || crossing.last() + Cycles{1} != now) {
-    crossing.bursts.push_back({now});
-  }
-  ++crossing.bursts.back().symbols;
+  add_cycle(crossing.bursts, now);
   if (symbol != Symbol::kCrcLow) return;
   if (wire.tap.marked_bad()) crossing.flags |= Crossing::kMarkedBad;
   end_hop(link, now);
 }
 
-void Tracker::begin_hop(LinkId link) {
+void ByteTracker::begin_hop(LinkId link) {
   Wire& wire = wires_[link.value];
   const auto& [from, to, delay] = topology_.links()[link.value];
   wire.hop = std::make_shared<Hop>(Hop{{link}});
   if (const auto* source = std::get_if<NodeId>(&from)) {
-    wire.hop->packet = {.number = next_number_++,
+    wire.hop->packet = {.number = take_number(),
                         .source = *source,
                         .created = std::exchange(wire.next_created, std::nullopt)};
   } else {
@@ -104,7 +99,7 @@ void Tracker::begin_hop(LinkId link) {
   }
 }
 
-void Tracker::end_hop(LinkId link, Cycles now) {
+void ByteTracker::end_hop(LinkId link, Cycles now) {
   Wire& wire = wires_[link.value];
   const std::shared_ptr<Hop> hop = std::exchange(wire.hop, nullptr);
   const auto& [from, to, delay] = topology_.links()[link.value];
@@ -116,7 +111,7 @@ void Tracker::end_hop(LinkId link, Cycles now) {
     if (hop->previous) {
       hop->previous->passed_on = true;
     } else {
-      hop->packet.number = next_number_++;
+      hop->packet.number = take_number();
     }
   } else {
     read_header(*hop, std::get<NodeId>(from));
@@ -125,7 +120,7 @@ void Tracker::end_hop(LinkId link, Cycles now) {
   listener_(hop, now);
 }
 
-void Tracker::read_header(Hop& hop, NodeId source) const {
+void ByteTracker::read_header(Hop& hop, NodeId source) const {
   RouteEnd routed = kind_.follow_route(topology_, source, hop.bytes);
   hop.packet.destinations = std::move(routed.destinations);
   hop.packet.route.assign(hop.bytes.begin(), hop.bytes.begin() + routed.route_bytes);
@@ -133,12 +128,12 @@ void Tracker::read_header(Hop& hop, NodeId source) const {
   hop.packet.kind = adapter_packet_kind(PacketBytes{hop.bytes}.subspan(routed.route_bytes));
 }
 
-const std::vector<std::uint8_t>& Tracker::bytes_of(const Hop& hop) const {
+const std::vector<std::uint8_t>& ByteTracker::bytes_of(const Hop& hop) const {
   return hop.on_link ? wires_[hop.crossing.link.value].tap.bytes() : hop.bytes;
 }
 
 // Finds the hop that this one continues: the closest match, since a fault may have changed bytes.
-std::shared_ptr<Hop> Tracker::find_previous(const Hop& hop, ElementPort output) const {
+std::shared_ptr<Hop> ByteTracker::find_previous(const Hop& hop, ElementPort output) const {
   std::shared_ptr<Hop> best;
   std::tuple least{hop.bytes.size() / 2, true, true};
   for (const std::shared_ptr<Hop>& candidate : switches_[output.element.value].inside) {
@@ -157,12 +152,12 @@ std::shared_ptr<Hop> Tracker::find_previous(const Hop& hop, ElementPort output) 
   return best;
 }
 
-bool Tracker::has_arrived(const Hop& hop, Cycles by) const {
+bool ByteTracker::has_arrived(const Hop& hop, Cycles by) const {
   const Cycles delay = topology_.links()[hop.crossing.link.value].extra_delay;
   return !hop.on_link && hop.crossing.last() + delay < by;
 }
 
-void Tracker::watch_inputs(const Switch& element, const SwitchState& state, Cycles now) {
+void ByteTracker::watch_inputs(const Switch& element, const SwitchState& state, Cycles now) {
   const auto at_inputs = [&](SwitchState::Ports ports, auto action) {
     for_each_port(ports, [&](int port) {
       if (port >= std::ssize(element.inputs) || !element.inputs[port]) return;
@@ -191,7 +186,7 @@ void Tracker::watch_inputs(const Switch& element, const SwitchState& state, Cycl
 }
 
 // No signal says which packet a switch has dropped, but it has dropped all that it no longer holds.
-void Tracker::retire_hops(Switch& element, const SwitchState& state, bool reset, Cycles now) {
+void ByteTracker::retire_hops(Switch& element, const SwitchState& state, bool reset, Cycles now) {
   bool drained = state.queue_bytes == 0 && element.sending == 0;
   for (int port = 0; drained && port < std::ssize(element.inputs); ++port) {
     drained = !element.inputs[port] || (state.empty >> port & 1U) != 0;
@@ -220,7 +215,7 @@ void Tracker::retire_hops(Switch& element, const SwitchState& state, bool reset,
   });
 }
 
-void Tracker::finish(Cycles now) {
+void ByteTracker::finish(Cycles now) {
   for (LinkId link; link.value < std::ssize(wires_); ++link.value) {
     if (!wires_[link.value].hop) continue;
     wires_[link.value].hop->crossing.flags |= Crossing::kUnfinished;
@@ -236,7 +231,7 @@ void Tracker::finish(Cycles now) {
 }
 
 // A hop on a link has no previous one yet, but that one is still inside the switch behind it.
-bool Tracker::any_under_way(const std::function<bool(const Hop&)>& test) const {
+bool ByteTracker::any_under_way(const std::function<bool(const Hop&)>& test) const {
   return std::ranges::any_of(switches_, [&](const Switch& element) {
     return std::ranges::any_of(element.inside,
                                [&](const auto& hop) { return test(hop->first_hop()); });
