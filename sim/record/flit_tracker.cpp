@@ -124,7 +124,7 @@ bool FlitTracker::any_under_way(const std::function<bool(const Hop&)>& test) con
 std::optional<Event> FlitTracker::deadlock(Cycles now) const {
   const Cycles longest = std::ranges::max(topology_.links(), {}, &Link::extra_delay).extra_delay;
   if (flights_.empty() || now - last_moved_ < kLongestRest + longest + longest) return std::nullopt;
-  return Event{last_moved_, last_used_, "deadlock: no flit moves after this one"};
+  return Event{last_moved_, last_used_, "the last flit to move: the rest are deadlocked"};
 }
 
 }  // namespace weft

@@ -44,7 +44,9 @@ class RouterScene extends NetworkScene {
       const lane = stage.lane(channel);
       const full = Math.min(0.5, RouterScene.BUFFER * stage.unit / lane.length);
       const share = full / this.recording.routers.depth;
-      let end = 1;
+      // A node's circle covers the end of its links.
+      const covered = (place) => 'node' in place ? stage.nodeSize(this.nodes[0]) / lane.length : 0;
+      let end = 1 - covered(channel.link.to);
       for (const {crossing, flits} of channel.held) {
         const points = lane.slice(end - flits * share, end);
         pen.line(points, colourOf(crossing.packet), width);
@@ -53,7 +55,9 @@ class RouterScene extends NetworkScene {
         end -= flits * share;
       }
       if (channel.credits > 0) continue;
-      pen.line(lane.slice(0, Math.min(0.3, Math.max(7, 2 * width) / lane.length)), ALARM, width);
+      const start = covered(channel.link.from);
+      const mark = Math.min(0.2, Math.max(7, 2 * width) / lane.length);
+      pen.line(lane.slice(start, start + mark), ALARM, width);
     }
   }
 

@@ -176,10 +176,14 @@ class Stage {
     this.targets.push({packet, points: [at]});
   }
 
+  nodeSize({radius}) {
+    return Math.min(radius * this.unit, 15);
+  }
+
   drawNodes(time) {
     for (const {id, at, radius} of this.scene.nodes) {
       const centre = this.toScreen(at);
-      const size = Math.min(radius * this.unit, 15);
+      const size = this.nodeSize({radius});
       this.pen.circle(centre, size, '#fff', '#616e7c');
       this.pen.text(id, centre, Math.min(12, size * 1.25));
       if (valueAt(this.recording.nodeConditions[id], time)) this.pen.cross(centre, size);
