@@ -1,4 +1,5 @@
 file(GLOB labs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/labs/[0-9]*.md)
+list(PREPEND labs ${PROJECT_SOURCE_DIR}/docs/view.md)  # its examples of routers are run likewise
 set(run ${CMAKE_CURRENT_SOURCE_DIR}/run)
 
 add_custom_target(lab-pictures COMMAND ${run} --pictures $<TARGET_FILE_DIR:weft> ${labs}
@@ -14,5 +15,6 @@ add_dependencies(check-arbiter-lab weft)
 foreach(lab IN LISTS labs)
   cmake_path(GET lab STEM name)
   add_test(NAME Lab.${name} COMMAND ${run} $<TARGET_FILE_DIR:weft> ${lab})
-  set_tests_properties(Lab.${name} PROPERTIES TIMEOUT 600)
+  set_tests_properties(Lab.${name} PROPERTIES TIMEOUT 600
+                       ENVIRONMENT WEFT_CACHE=${PROJECT_BINARY_DIR}/tests/cache)
 endforeach()

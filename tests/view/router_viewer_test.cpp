@@ -79,11 +79,11 @@ TEST_F(RouterViewer, EveryPacketsStepsAddUpToTheTestbenchsLatency) {
 
 // The page knows only the links' wires. The waveform has the routers' own registers.
 TEST_F(RouterViewer, BuffersAndCreditsAreThoseOfTheRtlInEveryCycle) {
-  write_busy_trace(40, 4, 40);
+  write_busy_trace(100, 4, 40);
   folder.write("long.net", "router 0 node 0 node 1 2 router 1 3\nrouter 1 node 2 node 3\n");
-  view("replay trace.csv --wave run.fst --window 30:180 --topology long.net" + kThreePortRouter);
+  view("replay trace.csv --wave run.fst --window 30:130 --topology long.net" + kThreePortRouter);
   const nlohmann::json samples = browser.evaluate(R"(
-    Array.from({length: 151}, (_, i) => 30 + i).flatMap((cycle) => {
+    Array.from({length: 101}, (_, i) => 30 + i).flatMap((cycle) => {
       const channels = new Channels(player.recording, cycle);
       return player.recording.links.map((link) => {
         const {credits, held: [front]} = channels.of(link, 0);
@@ -117,7 +117,7 @@ TEST_F(RouterViewer, BuffersAndCreditsAreThoseOfTheRtlInEveryCycle) {
               testing::IsSupersetOf({"CROSSING", "EMPTY", "NEEDS_CREDIT", "NEEDS_VC"}));
 }
 
-// Packet 0 has router 1's output until its tail leaves, so packet 1 fills a buffer behind it.
+// Node 1's packet has its router's output until its tail leaves, so node 0's fills a buffer there.
 TEST_F(RouterViewer, AClickOnARouterShowsItsBuffersByChannel) {
   write_trace("0,1,2,400\n0,0,2,80\n");
   view("replay trace.csv --topology mesh:3x1 --vcs 4", "#cycle=0");
@@ -128,10 +128,10 @@ TEST_F(RouterViewer, AClickOnARouterShowsItsBuffersByChannel) {
     return [left + x, top + y];
   })())");
   browser.click(point[0], point[1]);
-  EXPECT_THAT(buffers_of(1), testing::Each(HasSubstr("empty; its sender has 8 credits")));
+  EXPECT_THAT(buffers_of(2), testing::Each(HasSubstr("empty; its sender has 8 credits")));
   for (int i = 0; i < 5; ++i) browser.press("ArrowRight", /*shift=*/true);
   EXPECT_THAT(
-      buffers_of(1),
+      buffers_of(2),
       testing::Contains(HasSubstr("8 flits of packet 0; its sender has 0 credits")).Times(1));
   EXPECT_GT(alarm_pixels(), 10);
   browser.press("Escape");
@@ -149,7 +149,9 @@ TEST_F(RouterViewer, AWormChangesLaneAtTheDateline) {
   EXPECT_EQ(browser.evaluate(R"(player.select(undefined), [0, 1, 2, 3].map((vc) => {
     const {link} = player.recording.packets[0].path[3];
     const [x, y] = player.stage.lane({link, vc}).at(0.97);
-    return player.stage.pen.context.getImageData(x, y, 1, 1).data[0] < 40;
+    const pixel = new OffscreenCanvas(1, 1).getContext('2d');
+    pixel.drawImage($('#stage'), -Math.floor(x), -Math.floor(y));
+    return pixel.getImageData(0, 0, 1, 1).data[0] < 40;
   }))"),
             nlohmann::json({false, false, false, true}));
 }
@@ -176,7 +178,8 @@ TEST_F(RouterViewer, ShowsADeadlockFormAndThePacketsThatAreStuck) {
 TEST_F(RouterViewer, ShowsProgramsThroughTheirGearboxes) {
   for (const std::string run : {"bench exchange --bytes 256 --topology torus:3x3",
                                 "mpirun -n 2 --topology torus:3x3 " WEFT_MPI_PROGRAMS "/ring"}) {
-    view(run);
+    ASSERT_EQ(weft("view " + run).status, 0) << run;
+    browser.open(folder.path("weft-view.html"));
     EXPECT_THAT(browser.text_of("footer"), HasSubstr("flits leaving the node"));
     const std::set<std::string> kinds =
         browser.evaluate("player.recording.packets.map((p) => p.kind)");

@@ -74,12 +74,14 @@ TEST_F(ViewCommand, ThreadsAndIdleSkippingChangeNoRecordingOfRouters) {
 }
 
 TEST_F(ViewCommand, ASweepThatCanDeadlockIsRecordedFromItsStart) {
+  folder.write("clockwise.txt", "* * * * 1 *\n");
   const Outcome outcome = weft(
-      "view sweep --topology ring:6 --traffic tornado --loads 0.9 --warmup 5000 "
+      "view sweep --topology ring:4 --routing clockwise.txt --loads 0.9 --warmup 5000 "
       "--packet-flits 8 --allow-deadlock --wave run.fst" +
       kThreePortRouter);
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(folder.names(), ElementsAre("run.fst", "run.gtkw", "weft-view.html"));
+  EXPECT_THAT(folder.names(),
+              ElementsAre("clockwise.txt", "run.fst", "run.gtkw", "weft-view.html"));
   const nlohmann::json page = recording();
   EXPECT_EQ(page["first"], 0);
   EXPECT_EQ(page["last"], page["deadlock"].get<int>() + 64);

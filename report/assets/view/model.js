@@ -114,12 +114,15 @@ class Packet {
     // A broadcast has many paths, of which this is the slowest.
     this.path = [this.crossings.at(-1)];
     while (this.path[0].previous) this.path.unshift(this.path[0].previous);
+    this.shade = number;
     this.settled = this.end;  // after which nothing of it is on any wire
     if (channels.length > 0) this.addChannels(...channels);
   }
 
   // A router sends a flit's credit in the cycle that the flit is on the next link.
   addChannels(vcs, deliveryCredits) {
+    // A busy source's packets lie side by side, and their numbers often differ by 8 or 16.
+    this.shade += 3 * Math.floor(this.number / 8);
     this.crossings.forEach((crossing, i) => {
       crossing.vc = vcs[i];
       crossing.credits = crossing.next[0]?.bursts ?? spansOf(deliveryCredits);

@@ -7,7 +7,7 @@ const ALARM = '#d7191c';
 const PACKET_COLOURS =
     ['#0072b2', '#009e73', '#cc79a7', '#5e3c99', '#56b4e9', '#8c6d31', '#7a9a01', '#1b7887'];
 
-const colourOf = (packet) => PACKET_COLOURS[packet.number % PACKET_COLOURS.length];
+const colourOf = (packet) => PACKET_COLOURS[packet.shade % PACKET_COLOURS.length];
 
 function heatColour(part) {
   const stops = [[253, 232, 160], [238, 123, 48], [103, 0, 31]];

@@ -62,7 +62,8 @@ class RouterScene extends NetworkScene {
   }
 
   drawWaiting(stage, crossing) {
-    stage.drawHeadAt(crossing, this.fronts.get(crossing));
+    const size = this.recording.routers.vcs > 1 ? Math.min(stage.width, 2.8) : stage.width;
+    stage.drawHeadAt(crossing, this.fronts.get(crossing), size);
   }
 
   through(stage, crossing, next) {

@@ -169,10 +169,10 @@ class Stage {
     this.drawHeadAt(crossing, 1 - rank * 2.6 * this.width / this.lane(crossing).length);
   }
 
-  drawHeadAt(crossing, part) {
+  drawHeadAt(crossing, part, size = this.width) {
     const {packet} = crossing;
     const at = this.lane(crossing).at(part);
-    this.pen.circle(at, this.width * 1.15, colourOf(packet), ALARM, this.width / 2);
+    this.pen.circle(at, size * 1.15, colourOf(packet), ALARM, size / 2);
     this.targets.push({packet, points: [at]});
   }
 

@@ -105,7 +105,9 @@ module weft_sim_router #(
       localparam integer C = p * VCS + v;
 
       input_e input_state;
-      wire [8:0] output_credits = 9'(router.g_output[p].output_unit.g_vc[v].credits_q);
+      // The output unit's register has yet to count the flit that is on the link.
+      wire [8:0] output_credits = 9'(router.g_output[p].output_unit.g_vc[v].credits_q) -
+          9'(router.g_output[p].output_unit.g_vc[v].on_link);
 
       assign input_state = !router.front_valid[C] ? EMPTY : router.granted[C] ? CROSSING :
           router.request[C*PORTS+:PORTS] != '0 ? NEEDS_SWITCH :
