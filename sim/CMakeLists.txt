@@ -71,7 +71,7 @@ if(PROJECT_IS_TOP_LEVEL)
     # The wrappers share their ports, so each leaves some bits of them unused.
     add_custom_command(TARGET lint-on-demand
       COMMAND ${VERILATOR_BIN} --lint-only -Wall -Wno-UNUSED --top-module weft_sim_${top}
-              ${router_rtl} ${router_wrappers}
+              -Wno-PINCONNECTEMPTY -DWEFT_TRACED ${router_rtl} ${router_wrappers}
       VERBATIM)
   endforeach()
 endif()

@@ -22,9 +22,9 @@ class Channels {
   constructor(recording, cycle) {
     this.routers = recording.routers;
     this.used = new Map();
-    const crossings = recording.packetsNear(cycle).flatMap((packet) => packet.crossings);
-    for (const crossing of crossings.filter((c) => c.first <= cycle && cycle <= c.settled)
-             .sort((a, b) => a.first - b.first)) {
+    const isLive = ({first, settled}) => first <= cycle && cycle <= settled;
+    const crossings = recording.packetsNear(cycle).filter(isLive).flatMap((p) => p.crossings);
+    for (const crossing of crossings.filter(isLive).sort((a, b) => a.first - b.first)) {
       const channel = this.of(crossing.link, crossing.vc);
       channel.add(crossing, cycle);
       this.used.set(this.key(crossing.link, crossing.vc), channel);

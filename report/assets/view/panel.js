@@ -33,7 +33,7 @@ function chartOfHops(packet, recording) {
     return `${from} \u2192 ${to}${recording.routers ? `, vc ${vc}` : ''}`;
   });
   const bars = (spans) => packet.path.flatMap((c, i) => spans(c).map((x) => ({x, y: labels[i]})));
-  $('#hops').style.height = `${44 + 20 * labels.length}px`;
+  $('#hops').style.height = `${44 + 20 * Math.max(2, labels.length)}px`;
   return new Chart($('#hops canvas'), {
     type: 'bar',
     data: {
