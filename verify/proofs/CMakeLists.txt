@@ -4,6 +4,8 @@
 
 set(verify ${PROJECT_BINARY_DIR}/verify)
 file(GLOB_RECURSE proof_files CONFIGURE_DEPENDS *.sv *.py *.toml)
+set(sources ${WEFT_RTL} ${WEFT_ROUTER_RTL})
+list(REMOVE_DUPLICATES sources)
 
 # Looked for when proving, so that installing them needs no new configuration.
 add_custom_target(prove-tools
@@ -26,8 +28,8 @@ function(weft_proofs target catalog)
       OUTPUT ${verify}/${name}/row.json
       # A list from an earlier run must not outlive a failure.
       COMMAND ${CMAKE_COMMAND} -E rm -f ${verify}/${catalog}.json
-      COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/runner/prove.py ${name} ${verify} ${WEFT_RTL}
-      DEPENDS ${proof_files} ${WEFT_RTL}
+      COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/runner/prove.py ${name} ${verify} ${sources}
+      DEPENDS ${proof_files} ${sources}
       COMMENT "Proving ${name}"
       VERBATIM)
     add_custom_target(prove-${name} DEPENDS ${verify}/${name}/row.json)
