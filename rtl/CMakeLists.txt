@@ -41,6 +41,11 @@ weft_lint_top(adapter-512 weft_adapter PART adapter PARAMETERS PEERS=512 ROUTE_B
 weft_lint_top(router weft_router PART router)
 weft_lint_top(router-least weft_router PART router
               PARAMETERS PORTS=2 VCS=1 DEPTH=2 FLIT_BYTES=1 NODES=2 MULTIPATH=1'b0)
+# Both limits at once would be 256 channels, which take ten times as long to lint.
+weft_lint_top(router-most-ports weft_router PART router
+              PARAMETERS PORTS=16 VCS=1 DEPTH=256 FLIT_BYTES=64 USER_BITS=52 NODES=1056 DRAWS=1056
+                         TIME_BITS=32)
+weft_lint_top(router-most-vcs weft_router PART router PARAMETERS PORTS=2 VCS=16)
 weft_lint_top(router-constant weft_router PART router
               PARAMETERS PORTS=3 VCS=3 DEPTH=3 NODES=5 DRAWS=3 TIME_BITS=2 CONSTANT_TABLES=1'b1)
 weft_lint_top(terminal-least weft_router_terminal PART router

@@ -49,7 +49,8 @@ module router_bench #(
   wire [5:0] idle;
 
   for (genvar e = 0; e < 12; e = e + 1) begin : g_link
-    localparam integer FAR = e >= 8 ? (e - 8) / 2 * 4 + e % 2 : e % 4 < 2 ? 8 + e / 4 * 2 + e % 2 : e ^ 4;
+    localparam integer FAR = e >= 8 ? (e - 8) / 2 * 4 + e % 2 :
+        e % 4 < 2 ? 8 + e / 4 * 2 + e % 2 : e ^ 4;
 
     assign rx_valid[FAR] = tx_valid[e];
     assign tx_credit[e*VCS+:VCS] = rx_credit[FAR*VCS+:VCS];
