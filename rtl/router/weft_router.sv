@@ -29,11 +29,11 @@ module weft_router #(
 
     // A field that is left out keeps one bit, which is ignored coming in and 0 going out.
     localparam integer VC_WIDTH = VCS > 1 ? $clog2(VCS) : 1,
-    localparam integer NODE_WIDTH = $clog2(NODES),
+    localparam integer NODE_WIDTH = NODES > 1 ? $clog2(NODES) : 1,
     localparam integer DRAW_WIDTH = DRAWS > 1 ? $clog2(DRAWS) : 1,
     localparam integer TIME_WIDTH = TIME_BITS > 0 ? TIME_BITS : 1,
     localparam integer USER_WIDTH = USER_BITS > 0 ? USER_BITS : 1,
-    localparam integer DATA_WIDTH = 8 * FLIT_BYTES
+    localparam integer DATA_WIDTH = FLIT_BYTES > 0 ? 8 * FLIT_BYTES : 1  // 0 would hang Verilator
 ) (
     input wire clk_i,
     input wire rst_i,
