@@ -37,7 +37,7 @@ TEST_F(DescribedCrossbar, HelpAndErrorsOfferIt) {
   for (const std::string command : {"sweep", "replay", "topology"}) {
     EXPECT_THAT(weft(command + " --help").out, HasSubstr("crossbar:N"));
   }
-  EXPECT_THAT(refusal("topology torus:4"), HasSubstr("crossbar:N"));
+  EXPECT_THAT(refusal("topology moebius:4"), HasSubstr("crossbar:N"));
   EXPECT_THAT(refusal("topology crossbar:64"), HasSubstr("N from 2 to 62"));
 }
 

@@ -112,7 +112,7 @@ TEST_P(Driver, ABroadcastReachesAMemberThatHasNoRegionOrNoMemoryFree) {
   });
 }
 
-TEST_P(Driver, ABroadcastIsRepairedWhereAPacketWasLost) {
+TEST_P(FaultyDriver, ABroadcastIsRepairedWhereAPacketWasLost) {
   Machine machine = make({.profile = true});
   const LinkId link = *machine.topology().link_to(NodeId{4});
   Network& network = machine.cluster().network();

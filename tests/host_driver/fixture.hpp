@@ -25,6 +25,8 @@ class OnFabric : public testing::TestWithParam<const char*> {
     return Machine{Topology::parse(GetParam()), std::move(options)};
   }
 
+  static bool on_routers() { return Topology::parse(GetParam()).routers().has_value(); }
+
   static void run_pair(Machine& machine, const Program& first, const Program& last) {
     machine.run({kFirst, kLast}, [&](Node& node) { (node.id() == kFirst ? first : last)(node); });
   }
@@ -34,8 +36,9 @@ class OnFabric : public testing::TestWithParam<const char*> {
   }
 };
 
-class Driver : public OnFabric {};       // 8 nodes
-class FullMachine : public OnFabric {};  // 62 or 64
+class Driver : public OnFabric {};        // 8 nodes
+class FaultyDriver : public OnFabric {};  // the same, but routers take no faults
+class FullMachine : public OnFabric {};   // 62 or 64
 
 inline std::string fabric_name(const testing::TestParamInfo<const char*>& info) {
   const std::string spec = info.param;
@@ -43,6 +46,7 @@ inline std::string fabric_name(const testing::TestParamInfo<const char*>& info) 
 }
 INSTANTIATE_TEST_SUITE_P(On, Driver, testing::Values("crossbar:8", "sp2:8", "torus:4x2"),
                          fabric_name);
+INSTANTIATE_TEST_SUITE_P(On, FaultyDriver, testing::Values("crossbar:8", "sp2:8"), fabric_name);
 INSTANTIATE_TEST_SUITE_P(On, FullMachine, testing::Values("crossbar:62", "sp2:64", "torus:8x8"),
                          fabric_name);
 

@@ -132,7 +132,8 @@ TEST_P(FullMachine, AllNodesPutAndGetToAllOthersAtOnce) {
     EXPECT_EQ(machine.cluster().memory(handle.node).read({handle.address, handle.bytes}), expected);
   }
   const auto [fastest, slowest] = std::ranges::minmax(durations);
-  EXPECT_LT(slowest, fastest * 3 / 2) << "every node gets its share";
+  // Round-robin is fair only at each router, and a path on the torus crosses up to nine.
+  EXPECT_LT(slowest, on_routers() ? fastest * 2 : fastest * 3 / 2) << "every node gets its share";
 }
 
 }  // namespace

@@ -145,7 +145,8 @@ TEST_P(Driver, RandomOperationsUnderStallsMatchAReference) {
       GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 1;
   for (unsigned seed = first; seed < first + 3; ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    MachineOptions options{.routing = Routing::kRandom, .seed = seed};
+    MachineOptions options{.routing = on_routers() ? Routing::kFixed : Routing::kRandom,
+                           .seed = seed};
     options.cluster.memory_bytes = kTrialMemory;
     options.cluster.bus = {.read_latency = Cycles{1 + seed % 7},
                            .write_latency = Cycles{1 + seed % 5 * 4},

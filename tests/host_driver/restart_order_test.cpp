@@ -163,7 +163,7 @@ TEST_P(Driver, GetsAdmittedBeforeAResetSignalGiveNoneOfTheNextProgramsBytes) {
   });
 }
 
-TEST_P(Driver, ANodeThatWasOutOfServiceAtItsResetTellsItsPeersOnceItIsBack) {
+TEST_P(FaultyDriver, ANodeThatWasOutOfServiceAtItsResetTellsItsPeersOnceItIsBack) {
   Machine machine = make({.fault_manager = FaultManagerOptions{}});
   machine.cluster().at(machine.now() + Cycles{1000}, [&] { machine.kill(kLast); });
   machine.cluster().at(machine.now() + Cycles{12'000}, [&] { machine.restart(kLast); });
