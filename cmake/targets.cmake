@@ -35,7 +35,7 @@ function(weft_test name)
   target_compile_options(${name} PRIVATE -O0)
   weft_join_sources(${name})
   weft_warnings(${name})
-  # .ci/long runs the suites whose names start with Slow.
-  gtest_discover_tests(${name} TEST_FILTER -Slow* DISCOVERY_MODE PRE_TEST
+  # .ci/long runs the suites whose names start with Extended.
+  gtest_discover_tests(${name} TEST_FILTER -Extended* DISCOVERY_MODE PRE_TEST
                        PROPERTIES TIMEOUT 600 ENVIRONMENT WEFT_CACHE=${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()

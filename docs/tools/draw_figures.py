@@ -35,10 +35,12 @@ def with_cycles(page: str, wave: Waveform, zero: int) -> str:
     return page
 
 
-def measured_files(weft: Path) -> Iterator[tuple[Path, str]]:
+def measured_files(weft: Path, quick: bool) -> Iterator[tuple[Path, str]]:
     with (DOCS / "pictures/timing.toml").open("rb") as file:
         runs = tomllib.load(file)
     for run in runs.values():
+        if quick and run.get("extended"):
+            continue
         with tempfile.TemporaryDirectory() as folder:
             wave = Waveform(weft, run, Path(folder))
             for name, diagram in run["diagrams"].items():
@@ -54,9 +56,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weft", type=Path)
     parser.add_argument("--check", action="store_true", help="fail if the RTL's timing differs")
+    parser.add_argument("--quick", action="store_true", help="leave out the extended runs")
     arguments = parser.parse_args()
 
-    for path, text in measured_files(arguments.weft.resolve()):
+    for path, text in measured_files(arguments.weft.resolve(), arguments.quick):
         if not arguments.check:
             path.write_text(text, encoding="utf-8")
         elif path.read_text(encoding="utf-8") != text:

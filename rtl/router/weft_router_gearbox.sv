@@ -52,7 +52,8 @@ module weft_router_gearbox #(
   wire in_valid, in_end, in_ready, out_valid, out_end, out_ready, link_up, link_idle;
   wire [7:0] in_data, out_data;
 
-  /* verilator lint_off PINCONNECTEMPTY */  // a damaged packet is marked, which is all that matters here
+  // The link marks a damaged packet, so its error pulses are not needed.
+  /* verilator lint_off PINCONNECTEMPTY */
   weft_link link (
       .clk_i          (clk_i),
       .rst_i          (rst_i),

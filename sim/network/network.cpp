@@ -52,10 +52,10 @@ struct Network::State {
         node_pins(graph.nodes()),
         terminal_pins(switch_kind(graph).carries_flits ? graph.nodes() : 0),
         element_pins(graph.elements()),
+        factory{options, std::move(instruments)},
         partitions(thread_count(graph, options)),
         workers{static_cast<int>(partitions.size()),
-                [this](int index) { clock(partitions[index]); }},
-        factory{options, std::move(instruments)} {
+                [this](int index) { clock(partitions[index]); }} {
     lay_wires(options);
     for (int e = 0; e < graph.elements(); ++e) {
       std::vector<PortSlots> slots(graph.ports());
@@ -178,10 +178,10 @@ struct Network::State {
   std::vector<NodePins> node_pins;
   std::vector<TerminalPins> terminal_pins;
   std::vector<ElementPins> element_pins;
+  PartFactory factory;  // before the parts, so that it outlives them even if one cannot be made
   std::vector<Partition> partitions;
   std::vector<Part*> elements;
   Workers workers;
-  PartFactory factory;
   std::vector<LinkSlots> link_slots;
   std::vector<LinkSlots> byte_slots;  // the same, but on routers those from a node to its gearbox
   Cycles longest_delay;

@@ -77,10 +77,10 @@ TEST_F(RouterViewer, EveryPacketsStepsAddUpToTheTestbenchsLatency) {
   }
 }
 
-using SlowRouterViewer = RouterViewer;  // a waveform needs one more build of the router
+using ExtendedRouterViewer = RouterViewer;  // a waveform needs one more build of the router
 
 // The page knows only the links' wires. The waveform has the routers' own registers.
-TEST_F(SlowRouterViewer, BuffersAndCreditsAreThoseOfTheRtlInEveryCycle) {
+TEST_F(ExtendedRouterViewer, BuffersAndCreditsAreThoseOfTheRtlInEveryCycle) {
   write_busy_trace(100, 4, 40);
   folder.write("long.net", "router 0 node 0 node 1 2 router 1 3\nrouter 1 node 2 node 3\n");
   view("replay trace.csv --wave run.fst --window 30:130 --topology long.net" + kThreePortRouter);
