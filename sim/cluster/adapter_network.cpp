@@ -37,6 +37,10 @@ AdapterNetwork::AdapterNetwork(const Topology& topology, const Routes& routes,
                                const std::function<MemoryPort&(NodeId)>& port_of,
                                Instruments instruments, const MakeNode& make_node) {
   check_timing(timing);
+  if (topology.nodes() > kMaxNodes) {
+    throw InputError{fmt::format("{} has {} nodes, but programs need adapters, which take {}",
+                                 topology.name(), topology.nodes(), kMaxNodes)};
+  }
   if (instruments.make_node) throw InputError{"give make_node to the cluster, not to its network"};
   std::mt19937_64 seeds{timing.seed};
   for (int n = 0; n < topology.nodes(); ++n)

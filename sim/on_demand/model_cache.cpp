@@ -102,6 +102,11 @@ void build_library(const ModelRecipe& recipe, const fs::path& library) {
   constexpr int kToolIsMissing = 2;
   std::cerr << fmt::format("weft: building {}{}, once, into {}\n", recipe.description,
                            recipe.traced ? " for waveforms" : "", library.parent_path().string());
+  for (const auto& entry : fs::directory_iterator{library.parent_path()}) {
+    std::error_code in_use;  // what cannot be removed now will be at the next build
+    const bool is_abandoned = entry.is_directory() && entry.path().stem() == library.filename();
+    if (is_abandoned) fs::remove_all(entry.path(), in_use);
+  }
   std::string name = library.string() + ".XXXXXX";
   if (mkdtemp(name.data()) == nullptr)
     throw fs::filesystem_error{"", {errno, std::generic_category()}};

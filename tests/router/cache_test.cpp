@@ -57,10 +57,15 @@ TEST_F(ModelCache, AMissingToolIsNamedWithItsPackage) {
 }
 
 TEST_F(ModelCache, AFailedBuildLeavesItsLogAndNoLibrary) {
-  EXPECT_THAT(refusal(kSweep, "WEFT_CACHE=cache CXX=false"), HasSubstr("/log"));
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    EXPECT_THAT(refusal(kSweep, "WEFT_CACHE=cache CXX=false"), HasSubstr("/log"));
+  }
+  int folders = 0;
   for (const auto& entry : std::filesystem::directory_iterator{folder.path("cache")}) {
     EXPECT_NE(entry.path().extension(), ".so");
+    folders += entry.is_directory();
   }
+  EXPECT_EQ(folders, 1);
 }
 
 TEST_F(ModelCache, ACacheThatCannotBeWrittenIsNamed) {

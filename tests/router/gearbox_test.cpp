@@ -45,6 +45,10 @@ TEST(Gearbox, DropsAPacketThatNamesNoNode) {
   });
 }
 
+TEST(Gearbox, MoreNodesThanAnAdapterTakesAreRefusedBeforeAnyBuild) {
+  EXPECT_THROW(Machine{Topology::parse("torus:23x23")}, InputError);
+}
+
 TEST(Gearbox, NeedsOrderedRoutes) {
   const Topology torus = Topology::parse("torus:3x3");
   EXPECT_THROW((Machine{torus, {.routing = Routing::kDuato}}), InputError);

@@ -59,6 +59,20 @@ TEST(RouterNetwork, ZeroLoadLatencyIsTheManualsFormulaOnEveryTopology) {
   for (const Design& design : designs) expect_zero_load_formula(design.topology());
 }
 
+TEST(RouterNetwork, TheLoadBoundIsWhatCreditsLetALinkCarry) {
+  const cli::ScratchFolder folder;
+  const std::string file = folder.write("long.anynet", "router 0 node 0 9 node 1\n");
+  for (const Topology& topology :
+       {Topology::parse("mesh:3x1", kWormhole), Topology::parse(file, kUsual)}) {
+    const Routes routes{topology, RouterRouting{.ordered = true}};
+    const std::vector packets(1000, Packet{{0}, {1}, 1, {0}});
+    const Cycles last = replay(topology, routes, packets).deliveries.back().delivered;
+    const double bound = routes.busiest_link_load(
+        [](NodeId from, NodeId to) { return from.value == 0 && to.value == 1 ? 1.0 : 0.0; }, 1);
+    EXPECT_NEAR(last.value / 1000.0, bound, 0.02) << topology.name();
+  }
+}
+
 TEST(RouterNetwork, ALongCableAddsItsDelay) {
   const cli::ScratchFolder folder;
   const std::string file =

@@ -3,13 +3,27 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "cli/scratch_folder.hpp"
 #include "router/builds.hpp"
 #include "weft/tb/testbench.hpp"
 
 namespace weft::router_test {
 namespace {
 
-Design random_design(Random& random) {
+// A ring of routers with random chords and delays, so that each has at most five ports.
+std::string random_anynet(Random& random) {
+  const int half = 3 + random.below(5);
+  std::string text;
+  for (int router = 0; router < 2 * half; ++router) {
+    text += fmt::format("router {0} node {0} router {1} {2}", router, (router + 1) % (2 * half),
+                        1 + random.below(3));
+    const bool has_chord = router < half && random.chance(0.5);
+    text += has_chord ? fmt::format(" router {}\n", router + half) : "\n";
+  }
+  return text;
+}
+
+Design random_design(Random& random, const cli::ScratchFolder& folder) {
   const auto from = [&](int least, int most) { return least + random.below(most - least + 1); };
   const RouterOptions usual = random.chance(0.5) ? kUsual : kByAge;
   const Design designs[] = {{fmt::format("mesh:{}x{}", from(2, 5), from(2, 5)), usual},
@@ -18,6 +32,7 @@ Design random_design(Random& random) {
                             {fmt::format("hypercube:{}", 1 << from(1, 4)), usual},
                             {fmt::format("flatfly:{}x{}", from(2, 3), from(2, 3)), usual},
                             {"dragonfly:1", usual},
+                            {folder.write("random.anynet", random_anynet(random)), usual},
                             {fmt::format("fattree:2x{}", from(2, 4)), usual},
                             {fmt::format("fly:{}x2", from(2, 4)), usual},
                             {fmt::format("mesh:{}x3", from(3, 4)), kNarrow, from(2, 4)},
@@ -47,7 +62,8 @@ Routes random_routes(const Topology& topology, bool ordered, Random& random) {
 // Returns how many packets were overtaken by a later one between the same nodes.
 int overtaken_in_trial(std::uint64_t seed, bool ordered) {
   Random random{seed};
-  const Topology topology = random_design(random).topology();
+  const cli::ScratchFolder folder;
+  const Topology topology = random_design(random, folder).topology();
   const Routes routes = random_routes(topology, ordered, random);
   SCOPED_TRACE(
       fmt::format("seed {}: {}, {}", seed, topology.name(), to_string(routes.algorithm())));

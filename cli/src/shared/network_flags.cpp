@@ -59,11 +59,12 @@ RouterOptions chosen_routers(const Arguments& arguments, RouterOptions options) 
 void notice_long_links(const Topology& topology) {
   const Cycles longest = std::ranges::max(topology.links(), {}, &Link::extra_delay).extra_delay;
   if (const auto& routers = topology.routers()) {
-    if (2 * longest.value < routers->depth) return;
+    const auto round_trip = 2 * longest.value + 4;
+    if (round_trip <= routers->depth) return;
     return notice(
-        fmt::format("{} has a delay of {}, which a depth of {} does not cover there and back: on "
-                    "such a link a virtual channel carries less than a flit a cycle",
-                    topology.name(), longest.value + 1, routers->depth));
+        fmt::format("a credit's round trip takes up to {} cycles on {}, which a depth of {} does "
+                    "not cover: one virtual channel then carries less than a flit a cycle",
+                    round_trip, topology.name(), routers->depth));
   }
   constexpr Cycles kFullRateDelay{22};
   if (longest <= kFullRateDelay) return;

@@ -1,6 +1,7 @@
 #include "flows.hpp"
 
 #include <array>
+#include <bit>
 #include <limits>
 
 #include "walk.hpp"
@@ -103,11 +104,17 @@ Flows follow_by_waypoints(const Wiring& wiring, const Outputs& phase,
   return flows;
 }
 
-// A link carries at most its buffers' worth of flits in each round trip of a credit.
-double capacity(const Wiring& wiring, int link) {
-  constexpr int kLeastRoundTrip = 3;
+bool is_inner(const Wiring& wiring, int link) {
+  return !wiring.ends_at_node(link) && !wiring.is_from_node(wiring.far_end[link]);
+}
+
+// A link carries at most its buffers' worth of flits in each round trip of a credit. A node's
+// cable uses only the channels on which packets enter.
+double capacity(const Wiring& wiring, VcMask entry_vcs, int link) {
+  constexpr int kLeastRoundTrip = 4;
   const auto round_trip = 2 * wiring.graph.links()[link].extra_delay.value + kLeastRoundTrip;
-  const int credits = wiring.vcs * wiring.graph.routers()->depth;
+  const int vcs = is_inner(wiring, link) ? wiring.vcs : std::popcount(entry_vcs);
+  const int credits = vcs * wiring.graph.routers()->depth;
   return std::min(1.0, credits / static_cast<double>(round_trip));
 }
 
@@ -147,7 +154,7 @@ double bound_by_sets(const Wiring& wiring, Walk walk, const TrafficMatrix& traff
   for (int set = 0; set < kSets; ++set) {
     double total = 0;
     for (int link = 0; link < wiring.links(); ++link) {
-      total += membership[link][set] * capacity(wiring, link);
+      total += membership[link][set] * capacity(wiring, walk.entry_vcs(), link);
     }
     if (total > 0) bound = std::max(bound, demands[set] / total);
   }
@@ -174,14 +181,11 @@ Flows follow_traffic(const Wiring& wiring, const Algorithm& algorithm, VcMask en
 
 double busiest_link_load(const Wiring& wiring, const Algorithm& algorithm, VcMask entry_vcs,
                          const TrafficMatrix& traffic) {
-  const auto is_inner = [&](int link) {
-    return !wiring.ends_at_node(link) && !wiring.is_from_node(wiring.far_end[link]);
-  };
   const auto most = [&](const Flows& flows, bool inner) {
     double load = 0;
     for (int link = 0; link < wiring.links(); ++link) {
-      if (is_inner(link) == inner)
-        load = std::max(load, flows.loads[link] / capacity(wiring, link));
+      if (is_inner(wiring, link) == inner)
+        load = std::max(load, flows.loads[link] / capacity(wiring, entry_vcs, link));
     }
     return load;
   };
@@ -197,9 +201,9 @@ double busiest_link_load(const Wiring& wiring, const Algorithm& algorithm, VcMas
   const double usual_peak = kNearly * most(usual, true);
   std::vector<Crossings> membership(wiring.links());
   for (int link = 0; link < wiring.links(); ++link) {
-    if (!is_inner(link)) continue;
-    membership[link] = {1, even.loads[link] >= even_peak * capacity(wiring, link),
-                        usual.loads[link] >= usual_peak * capacity(wiring, link)};
+    if (!is_inner(wiring, link)) continue;
+    membership[link] = {1, even.loads[link] >= even_peak * capacity(wiring, entry_vcs, link),
+                        usual.loads[link] >= usual_peak * capacity(wiring, entry_vcs, link)};
   }
   return std::max(
       most(even, false),
