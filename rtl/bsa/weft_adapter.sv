@@ -1,5 +1,5 @@
 // The bus-switch adapter (BSA), a network interface: mailbox messaging and remote memory access
-// (RDMA) over one link, for either fabric. docs/adapter.md is its contract. The weft_bsa_* modules
+// (RDMA) over one link, for any fabric. docs/adapter.md is its contract. The weft_bsa_* modules
 // are what software sees, and weft_dma moves the bytes. A message passes through these parts:
 //
 //   Sending     weft_bsa_port       takes the write of the doorbell
