@@ -116,7 +116,8 @@ def camel(name: str) -> str:
 
 def verilog_of(node: AddressableNode, prefix: str, bits: int, unit: int) -> Iterator[str]:
     name = prefix + node.inst_name
-    yield f"localparam [{bits - 1}:0] {name} = {bits}'h{node.raw_address_offset // unit:04x};"
+    address, digits = node.raw_address_offset // unit, (bits + 3) // 4
+    yield f"localparam [{bits - 1}:0] {name} = {bits}'h{address:0{digits}x};"
     if node.array_dimensions:
         yield f"localparam integer {name}_COUNT = {node.array_dimensions[0]};"
         yield f"localparam integer {name}_STRIDE = {(node.array_stride or 0) // unit};"

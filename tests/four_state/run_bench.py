@@ -41,8 +41,10 @@ def main(top: str, arguments: list[str]) -> None:
         macros.write_text("".join(macro(*header) for header in headers))
         command = ["iverilog", "-g2012", "-o", str(program), "-s", top, *parameters]
         built = subprocess.run([*command, macros, *sources], capture_output=True, check=False)
-        if built.returncode:  # Icarus has many harmless remarks about a design that it accepts
-            sys.exit(built.stderr.decode())
+        remarks = built.stderr.decode()
+        # A user would see any warning about the RTL too. Icarus's other remarks are harmless.
+        if built.returncode or re.search(r"/weft_\w+\.sv:\d+: warning", remarks):
+            sys.exit(remarks)
         run = subprocess.run(["vvp", "-n", program], stdout=subprocess.PIPE, text=True, check=False)
     print(run.stdout, end="")
     if run.returncode or "PASS" not in run.stdout.splitlines():
