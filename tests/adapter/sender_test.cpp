@@ -111,6 +111,21 @@ TEST_F(Sender, AnAnswerThatNothingAwaitsIsIgnored) {
   EXPECT_EQ(count(reg::Resends::kOffset), 0);
 }
 
+TEST_F(Sender, AChainKeepsItsFailureWhateverComesBetweenItsEntries) {
+  Request first = request(kPut, 1);
+  first.more = true;
+  begin(first);
+  after(kBadKey, 0);
+  const Frame late = answer(kOk, 1);
+  EXPECT_EQ(host(1).perform({kDatagram, kPeers}), kBadNode);
+  EXPECT_TRUE(ignored(late));
+  for (const Frame& stray : strays_like(late)) EXPECT_TRUE(ignored(stray));
+
+  host().submit(request(kPut, 1));
+  EXPECT_TRUE(listen().empty());
+  EXPECT_EQ(outcome(), kBadKey);
+}
+
 TEST_F(Sender, AGapSendsItBackOnceARound) {
   begin(request(kPut, 9));
   for (int gap = 1; gap <= 5; ++gap) {

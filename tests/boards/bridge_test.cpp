@@ -128,6 +128,12 @@ TEST_F(BridgePins, AResetAtAnyMomentForgetsTheRequestAndTheNumbers) {
   }
 }
 
+TEST_F(BridgePins, AResetClearsTheRequestSoThatTheFirstSelfTestAlwaysHasOneSeed) {
+  exchange(request_frame(1, 0x7'fffc, ~0U));
+  pulse(dut.rst_i);
+  EXPECT_EQ(Access(dut.write_o, dut.address_o, dut.data_o), Access(false, 0, 0));
+}
+
 TEST_F(BridgePins, EachBitIsSampledInItsMiddle) {
   for (const char byte : request_frame(1, 8, 5)) {
     for (int cycle = 0; cycle < kByteCycles; ++cycle) {

@@ -185,6 +185,19 @@ TEST_F(SelfTest, IsNotFailedByWhatComesBeforeOrAfterItOrPassesAway) {
   EXPECT_TRUE(dut.passed_o);
 }
 
+TEST_F(SelfTest, ReportsNothingFromBeforePowerUp) {
+  run_until([&] { return read(kArrived) > 10; });
+  dut.full_i = dut.marked_i = dut.wrong_i = dut.link_error_i = dut.far_i = 1;
+  tick();
+  dut.power_up_i = 1;
+  pulse(dut.restart_i, 8);
+  for (int address = kArrived; address < kNetworkLatency + 8; address += 4) {
+    EXPECT_EQ(read(address), 0) << address;
+  }
+  EXPECT_EQ(read(kStatus), 1) << "only busy";
+  EXPECT_FALSE(dut.trouble_o);
+}
+
 TEST_F(SelfTest, RestoresEverySettingAndIgnoresARun) {
   await_verdict();
   for (const int setting : {kLength, kRate, kCycles, kMode}) write(setting, 0xfff2);

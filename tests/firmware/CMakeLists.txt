@@ -21,6 +21,6 @@ if(WEFT_RISCV)
   endforeach()
   weft_verilate(ProcessorModel TOP weft_node_processor SOURCES ${node_sources}
                 ARGS ${WEFT_NODE_VERILATOR_ARGS})
-  target_sources(node_modules_test PRIVATE processor_test.cpp)
-  target_link_libraries(node_modules_test PRIVATE ProcessorModel)
+  target_sources(node_modules_test PRIVATE alarm_test.cpp processor_test.cpp)
+  target_link_libraries(node_modules_test PRIVATE ProcessorModel RiscvNodeModel)
 endif()
