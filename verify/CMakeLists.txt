@@ -9,7 +9,7 @@ include(shared/python.cmake)
 set(verify ${PROJECT_BINARY_DIR}/verify)
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 set(WEFT_VERIFY_JOBS ${cores} CACHE STRING "Processes that a target of verify/ runs at once")
-set(WEFT_VERIFY_SEED 15482 CACHE STRING "Chooses the mutants, and the random initial state")
+set(WEFT_VERIFY_SEED 5742 CACHE STRING "Chooses the mutants, and the random initial state")
 set(WEFT_MUTANTS 200 CACHE STRING "How many mutants to draw")
 
 if(NOT WEFT_VERIFY_SEED MATCHES "^[1-9][0-9]*$")

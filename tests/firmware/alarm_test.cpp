@@ -14,11 +14,10 @@ namespace {
 
 TEST(Alarm, NamesTheWakingTimeOnlyWhileTheNodeSleeps) {
   constexpr unsigned kWakes = 2000;
-  constexpr std::array<std::uint32_t, 4> kProgram{
-      0x5000'00b7,            // lui x1, the ports
-      kWakes << 20U | 0x113,  // li x2, kWakes
-      0x0020'aa23,            // sw x2, SLEEP_UNTIL(x1)
-      0x0000'006f};           // j .
+  constexpr std::array<std::uint32_t, 4> kProgram{0x5000'00b7,            // lui x1, the ports
+                                                  kWakes << 20U | 0x113,  // li x2, kWakes
+                                                  0x0020'aa23,            // sw x2, SLEEP_UNTIL(x1)
+                                                  0x0000'006f};           // j .
   VerilatedContext context;
   RiscvNodeModel node{&context};
   std::ranges::copy(
