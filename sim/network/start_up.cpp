@@ -33,11 +33,13 @@ void await_nodes(Network& network) {
   constexpr Cycles kTimeout{100'000};
   const Cycles deadline = network.now() + kTimeout;
   for (NodeId node; node.value < network.topology().nodes(); ++node.value) {
-    while (network.pins(node).starting && network.now() < deadline) network.step();
-    if (!network.pins(node).link_up) {
+    // What a part drives before its reset may cost a long link further round trips.
+    const auto& pins = network.pins(node);
+    while ((pins.starting || !pins.link_up) && network.now() < deadline) network.step();
+    if (!pins.link_up) {
       throw HardwareError{fmt::format("the link of node {} did not come up", node.value)};
     }
-    if (network.pins(node).starting) {
+    if (pins.starting) {
       throw HardwareError{fmt::format("node {} did not finish its reset", node.value)};
     }
   }
