@@ -24,7 +24,8 @@ weft_library(weft_host_driver
   src/region.cpp
   src/remote_memory.cpp
   src/restart.cpp
-  src/sender.cpp)
+  src/sender.cpp
+  src/tagged_endpoint.cpp)
 target_link_libraries(weft_host_driver PUBLIC weft_fabric)
 # Programs spend their time in the simulator, and this compiles in half the time.
 target_compile_options(weft_host_driver PRIVATE -O1)

@@ -39,6 +39,8 @@ bool ReceiveTask::accepts(const Arrival& candidate) const {
     return request && !failed(request) && candidate.role == Role::kReply &&
            request->ticket == candidate.answers;
   }
+  if (match_bits.has_value() != candidate.wide_tag.has_value()) return false;
+  if (match_bits && !match_bits->accepts(*candidate.wide_tag)) return false;
   return tag == given.tag || tag == Tag::any(given.tag.context);
 }
 
@@ -72,7 +74,11 @@ std::shared_ptr<ReceiveTask> Inbox::start(NodeId source, Tag tag,
   receive->tag = tag;
   receive->buffer = buffer;
   receive->request = std::move(request);
+  post(receive);
+  return receive;
+}
 
+void Inbox::post(const std::shared_ptr<ReceiveTask>& receive) {
   drop_stale_unexpected();
   const auto found = first_for(*receive);
   if (found == unexpected_.end()) {
@@ -80,7 +86,6 @@ std::shared_ptr<ReceiveTask> Inbox::start(NodeId source, Tag tag,
   } else if (match(*receive, found->second)) {
     remove_unexpected(found);
   }
-  return receive;
 }
 
 Inbox::Unexpected::iterator Inbox::remove_unexpected(Unexpected::iterator position) {
@@ -121,9 +126,14 @@ std::optional<Envelope> Inbox::probe(NodeId source, Tag tag) {
   ReceiveTask receive{*this};
   receive.source = source;
   receive.tag = tag;
+  const Arrival* found = peek(receive);
+  if (found == nullptr) return std::nullopt;
+  return found->envelope;
+}
+
+const Arrival* Inbox::peek(const ReceiveTask& receive) {
   const auto found = first_for(receive);
-  if (found == unexpected_.end()) return std::nullopt;
-  return found->second->envelope;
+  return found == unexpected_.end() ? nullptr : found->second.get();
 }
 
 void Inbox::take(const firmware::Inbound& entry) {
@@ -212,7 +222,12 @@ void Inbox::read_payload(Arrival& arrival, const Header& header, const firmware:
   const auto word = [&](std::size_t index) {
     return decode_word(ByteView{payload}.subspan(4 * index));
   };
-  if (header.prefix_bytes() > 0) arrival.ticket = word(0);
+  if (header.has_ticket()) arrival.ticket = word(0);
+  if (header.wide) {
+    const std::size_t upper = header.prefix_bytes() / 4 - 2;
+    const auto lower = static_cast<std::uint32_t>(arrival.envelope.tag.value);
+    arrival.wide_tag = {std::uint64_t{word(upper)} << 32U | lower, word(upper + 1)};
+  }
   if (header.form == Form::kRendezvous) {
     arrival.state = Arrival::State::kOffered;
     arrival.offer = {.operation = firmware::Operation::kGet,

@@ -15,6 +15,7 @@ struct Arrival {
 
   std::uint64_t serial = 0;
   Envelope envelope;
+  std::optional<WideTag> wide_tag;
   Role role = Role::kPlain;
   std::uint32_t ticket = 0;
   std::uint32_t answers = 0;  // in a reply, the ticket of its request
@@ -60,6 +61,7 @@ struct ReceiveTask final : Task {
   Inbox& inbox;
   NodeId source;
   Tag tag;
+  std::optional<MatchBits> match_bits;  // if it takes messages with wide tags
   std::optional<WritableBytes> buffer;
   std::shared_ptr<SendTask> request;  // if this awaits its reply
   std::shared_ptr<Arrival> arrival;
@@ -81,7 +83,10 @@ class Inbox {
 
   std::shared_ptr<ReceiveTask> start(NodeId source, Tag tag, std::optional<WritableBytes> buffer,
                                      std::shared_ptr<SendTask> request = {});
+  void post(const std::shared_ptr<ReceiveTask>& receive);
   std::optional<Envelope> probe(NodeId source, Tag tag);
+  const Arrival* peek(const ReceiveTask& receive);  // what it would take, or null
+  std::uint64_t arrivals() const { return arrivals_; }
 
   // Reads and pops an entry of the inbound queue.
   void take(const firmware::Inbound& entry);

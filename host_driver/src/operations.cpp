@@ -20,7 +20,7 @@ void check_destination(Engine& engine, NodeId peer) {
 
 std::shared_ptr<SendTask> begin_send(Engine& engine, const Outgoing& message) {
   check_destination(engine, message.peer);
-  check_tag(message.tag);
+  if (!message.wide_tag) check_tag(message.tag);
   const ActivityScope sending{engine.meter, Activity::kSending};
   // A long message that is sent again after a failure may need the room that it had before.
   if (engine.remote_memory.fencing() && !engine.control.in_handler() &&

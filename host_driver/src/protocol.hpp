@@ -10,6 +10,9 @@
 // In a kTaken, a kRecall and a reply, the tag is the ticket that they answer. A
 // firmware::Endpoint's message reads as a plain kEager, though it may have several packets.
 //
+// A message with a WideTag has two more words at the end of that prefix: the tag's upper half, and
+// its data.
+//
 // A ticket identifies a send. It is the low word of the cycle in which it was issued, so tickets do
 // not repeat after a reset, and anyone can tell which incarnation one is from.
 //
@@ -41,6 +44,7 @@ struct Header {
   static constexpr adapter::Field kOutcome{20, 4, 0};
   static constexpr adapter::Field kCollective{24, 1, 0};
   static constexpr adapter::Field kDated{25, 1, 0};
+  static constexpr adapter::Field kWide{26, 1, 0};
   // Set in a header that would otherwise look like the offset of a later packet.
   static constexpr adapter::Field kNoOffset{31, 1, 0};
 
@@ -50,6 +54,7 @@ struct Header {
   Outcome outcome = Outcome::kOk;  // of the get, in a kTaken
   bool collective = false;
   bool dated = false;
+  bool wide = false;
 
   static Header decode(std::uint32_t word) {
     return {Form(kForm.get(word)),
@@ -57,12 +62,14 @@ struct Header {
             Context{static_cast<int>(kContext.get(word))},
             Outcome(kOutcome.get(word)),
             kCollective.get(word) != 0,
-            kDated.get(word) != 0};
+            kDated.get(word) != 0,
+            kWide.get(word) != 0};
   }
   std::uint32_t encode() const {
     const std::uint32_t word = kForm.put(std::uint32_t(form)) | kRole.put(std::uint32_t(role)) |
                                kContext.put(context.value) | kOutcome.put(std::uint32_t(outcome)) |
-                               kCollective.put(collective ? 1 : 0) | kDated.put(dated ? 1 : 0);
+                               kCollective.put(collective ? 1 : 0) | kDated.put(dated ? 1 : 0) |
+                               kWide.put(wide ? 1 : 0);
     return word | kNoOffset.put(firmware::is_later_offset(word));
   }
 
@@ -70,10 +77,11 @@ struct Header {
     return form == Form::kRendezvous || role == Role::kSynchronous || role == Role::kRequest;
   }
 
+  bool has_ticket() const { return awaits_answer() || dated; }
+
   // The protocol's own bytes at the front of the payload.
   std::uint32_t prefix_bytes() const {
-    if (form == Form::kRendezvous) return 16;
-    return awaits_answer() || dated ? 4 : 0;
+    return (has_ticket() ? 4 : 0) + (form == Form::kRendezvous ? 12 : 0) + (wide ? 8 : 0);
   }
 };
 

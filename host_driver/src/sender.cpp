@@ -45,17 +45,18 @@ std::shared_ptr<SendTask> Sender::start(const Outgoing& message) {
   Header header{Form::kEager, message.role, message.tag.context};
   header.collective = message.collective;
   header.dated = message.collective && incarnations_.announced_any();
+  header.wide = message.wide_tag.has_value();
   Block offer;
   if (header.prefix_bytes() + message.bytes.size() > firmware::kPacketPayload) {
     header.form = Form::kRendezvous;
     offer = memory_.offered.allocate(message.bytes.size());
     device_.map_in(offer->address, message.bytes);
   }
-  if (header.prefix_bytes() > 0) {
+  if (header.has_ticket()) {
     task->issued = issue_ticket();
     task->ticket = static_cast<std::uint32_t>(task->issued.value);
   }
-  const Block packet = stage(header, task->ticket, offer, message.bytes);
+  const Block packet = stage(header, task->ticket, offer, message);
   task->offered = offer != nullptr;
   if (offer || message.role == Role::kSynchronous) untaken_[task->ticket] = {task, offer};
 
@@ -123,17 +124,20 @@ void Sender::send_taken(Obligations::Ticket ticket, Outcome outcome, Role role) 
 }
 
 Block Sender::stage(const Header& header, std::uint32_t ticket, const Block& offer,
-                    ByteView bytes) {
+                    const Outgoing& message) {
   Bytes payload;
   const auto append = [&](ByteView more) {
     for (const std::byte byte : more) payload.push_back(byte);
   };
-  if (header.prefix_bytes() > 0) append(encode_word(ticket));
+  if (header.has_ticket()) append(encode_word(ticket));
   if (offer) {
     for (const auto word : {offer->address, offer->bytes, offer_key_}) append(encode_word(word));
-  } else {
-    append(bytes);
   }
+  if (header.wide) {
+    append(encode_word(message.wide_tag->bits >> 32U));
+    append(encode_word(message.wide_tag->data));
+  }
+  if (!offer) append(message.bytes);
   Block packet = memory_.general.allocate(payload.size());
   if (!payload.empty()) device_.write_memory(packet->address, payload);
   return packet;

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "host_driver/match_bits.hpp"
 #include "incarnations.hpp"
 #include "obligations.hpp"
 #include "outbox.hpp"
@@ -21,6 +22,7 @@ struct Outgoing {
   bool collective = false;
   // For a request that only makes sense to the incarnation that the peer had at this time.
   std::optional<Cycles> meant_for{};
+  std::optional<WideTag> wide_tag{};  // whose lower half is the value of `tag`
 };
 
 struct SendTask final : Task {
@@ -80,7 +82,8 @@ class Sender {
   bool is_stale(const Outgoing& message) const;
   Cycles issue_ticket();
   void track_reply(Job& job, Obligations::Ticket request);
-  Block stage(const Header& header, std::uint32_t ticket, const Block& offer, ByteView bytes);
+  Block stage(const Header& header, std::uint32_t ticket, const Block& offer,
+              const Outgoing& message);
   void on_delivery(SendTask& task, Outcome outcome);
 
   Device& device_;
