@@ -164,6 +164,8 @@ bool Cluster::settle(Cycles limit) {
 
 Device& Cluster::device(NodeId node) { return state_->processors[state_->known(node).value]; }
 
+void Cluster::wake(NodeId node) { state_->processors[state_->known(node).value].wake(); }
+
 NodeMemory& Cluster::memory(NodeId node) { return state_->ports[state_->known(node).value].memory; }
 
 std::optional<Cycles> Cluster::last_write(NodeId node) const {

@@ -105,6 +105,11 @@ struct Machine::State {
     });
   }
 
+  const Profiler& required_profiler() const {
+    if (profiler) return *profiler;
+    throw UsageError{"this machine records no profile: set MachineOptions::profile"};
+  }
+
   Recorder* recorder() const { return options.cluster.network.recorder.get(); }
 
   void begin_watching() const {
@@ -219,9 +224,10 @@ FaultManager& Machine::fault_manager() {
   throw UsageError{"this machine has no fault manager: set MachineOptions::fault_manager"};
 }
 
-Profile Machine::profile() const {
-  if (state_->profiler) return state_->profiler->profile(now());
-  throw UsageError{"this machine records no profile: set MachineOptions::profile"};
+Profile Machine::profile() const { return state_->required_profiler().profile(now()); }
+
+Profile::Times Machine::times(NodeId node) const {
+  return state_->required_profiler().times(known_node(state_->topology, node), now());
 }
 
 const Topology& Machine::topology() const { return state_->topology; }

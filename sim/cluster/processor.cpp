@@ -27,7 +27,7 @@ void Processor::unload() {
   fiber_.reset();
   wait_ = Wait::kFinished;
   deadline_ = ending_ = std::nullopt;
-  in_main_ = unwinding_ = told_to_end_ = false;
+  in_main_ = woken_ = unwinding_ = told_to_end_ = false;
 }
 
 void Processor::execute(const NodeProgram& program) {
@@ -42,6 +42,14 @@ void Processor::execute(const NodeProgram& program) {
   }
   in_main_ = false;
   wait_ = Wait::kFinished;
+}
+
+void Processor::wake() {
+  if (asleep()) {
+    deadline_ = now();
+  } else {
+    woken_ = true;
+  }
 }
 
 bool Processor::must_end(Cycles time) const {
@@ -146,7 +154,7 @@ void Processor::map_out(Address address, std::span<std::byte> buffer) {
 bool Processor::wait_for_interrupt(std::optional<Cycles> deadline, const WaitReason& reason) {
   enter();
   reason_ = &reason;
-  block(Wait::kInterrupt, deadline);
+  block(Wait::kInterrupt, std::exchange(woken_, false) ? now() : deadline);
   return bus_.interrupt;
 }
 

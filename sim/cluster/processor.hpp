@@ -37,6 +37,7 @@ class Processor final : public Device {
 
   // Makes the program's next sleep throw RunEnded, and from `force_at`, any call that takes time.
   void end(Cycles force_at) { ending_ = std::min(force_at, ending_.value_or(force_at)); }
+  void wake();
 
   NodeId id() const { return id_; }
   bool finished() const { return wait_ == Wait::kFinished; }
@@ -68,6 +69,7 @@ class Processor final : public Device {
   std::optional<Cycles> deadline_;
   const WaitReason* reason_ = nullptr;
   bool in_main_ = false;
+  bool woken_ = false;      // while it was not asleep
   bool unwinding_ = false;  // blocked in a destructor that an exception called
   std::optional<Cycles> ending_;
   bool told_to_end_ = false;

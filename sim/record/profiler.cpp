@@ -56,12 +56,17 @@ Profile Profiler::profile(Cycles now) const {
   Profile profile = profile_;
   if (!running_) return profile;
   profile.cycles = now - start_;
-  for (const NodeId node : native_) {
-    const Stopwatch& stopwatch = stopwatches_[node.value];
-    charge(profile.times[node], stopwatch.activity, now - stopwatch.since);
-  }
+  for (const NodeId node : native_) profile.times[node] = times(node, now);
   std::ranges::stable_sort(profile.trace, {}, &Profile::Departure::cycle);
   return profile;
+}
+
+Profile::Times Profiler::times(NodeId node, Cycles now) const {
+  const auto found = profile_.times.find(node);
+  Profile::Times so_far = found == profile_.times.end() ? Profile::Times{} : found->second;
+  const Stopwatch& stopwatch = stopwatches_[node.value];
+  if (running_) charge(so_far, stopwatch.activity, now - stopwatch.since);
+  return so_far;
 }
 
 void Profiler::on_activity(NodeId node, Activity activity, Cycles now) {

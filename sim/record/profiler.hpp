@@ -17,6 +17,7 @@ class Profiler {
   void begin(Cycles now);  // forgets the run before
   void end(Cycles now);
   Profile profile(Cycles now) const;  // so far, if it has not ended
+  Profile::Times times(NodeId node, Cycles now) const;
 
   void on_activity(NodeId node, Activity activity, Cycles now);
   void watch(const Network& network);  // before each clock edge

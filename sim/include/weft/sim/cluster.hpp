@@ -103,6 +103,10 @@ class Cluster {
   // The end of the cycle in which the adapter last wrote the node's memory.
   std::optional<Cycles> last_write(NodeId node) const;
 
+  // Makes the node's wait_for_interrupt() return early, or else its next one, so that its program
+  // looks again at something outside the network.
+  void wake(NodeId node);
+
   // Resets the adapter and its buses for the next few cycles. Memory is kept. A register access
   // that is under way throws BusError.
   void reset_adapter(NodeId node);

@@ -73,6 +73,7 @@ class Machine {
   // Of the last run, even one that threw, or of this one so far. Throws UsageError unless
   // MachineOptions::profile is set.
   Profile profile() const;
+  Profile::Times times(NodeId node) const;  // a native node's part of that, which costs little
 
   const Topology& topology() const;
   Cycles now() const;
