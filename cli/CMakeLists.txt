@@ -63,6 +63,7 @@ add_executable(weft
   src/commands/merge_overlay.cpp
   src/commands/mpirun.cpp
   src/commands/mpirun_faults.cpp
+  src/commands/mpirun_results.cpp
   src/commands/replay.cpp
   src/commands/replay_log.cpp
   src/commands/router.cpp
@@ -80,7 +81,8 @@ add_executable(weft
 target_link_libraries(weft PRIVATE weft_board weft_cli_input weft_command weft_faults weft_generate
                                    weft_mpi_launcher weft_riscv weft_tb weft_viewer fmt::fmt)
 target_link_libraries(weft PRIVATE weft_conformance)
-add_dependencies(weft weft_mpi)  # so that weft-mpicc works wherever `weft mpirun` does
+# So that weft-mpicc works wherever `weft mpirun` does, and its ranks find their libraries.
+add_dependencies(weft weft_mpi ${WEFT_LOADED_LIBRARIES})
 add_custom_command(
   OUTPUT rtl_checksum.cpp
   COMMAND ${CMAKE_COMMAND} "-DFILES=${WEFT_RTL}" "-DROUTER_FILES=${WEFT_ROUTER_RTL}"

@@ -25,6 +25,7 @@ add_dependencies(weft ${libraries}) # so that building it is enough to install
 list(REMOVE_ITEM libraries weft_mpi)
 install(TARGETS ${libraries} EXPORT Weft ARCHIVE DESTINATION lib/weft INCLUDES DESTINATION include)
 install(TARGETS weft weft_mpi EXPORT Weft RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
+install(TARGETS ${WEFT_LOADED_LIBRARIES} LIBRARY DESTINATION lib/weft)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/weft-mpicc ${PROJECT_BINARY_DIR}/bin/weft-mpicxx
                  ${PROJECT_BINARY_DIR}/bin/weft-mpiexec DESTINATION bin)
 install(SCRIPT ${root}/mpi/standard_names.cmake CODE "weft_install_mpi_names()")

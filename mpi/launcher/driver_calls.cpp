@@ -26,36 +26,39 @@ bool cancel_send(Pending<void>& send) {
 
 }  // namespace
 
-bool DriverCalls::make(Call call, Frame& arguments, Frame& results, Cycles sleep) {
+Effect DriverCalls::make(Call call, Frame& arguments, Frame& results, Cycles sleep) {
   switch (call) {
     case Call::kSend: {
       const auto transfer = arguments.take<Transfer>();
       start_send(transfer, arguments.take_bytes());
-      return true;
+      return Effect::kStarted;
     }
     case Call::kReceive:
       start_receive(arguments.take<Transfer>());
-      return true;
+      return Effect::kStarted;
     case Call::kComplete:
-      return complete(arguments, results, sleep);
+      return complete(arguments, results, sleep) ? Effect::kFound : Effect::kPollInVain;
     case Call::kProbe:
-      return probe(arguments, results, sleep);
+      return probe(arguments, results, sleep) ? Effect::kFound : Effect::kPollInVain;
     case Call::kCancel:
       results.put(cancel(arguments.take<int>()));
-      return true;
+      return Effect::kStarted;
     case Call::kRelease:
       operations_.erase(arguments.take<int>());
-      return true;
+      return Effect::kStarted;
     case Call::kCollective:
       results.put_pieces(run_collective(arguments));
-      return true;
+      return Effect::kStarted;
     default:
       throw Garbled{};
   }
 }
 
 void DriverCalls::start_send(const Transfer& transfer, ByteView bytes) {
-  operations_[transfer.request].send =
+  const auto [peer, tag, context] = transfer.pattern;
+  Operation& operation = operations_[transfer.request];
+  operation.logged = log_.on_send({rank_, peer, context, tag}, tag, bytes.size());
+  operation.send =
       node_.start_send(node_of(transfer.pattern.peer), tag_of(transfer.pattern), bytes,
                        transfer.synchronous ? SendMode::kSynchronous : SendMode::kStandard);
 }
@@ -64,6 +67,7 @@ void DriverCalls::start_receive(const Transfer& transfer) {
   Operation& operation = operations_[transfer.request];
   const std::size_t capacity = std::min(transfer.capacity, kLongestMessage);
   operation.storage = std::make_unique_for_overwrite<std::byte[]>(capacity);
+  operation.logged = log_.on_receive_posted();
   operation.buffer = {operation.storage.get(), capacity};
   operation.receive = node_.start_receive_into(node_of(transfer.pattern.peer),
                                                tag_of(transfer.pattern), operation.buffer);
@@ -123,6 +127,8 @@ bool DriverCalls::complete(Frame& arguments, Frame& results, Cycles sleep) {
       results.put(Completion{request}).put_bytes({});
     } else {
       const Envelope envelope = operation.receive.wait();
+      log_.on_received(operation.logged, {job_.rank_on(envelope.source), rank_,
+                                          envelope.tag.context.value, envelope.tag.value});
       results.put(completion_of(request, envelope));
       results.put_bytes(operation.buffer.first(std::min(envelope.length, operation.buffer.size())));
     }
@@ -154,6 +160,7 @@ bool DriverCalls::cancel(int request) {
   Operation& operation = operations_.at(request);
   const bool is_send = operation.send.active();
   const bool cancelled = is_send ? cancel_send(operation.send) : operation.receive.try_cancel();
+  if (is_send && cancelled) log_.on_send_cancelled(operation.logged);
   if (is_send || cancelled) operations_.erase(request);
   return cancelled;
 }
@@ -191,8 +198,7 @@ std::vector<Bytes> DriverCalls::run_collective(Frame& arguments) {
 }
 
 Completion DriverCalls::completion_of(int request, const Envelope& envelope) const {
-  const auto rank = std::ranges::find(nodes_, envelope.source) - nodes_.begin();
-  return {request, static_cast<int>(rank), envelope.tag.value, envelope.length};
+  return {request, job_.rank_on(envelope.source), envelope.tag.value, envelope.length};
 }
 
 }  // namespace weft::mpi

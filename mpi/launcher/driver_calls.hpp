@@ -1,9 +1,12 @@
-// Makes one rank's calls on its node's driver.
+// Makes the built-in subset's calls for one rank, on its node's driver.
 #pragma once
 
 #include <map>
 #include <memory>
 
+#include "call_log.hpp"
+#include "job.hpp"
+#include "polling.hpp"
 #include "protocol/calls.hpp"
 #include "protocol/frame.hpp"
 #include "weft/host_driver/collectives.hpp"
@@ -12,13 +15,12 @@ namespace weft::mpi {
 
 class DriverCalls {
  public:
-  // `nodes` are by rank. `reduction` is the operation of whichever reduction is being made.
-  DriverCalls(Node& node, const std::vector<NodeId>& nodes, Reduction reduction)
-      : node_{node}, nodes_{nodes}, reduction_{std::move(reduction)} {}
+  // `reduction` is the operation of whichever reduction is being made.
+  DriverCalls(Node& node, const Job& job, int rank, CallLog& log, Reduction reduction)
+      : node_{node}, job_{job}, rank_{rank}, log_{log}, reduction_{std::move(reduction)} {}
 
-  // Adds to `results`, as Call describes. A poll waits for up to `sleep` for what it looks for, and
-  // returns false if it finds nothing.
-  bool make(Call call, Frame& arguments, Frame& results, Cycles sleep);
+  // Adds to `results`, as Call describes. A poll waits for up to `sleep` for what it looks for.
+  Effect make(Call call, Frame& arguments, Frame& results, Cycles sleep);
 
  private:
   struct Operation {
@@ -26,6 +28,7 @@ class DriverCalls {
     Pending<Envelope> receive{};
     std::unique_ptr<std::byte[]> storage{};  // uninitialised, so a large one costs little
     WritableBytes buffer{};
+    std::int64_t logged = 0;
 
     Waitable& pending() { return send.active() ? static_cast<Waitable&>(send) : receive; }
   };
@@ -40,11 +43,13 @@ class DriverCalls {
   bool cancel(int request);
   std::vector<Bytes> run_collective(Frame& arguments);
 
-  NodeId node_of(int rank) const { return rank == kWildcard ? kAnyNode : nodes_.at(rank); }
+  NodeId node_of(int rank) const { return job_.node_of(rank); }
   Completion completion_of(int request, const Envelope& envelope) const;
 
   Node& node_;
-  const std::vector<NodeId>& nodes_;
+  const Job& job_;
+  const int rank_;
+  CallLog& log_;
   Reduction reduction_;
   std::map<int, Operation> operations_;  // by request
 };

@@ -3,16 +3,29 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 
 #include "driver_calls.hpp"
+#include "key_store.hpp"
 #include "process.hpp"
+#include "provider_calls.hpp"
 
 namespace weft::mpi {
 namespace {
 
 // Unwinds a rank's program, and with it the run. The reason has been recorded.
 struct JobAborted {};
+
+constexpr Cycles kLastCycle{std::int64_t{1} << 56};
+
+// It reaches files and reports.
+std::string function_in(const Preamble& preamble) {
+  const auto end = std::ranges::find_if_not(preamble.function, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  });
+  return {preamble.function.begin(), end};
+}
 
 class Launcher {
  public:
@@ -33,7 +46,14 @@ class Launcher {
       if (result_.failure.empty()) error.rethrow_nested();
     }
     if (!silence_.empty()) note_failure(1, silence_);
-    return result_;
+    if (!environment_.preloads()) {
+      add_notice(
+          "lib/weft/libweft_preload.so is missing beside this program's folder, so libc's clocks "
+          "are this computer's, and no real MPI can use the network");
+    }
+    result_.overslept = polling_.overslept();
+    if (result_.failure.empty()) result_.calls = log_.finish();
+    return std::move(result_);
   }
 
  private:
@@ -43,20 +63,26 @@ class Launcher {
     int number = 0;
     std::optional<Process> process{};
     std::optional<DriverCalls> driver{};  // its freed receives still match after MPI_Finalize
+    std::optional<ProviderCalls> provider{};
+    std::optional<Features> features{};  // which a program that release 0.2.0 built does not give
     Stage stage = Stage::kStarting;
     std::string function{};  // the last MPI function that it called
+    Call call = Call::kInit;
+
+    bool is_real() const { return features && features->real; }
   };
 
   Cycles elapsed() const { return machine_.now() - start_; }
+  std::string name_of(const RankState& rank) const { return job_.name_of(rank.number); }
 
-  std::string name_of(const RankState& rank) const {
-    const int node = job_.nodes[rank.number].value;
-    return node == rank.number ? fmt::format("rank {}", node)
-                               : fmt::format("rank {} (node {})", rank.number, node);
+  void add_notice(const std::string& text) {
+    if (std::ranges::count(result_.notices, text) == 0) result_.notices.push_back(text);
   }
 
   void note_failure(int status, const std::string& why) {
-    if (result_.failure.empty()) result_ = {status, why, elapsed()};
+    if (!result_.failure.empty()) return;
+    result_.exit_status = status;
+    result_.failure = why;
   }
 
   [[noreturn]] void abort_job(const RankState& rank, int status, const std::string& why) {
@@ -76,8 +102,8 @@ class Launcher {
 
   void run_rank(Node& node) {
     if (!result_.failure.empty()) return;
-    RankState& rank = ranks_[std::ranges::find(job_.nodes, node.id()) - job_.nodes.begin()];
-    rank.process.emplace(job_, rank.number);
+    RankState& rank = ranks_[job_.rank_on(node.id())];
+    rank.process.emplace(job_, environment_, rank.number);
     try {
       serve(rank, node);
       result_.cycles = elapsed();
@@ -92,35 +118,96 @@ class Launcher {
   }
 
   void serve(RankState& rank, Node& node) {
-    rank.driver.emplace(node, job_.nodes, [this, &rank](ByteView earlier, WritableBytes later) {
-      combine(rank, earlier, later);
-    });
-    bool progressed = true;  // in the last call
+    rank.driver.emplace(
+        node, job_, rank.number, log_,
+        [this, &rank](ByteView earlier, WritableBytes later) { combine(rank, earlier, later); });
+    rank.provider.emplace(node, job_, rank.number, log_);
     for (Preamble preamble; auto arguments = next_call(rank, preamble);) {
-      // A rank that reads the clock again and again gets ahead of its node.
-      const Cycles lead = Cycles{preamble.clock_read} - elapsed();
-      if (lead > Cycles{0}) compute(node, lead);
-      if (preamble.call == Call::kFinalize) {
-        rank.stage = Stage::kFinalized;
-        return;
+      catch_up(rank, node, preamble);
+      log_.enter(rank.number, rank.function, !preamble.continues);
+      if (!preamble.continues) {
+        polling_.on_new_call(rank.number);
+        rank.provider->on_new_call();
       }
+      if (preamble.call == Call::kFinalize) return finalize(rank);
 
       Frame results;
-      const Cycles sleep = progressed ? Cycles{} : job_.poll_sleep;
-      progressed = true;
-      if (preamble.call == Call::kInit) {
-        rank.stage = Stage::kRunning;
-        const int size = static_cast<int>(ranks_.size());
-        results.put(Welcome{rank.number, size, node.id().value, job_.clock_hz});
-      } else if (preamble.call == Call::kCompute) {
-        compute(node, {arguments->take<std::int64_t>()});
-      } else {
-        progressed = rank.driver->make(preamble.call, *arguments, results, sleep);
-      }
-      if (progressed || preamble.clock_read >= 0)
-        active_until_ = std::max(active_until_, elapsed());
-      check_polling(rank);
+      const Cycles began = machine_.now();
+      const Effect effect = make(rank, node, *arguments, results);
+      polling_.after_call(rank.number, effect, machine_.now() - began);
+      if (effect == Effect::kPollInVain) log_.on_poll_in_vain(rank.number);
+      if (preamble.clock >= 0 && !preamble.only_worked) polling_.keep_active_for({});
+      check_progress(rank, effect);
       answer(rank, results);
+      // A real MPI is slow to start, and runs none of the program meanwhile. So all start at once.
+      if (rank.is_real() && rank.call == Call::kIntroduce) keys_.fence(node);
+    }
+  }
+
+  // A rank gets ahead of its node as it reads the clock, or is charged for computing.
+  void catch_up(const RankState& rank, Node& node, const Preamble& preamble) {
+    if (preamble.clock < 0) return;
+    if (!preamble.only_worked) polling_.on_clock_read(rank.number);
+    const Cycles lead = Cycles{preamble.clock} - elapsed();
+    if (lead <= Cycles{0}) return;
+    log_.enter(rank.number, kOwnWork, false);
+    polling_.on_work(rank.number, lead);
+    compute(rank, node, lead);
+  }
+
+  Effect make(RankState& rank, Node& node, Frame& arguments, Frame& results) {
+    const Cycles sleep = polling_.sleep_in_poll(rank.number);
+    switch (rank.call) {
+      case Call::kInit:
+        rank.stage = Stage::kRunning;
+        results.put(
+            Welcome{rank.number, static_cast<int>(ranks_.size()), node.id().value, job_.clock_hz});
+        return Effect::kStarted;
+      case Call::kIntroduce:
+        rank.features = arguments.take<Features>();
+        result_.mpi = arguments.take_text();
+        if (rank.is_real()) polling_.begin_back_off();
+        return Effect::kStarted;
+      case Call::kNotice:
+        add_notice(arguments.take_text());
+        return Effect::kNone;
+      case Call::kNothing:
+        return Effect::kNone;
+      case Call::kCompute: {
+        const Cycles cycles{arguments.take<std::int64_t>()};
+        polling_.keep_active_for(cycles);
+        compute(rank, node, cycles);
+        return Effect::kStarted;
+      }
+      case Call::kSleep: {
+        const Cycles cycles{arguments.take<std::int64_t>()};
+        polling_.begin_back_off();  // or the host would pay for every poll that a long sleep takes
+        polling_.on_work(rank.number, std::min(cycles, kLastCycle));
+        compute(rank, node, cycles);
+        return Effect::kNone;
+      }
+      case Call::kPut:
+      case Call::kFence:
+      case Call::kGet:
+        keys_.make(rank.call, node, arguments, results);
+        return Effect::kStarted;
+      default:
+        return rank.is_real() ? rank.provider->make(rank.call, arguments, results, sleep)
+                              : rank.driver->make(rank.call, arguments, results, sleep);
+    }
+  }
+
+  void finalize(RankState& rank) {
+    rank.stage = Stage::kFinalized;
+    if (!rank.features) {
+      result_.mpi = "built-in";
+      add_notice(
+          "the program was built by an older weft-mpicc, so libc's clocks are this computer's, and "
+          "no computing can be charged. Build it again");
+    } else if (!rank.features->libc_clocks && environment_.preloads()) {
+      add_notice(
+          "libc's clocks are this computer's, since the program is linked statically or was "
+          "started without Weft's LD_PRELOAD");
     }
   }
 
@@ -137,11 +224,10 @@ class Launcher {
     preamble = call->take<Preamble>();
     if (preamble.call == Call::kAbort) {
       const int status = call->take<int>();
-      const ByteView why = call->take_bytes();
-      abort_job(rank, status, {reinterpret_cast<const char*>(why.data()), why.size()});
+      abort_job(rank, status, call->take_text());
     }
-    preamble.function.back() = '\0';
-    if (preamble.call != Call::kCombined) rank.function = preamble.function.data();
+    rank.call = preamble.call;
+    if (preamble.call != Call::kCombined) rank.function = function_in(preamble);
     return call;
   }
 
@@ -162,23 +248,28 @@ class Launcher {
     std::ranges::copy(combined, later.begin());
   }
 
-  void compute(Node& node, Cycles cycles) {
-    active_until_ = std::max(active_until_, elapsed() + cycles);
+  void compute(const RankState& rank, Node& node, Cycles cycles) {
+    if (cycles > kLastCycle - elapsed())
+      abort_job(rank, 1, "would sleep or compute past cycle 2^56");
     node.compute(cycles);
   }
 
-  // Ranks that poll never all wait, so the machine cannot see that they are deadlocked.
-  void check_polling(const RankState& rank) {
-    if (elapsed() - active_until_ <= job_.poll_limit) return;
-    for (const NodeId node : job_.nodes) {
-      const Cycles written = machine_.cluster().last_write(node).value_or(start_) - start_;
-      active_until_ = std::max(active_until_, written);
+  // Ranks that only sleep, or only poll, never all wait, so the machine sees no deadlock.
+  void check_progress(const RankState& rank, Effect effect) {
+    const auto now = std::chrono::steady_clock::now();
+    if (effect != Effect::kNone) last_effect_ = now;
+    if (now - last_effect_ > std::chrono::seconds{job_.silent_seconds}) {
+      abort_job(rank, 1,
+                fmt::format("is in {}, and no rank has sent, received or polled for {} s of real "
+                            "time. If that is no endless loop, raise --silence-limit",
+                            rank.function, job_.silent_seconds));
     }
-    if (elapsed() - active_until_ <= job_.poll_limit) return;
+    if (effect != Effect::kPollInVain || !polling_.only_polls()) return;
     abort_job(rank, 1,
               fmt::format("polls in vain with {}, and nothing else has happened for {} cycles. If "
-                          "that is no deadlock, raise --poll-limit",
-                          rank.function, job_.poll_limit.value));
+                          "that is no deadlock, raise --poll-limit{}",
+                          rank.function, job_.poll_limit.value,
+                          rank.is_real() ? where_ranks_are({}) : ""));
   }
 
   void note_exit(RankState& rank, Exit exit) {
@@ -211,14 +302,35 @@ class Launcher {
   }
 
   std::string in_terms_of_ranks(const DeadlockError& error) const {
-    std::string text = error.cause();
+    // A real MPI is given some rounds of back-off, in which nothing happens, before it is believed.
+    const bool backed_off =
+        std::ranges::any_of(ranks_, &RankState::is_real) && error.cause().starts_with("deadlock");
+    const std::string cause =
+        backed_off
+            ? fmt::format("deadlock at cycle {}: every program waits, and nothing is on its way",
+                          polling_.last_active().value)
+            : error.cause();
+    return cause + where_ranks_are(error.nodes());
+  }
+
+  static std::string activity_of(const RankState& rank, const WaitingNode& node) {
+    if (rank.call == Call::kFence || rank.call == Call::kIntroduce)
+      return "waits for the other ranks" + node.unreceived;
+    if (rank.call == Call::kSleep) return "sleeps" + node.unreceived;
+    if (!rank.is_real()) return node.activity;
+    const std::string awaited = rank.provider->awaited();
+    return "waits for " + (awaited.empty() ? "nothing that it has posted" : awaited) +
+           node.unreceived;
+  }
+
+  std::string where_ranks_are(const std::vector<WaitingNode>& nodes) const {
+    std::string text;
     for (const RankState& rank : ranks_) {
-      const auto found =
-          std::ranges::find(error.nodes(), job_.nodes[rank.number], &WaitingNode::node);
-      const WaitingNode node = found == error.nodes().end() ? WaitingNode{} : *found;
+      const auto found = std::ranges::find(nodes, job_.nodes[rank.number], &WaitingNode::node);
+      const WaitingNode node = found == nodes.end() ? WaitingNode{} : *found;
       text += "\n  " + name_of(rank);
       if (rank.stage == Stage::kRunning) {
-        text += fmt::format(", in {}, {}", rank.function, node.activity);
+        text += fmt::format(", in {}, {}", rank.function, activity_of(rank, node));
       } else if (rank.stage == Stage::kFinalized) {
         text += " has called MPI_Finalize" + node.unreceived;
       } else {
@@ -230,14 +342,29 @@ class Launcher {
 
   Machine& machine_;
   const Job& job_;
+  const RankEnvironment environment_{job_};
+  CallLog log_{machine_, job_};
+  Polling polling_{machine_, job_};
+  KeyStore keys_{machine_, job_};
   std::vector<RankState> ranks_;
   const Cycles start_;
-  Cycles active_until_{};
+  std::chrono::steady_clock::time_point last_effect_ = std::chrono::steady_clock::now();
   std::string silence_;  // the failure, if a rank has been given up on and there is no other
   JobResult result_;
 };
 
 }  // namespace
+
+NodeId Job::node_of(int rank) const { return rank == kWildcard ? kAnyNode : nodes.at(rank); }
+
+int Job::rank_on(NodeId node) const {
+  return static_cast<int>(std::ranges::find(nodes, node) - nodes.begin());
+}
+
+std::string Job::name_of(int rank) const {
+  const int node = nodes.at(rank).value;
+  return node == rank ? fmt::format("rank {}", rank) : fmt::format("rank {} (node {})", rank, node);
+}
 
 JobResult run_job(Machine& machine, const Job& job) { return Launcher{machine, job}.run(); }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "call_log.hpp"
 #include "weft/sim/machine.hpp"
 
 namespace weft::mpi {
@@ -12,17 +13,29 @@ namespace weft::mpi {
 struct Job {
   std::vector<std::string> command;  // the program and its arguments
   std::vector<NodeId> nodes;         // by rank
-  double clock_hz = 0;               // that MPI_Wtime counts
+  double clock_hz = 0;               // that the ranks' clocks count
   Cycles poll_limit{};               // for how long the ranks may do nothing but poll in vain
   int silent_seconds = 0;            // of real time, for which one rank may keep the others waiting
   std::FILE* output = stdout;        // where their standard output goes
-  Cycles poll_sleep{};  // the longest that a poll waits, if the call before it was a poll in vain
+  // The longest that a poll waits, if the call before it was a poll in vain. It replaces back-off.
+  std::optional<Cycles> poll_sleep{};
+  std::optional<double> node_speed{};  // over this computer's; without it, computing is free
+  bool profile = false;                // which the machine must be recording too
+  bool timeline = false;               // needs `profile`
+
+  NodeId node_of(int rank) const;  // kAnyNode for a wildcard
+  int rank_on(NodeId node) const;
+  std::string name_of(int rank) const;
 };
 
 struct JobResult {
   int exit_status = 0;
   std::string failure{};  // why the run was cut short, if it was
   Cycles cycles{};        // until the last rank called MPI_Finalize
+  std::string mpi{};      // its name and version, if any rank called MPI_Init
+  Cycles overslept{};     // the most that back-off can have delayed a rank
+  std::vector<std::string> notices{};
+  CallRecord calls{};
 };
 
 // No rank's process outlives it. Throws InputError if the program cannot be started.

@@ -10,11 +10,8 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
-#include <string_view>
 #include <system_error>
 #include <thread>
-
-#include "protocol/calls.hpp"
 
 namespace weft::mpi {
 namespace {
@@ -33,17 +30,6 @@ void open_pair(Descriptor& one, Descriptor& other) {
   other.reset(ends[1]);
 }
 
-std::vector<std::string> environment_of(const Job& job, int rank, int socket) {
-  std::vector<std::string> variables{fmt::format("{}={}", kSocketVariable, socket),
-                                     fmt::format("{}={}", kProtocolVariable, kProtocolVersion),
-                                     fmt::format("WEFT_MPI_RANK={}", rank),
-                                     fmt::format("WEFT_MPI_SIZE={}", job.nodes.size())};
-  for (char** each = environ; *each != nullptr; ++each) {
-    if (!std::string_view{*each}.starts_with("WEFT_MPI_")) variables.emplace_back(*each);
-  }
-  return variables;
-}
-
 std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = const_cast<char*>(words[i].c_str());
@@ -52,13 +38,9 @@ std::vector<char*> pointers_to(const std::vector<std::string>& words) {
 
 }  // namespace
 
-void Descriptor::reset(int number) {
-  if (number_ >= 0) close(number_);
-  number_ = number;
-}
-
 // A rank gets its own process group, unless input is a terminal, which only one group may read.
-Process::Process(const Job& job, int rank) : has_own_group_{isatty(STDIN_FILENO) == 0} {
+Process::Process(const Job& job, const RankEnvironment& environment, int rank)
+    : has_own_group_{isatty(STDIN_FILENO) == 0} {
   Descriptor its_socket;
   Descriptor failures;
   Descriptor its_failures;
@@ -68,8 +50,8 @@ Process::Process(const Job& job, int rank) : has_own_group_{isatty(STDIN_FILENO)
   const timeval poll_interval{0, 1'000'000 / kPollsPerSecond};
   checked(setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &poll_interval, sizeof poll_interval),
           "setting a socket's time-out");
-  const std::vector<std::string> environment = environment_of(job, rank, its_socket.get());
-  const std::vector<char*> variables = pointers_to(environment);
+  const std::vector<std::string> settings = environment.variables(rank, its_socket.get());
+  const std::vector<char*> variables = pointers_to(settings);
   const std::vector<char*> words = pointers_to(job.command);
   const int output = fileno(job.output);
   const pid_t launcher = getpid();

@@ -5,6 +5,8 @@
 
 #include <optional>
 
+#include "descriptor.hpp"
+#include "environment.hpp"
 #include "job.hpp"
 #include "protocol/frame.hpp"
 
@@ -18,23 +20,9 @@ struct Exit {
 // A process has neither made a call nor ended in the time allowed.
 struct Silent {};
 
-class Descriptor {
- public:
-  Descriptor() = default;
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { reset(); }
-
-  int get() const { return number_; }
-  void reset(int number = -1);
-
- private:
-  int number_ = -1;
-};
-
 class Process {
  public:
-  Process(const Job& job, int rank);  // throws InputError
+  Process(const Job& job, const RankEnvironment& environment, int rank);  // throws InputError
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();  // ends it, and whatever it has started

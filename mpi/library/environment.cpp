@@ -12,9 +12,14 @@ namespace {
 // Unlike Rank::get(), reading this needs no launcher.
 Phase phase_of_process = Phase::kBeforeInit;
 
+// It runs before the program's own constructors, which may read a clock.
+[[gnu::constructor(101)]] void prepare_process() {
+  buffer_output_by_line();
+  Clock::get().start();
+}
+
 void initialise(Rank& self) {
-  Frame call = self.connection.begin(Call::kInit);
-  self.job = self.connection.ask(call).take<Welcome>();
+  self.job = self.connection.join(false, "built-in");
   Communicator world{Members(self.job.size), self.job.rank, kWorldNumber};
   std::iota(world.members.begin(), world.members.end(), 0);
   const Communicator alone{{self.job.rank}, 0, kSelfNumber};
@@ -64,8 +69,7 @@ int MPI_Query_thread(int* provided) {
 int MPI_Finalize() {
   return guard(__func__, [](Rank& self) {
     fill_freed_receives(self);
-    Frame call = self.connection.begin(Call::kFinalize);
-    self.connection.ask(call);
+    self.connection.leave();
     phase_of_process = self.phase = Phase::kFinalized;
   });
 }
@@ -77,11 +81,7 @@ int MPI_Get_version(int* version, int* subversion) {
   return set_result(version, MPI_VERSION) | set_result(subversion, MPI_SUBVERSION);
 }
 
-int MPI_Abort(MPI_Comm /*comm*/, int code) {
-  // An exit status has eight bits, and a failure must not come out as 0.
-  const int status = code != 0 && (code & 0xff) == 0 ? 1 : code & 0xff;
-  Rank::get().connection.abort(status, "called MPI_Abort with code " + std::to_string(code));
-}
+int MPI_Abort(MPI_Comm /*comm*/, int code) { Rank::get().connection.abort_with_code(code); }
 
 int MPI_Get_processor_name(char* name, int* length) {
   return guard(__func__, [&](Rank& self) {
@@ -91,8 +91,7 @@ int MPI_Get_processor_name(char* name, int* length) {
 
 double MPI_Wtime() {
   if (phase_of_process == Phase::kBeforeInit) return 0;
-  Rank& self = Rank::get();
-  return static_cast<double>(self.connection.read_clock()) / self.job.clock_hz;
+  return Clock::get().read_seconds();
 }
 
 double MPI_Wtick() {

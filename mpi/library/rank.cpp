@@ -18,8 +18,7 @@ const SharedCommunicator& Rank::communicator(MPI_Comm handle) {
   return found;
 }
 
-void Rank::enter(const char* function, std::optional<Phase> needed) {
-  connection.function = function;
+void Rank::enter(std::optional<Phase> needed) {
   on_error = MPI_ERRORS_ARE_FATAL;
   if (phase == Phase::kRunning) communicator(MPI_COMM_WORLD);
   if (!needed || phase == needed) return;
@@ -30,7 +29,7 @@ void Rank::enter(const char* function, std::optional<Phase> needed) {
 
 int Rank::fail(const Error& error) {
   if (on_error == MPI_ERRORS_RETURN) return error.code;
-  connection.abort(1, std::string{"failed in "} + connection.function + ": " + error.text + " (" +
+  connection.abort(1, std::string{"failed in "} + connection.function() + ": " + error.text + " (" +
                           error_class(error.code).name + ")");
 }
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "connection.hpp"
 #include "datatype.hpp"
 #include "handles.hpp"
+#include "rank/connection.hpp"
 
 namespace weft::mpi {
 
@@ -53,7 +53,7 @@ struct Rank {
     return datatypes.at(type).buffer(data, count);
   }
 
-  void enter(const char* function, std::optional<Phase> needed);
+  void enter(std::optional<Phase> needed);
   int fail(const Error& error);  // ends the run, unless errors return
 
   Connection connection;
@@ -76,8 +76,9 @@ struct Rank {
 template <typename Body>
 int guard(const char* function, Body body, std::optional<Phase> needed = Phase::kRunning) {
   Rank& self = Rank::get();
+  const Connection::Scope scope{self.connection, function};
   try {
-    self.enter(function, needed);
+    self.enter(needed);
     body(self);
     return MPI_SUCCESS;
   } catch (const Error& error) {

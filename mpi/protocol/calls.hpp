@@ -12,6 +12,9 @@ namespace weft::mpi {
 inline constexpr const char* kSocketVariable = "WEFT_MPI_SOCKET";
 inline constexpr const char* kProtocolVariable = "WEFT_MPI_PROTOCOL";
 inline constexpr const char* kProtocolVersion = "1";  // raise it if a built program would break
+inline constexpr const char* kClockVariable = "WEFT_MPI_CLOCK_HZ";
+inline constexpr const char* kSpeedVariable = "WEFT_MPI_NODE_SPEED";     // 0 if computing is free
+inline constexpr const char* kLibrariesVariable = "WEFT_MPI_LIBRARIES";  // the provider's folder
 
 inline constexpr int kWildcard = -1;  // as a source or a tag
 
@@ -29,12 +32,30 @@ enum class Call : std::uint32_t {
   kRelease,     // a send's request
   kCollective,  // Collective, members, pieces -> pieces
   kCombined,    // bytes; the reply to an Answer that asks to combine
+  kIntroduce,   // Features, the MPI's name
+  kNotice,      // text for the user
+  kSleep,       // cycles
+  kNothing,     // stands for an MPI call that needed no other, so that the profile counts it
+
+  // A real MPI's process manager, which takes no part in its messages.
+  kPut,    // a key, its value
+  kFence,  // answered once every rank has made it
+  kGet,    // a key -> whether it has been put, its value
+
+  // A real MPI's libfabric provider.
+  kPostSend,     // a request or kSilent, Match, completion data, bytes
+  kPostReceive,  // a request, Match, capacity
+  kWithdraw,     // a request -> whether it was cancelled
+  kAdvance,      // Look -> count, then a Delivery and bytes each; whether it found, Delivery
 };
 
+// Its layout is fixed, since programs that were built before it had flags leave them as zeros.
 struct Preamble {
   Call call = Call::kInit;
-  std::array<char, 32> function{};  // the MPI function's name, for error messages
-  std::int64_t clock_read = -1;     // the last MPI_Wtime since the call before, in cycles
+  std::array<char, 31> function{};  // the MPI function's name
+  bool continues : 1 = false;       // the frame before was from the same MPI call
+  bool only_worked : 1 = false;     // the rank has not read its clock, though that has moved
+  std::int64_t clock = -1;          // in cycles, if it has moved or been read since the call before
 };
 
 struct Answer {
@@ -47,6 +68,11 @@ struct Welcome {
   int size = 0;
   int node = 0;
   double clock_hz = 0;
+};
+
+struct Features {
+  bool real = false;         // Open MPI or MPICH, and not the built-in subset
+  bool libc_clocks = false;  // are simulated
 };
 
 struct Pattern {
@@ -89,6 +115,44 @@ struct Collective {
   Exchange exchange = Exchange::kBarrier;
   int context = 0;
   int root = 0;  // a place among the members
+};
+
+inline constexpr int kSilent = 0;  // in place of the request of a send that has no completion
+
+// Why a real MPI sends or receives, which decides how a report words it.
+enum class Purpose : std::uint8_t {
+  kInternal,     // as in a collective or a window, whose tags mean nothing to the program
+  kProgram,      // the tag is the program's
+  kSynchronous,  // the same, but a receive awaits the word that a send has been matched
+};
+
+// libfabric's way to say which messages a receive takes. A send ignores no bits.
+struct Match {
+  int peer = kWildcard;
+  bool tagged = true;
+  Purpose purpose = Purpose::kInternal;
+  std::uint64_t bits = 0;
+  std::uint64_t ignore = 0;
+
+  friend bool operator==(const Match&, const Match&) = default;
+};
+
+// An MPI that is in a blocking call sleeps for longer in each round, and in the last for ever.
+inline constexpr int kLastRound = 4;
+
+struct Look {
+  bool blocks = false;  // otherwise the rank polls
+  int round = 0;
+  bool peeks = false;
+  Match peeked{};
+};
+
+struct Delivery {
+  int request = 0;
+  std::uint32_t data = 0;
+  std::uint64_t bits = 0;
+  std::uint64_t length = 0;  // as sent
+  int source = 0;
 };
 
 }  // namespace weft::mpi

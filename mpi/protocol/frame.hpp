@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <span>
 #include <stdexcept>
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -32,6 +34,7 @@ class Frame {
     return append(std::as_bytes(std::span{&value, 1}));
   }
   Frame& put_bytes(PieceView bytes) { return put(bytes.size()).append(bytes); }
+  Frame& put_text(std::string_view text) { return put_bytes(std::as_bytes(std::span{text})); }
   Frame& put_numbers(const std::vector<int>& numbers) {
     return put_bytes(std::as_bytes(std::span{numbers}));
   }
@@ -39,6 +42,13 @@ class Frame {
   Frame& put_pieces(const Pieces& pieces) {
     put(pieces.size());
     for (const PieceView piece : pieces) put_bytes(piece);
+    return *this;
+  }
+  Frame& put_joined(const std::vector<PieceView>& pieces) {  // for one take_bytes()
+    std::size_t total = 0;
+    for (const PieceView piece : pieces) total += piece.size();
+    put(total);
+    for (const PieceView piece : pieces) append(piece);
     return *this;
   }
 
@@ -56,6 +66,10 @@ class Frame {
     return value;
   }
   PieceView take_bytes() { return next(take<std::size_t>()); }  // valid while the frame is
+  std::string take_text() {
+    const PieceView bytes = take_bytes();
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  }
   std::vector<int> take_numbers() {
     std::vector<int> numbers(take<std::size_t>() / sizeof(int));
     for (int& number : numbers) number = take<int>();

@@ -7,7 +7,9 @@
 
 #include "commands/commands.hpp"
 #include "commands/mpirun_faults.hpp"
+#include "commands/mpirun_results.hpp"
 #include "launcher/job.hpp"
+#include "launcher/timeline.hpp"
 #include "report/formats.hpp"
 #include "report/profile.hpp"
 #include "report/scratch_file.hpp"
@@ -63,18 +65,28 @@ std::vector<NodeId> nodes_of_ranks(const Arguments& arguments, const Topology& t
   return nodes;
 }
 
-double chosen_megahertz(const Arguments& arguments) {
-  const std::string text = arguments.value("--clock-mhz").value_or("40");
-  const std::optional<double> megahertz = parse_real(text);
-  if (megahertz >= 0.001 && megahertz <= 1e6) return *megahertz;
-  throw InputError{"--clock-mhz must be a number from 0.001 to 1000000, not " + in_quotes(text)};
+std::optional<double> factor_flag(const Arguments& arguments, const std::string& flag,
+                                  double least) {
+  const auto text = arguments.value(flag);
+  if (!text) return std::nullopt;
+  const std::optional<double> number = parse_real(*text);
+  if (number >= least && number <= 1e6) return number;
+  throw InputError{
+      fmt::format("{} must be a number from {} to 1000000, not {}", flag, least, in_quotes(*text))};
 }
 
 mpi::Job chosen_job(const Arguments& arguments, const Topology& topology) {
   mpi::Job job{arguments.operands, nodes_of_ranks(arguments, topology)};
-  job.clock_hz = chosen_megahertz(arguments) * 1e6;
+  job.clock_hz = factor_flag(arguments, "--clock-mhz", 0.001).value_or(40) * 1e6;
+  job.node_speed = factor_flag(arguments, "--node-speed", 0.0001);
   job.poll_limit = {whole_flag(arguments, "--poll-limit", 1000, kLongestLimit).value_or(1'000'000)};
-  job.poll_sleep = {whole_flag(arguments, "--poll-sleep", 0, kLongestPollSleep).value_or(0)};
+  if (const auto sleep = whole_flag(arguments, "--poll-sleep", 0, kLongestPollSleep)) {
+    job.poll_sleep = Cycles{*sleep};
+  }
+  job.timeline = arguments.has("--timeline");
+  for (const char* flag : {"--profile", "--timeline", "--trace", "--json", "--csv", "--report"}) {
+    job.profile |= arguments.has(flag);
+  }
   job.silent_seconds = whole_flag(arguments, "--silence-limit", 1, 100'000'000).value_or(60);
   return job;
 }
@@ -83,9 +95,6 @@ MachineOptions machine_for_ranks(const Arguments& arguments, const RoutedTopolog
   MachineOptions options{.routing = network.routing, .seed = chosen_seed(arguments)};
   options.routes = network.routes_to_load();
   options.cluster.network = chosen_program_sim_options(arguments);
-  for (const char* flag : {"--profile", "--trace", "--json", "--csv", "--report"}) {
-    options.profile |= arguments.has(flag);
-  }
   // Only the pages that are used cost anything.
   options.cluster.memory_bytes = whole_flag(arguments, "--memory-mib", 1, 4095).value_or(2048)
                                  << 20;
@@ -94,40 +103,6 @@ MachineOptions machine_for_ranks(const Arguments& arguments, const RoutedTopolog
     options.cluster.time_limit = Cycles{*limit};
   }
   return options;
-}
-
-Results results_of_job(const mpi::Job& job, const mpi::JobResult& result,
-                       const RoutedTopology& network, const MachineOptions& options) {
-  std::string command;
-  for (const std::string& word : job.command) command += (command.empty() ? "" : " ") + word;
-  std::string nodes;  // as --nodes takes them
-  for (const NodeId node : job.nodes) {
-    nodes += fmt::format("{}{}", nodes.empty() ? "" : ",", node.value);
-  }
-
-  Results results;
-  results.command = "mpirun";
-  results.title = fmt::format("{} on {}", job.command.front(), network.topology.name());
-  results.explanation =
-      "Time runs until the last rank calls MPI_Finalize. A program's own instructions take none, "
-      "unless it states them with MPIX_Compute.";
-  results.settings = {{{"program", "Program"}, command},
-                      {{"ranks", "Ranks"}, std::ssize(job.nodes)},
-                      {{"rank_nodes", ""}, nodes}};
-  append(results.settings, network.settings());
-  append(results.settings, {queue_setting(network.topology, options.cluster.network),
-                            seed_setting(options.seed),
-                            {{"memory_mib", ""}, std::int64_t{options.cluster.memory_bytes >> 20U}},
-                            {{"clock_mhz", "Clock", "MHz"}, job.clock_hz / 1e6}});
-  if (job.poll_sleep > Cycles{0}) {
-    results.settings.push_back(
-        {{"poll_sleep", "Polls sleep for up to", "cycles"}, job.poll_sleep.value});
-  }
-  results.summary = network.summary();
-  append(results.summary, {{{"cycles", "Simulated time", "cycles"}, result.cycles.value},
-                           {{"seconds", ""}, result.cycles.value / job.clock_hz},
-                           {{"exit_status", "Exit status"}, result.exit_status}});
-  return results;
 }
 
 // What could be a file's name in an argument: FILE, --input=FILE, -iFILE, @FILE or FILE,FILE.
@@ -178,6 +153,7 @@ void run_mpirun(const Arguments& arguments) {
   const RoutedTopology network = network_for_ranks(arguments);
   mpi::Job job = chosen_job(arguments, network.topology);
   MachineOptions options = machine_for_ranks(arguments, network);
+  options.profile = job.profile;
   FaultPlan faults{arguments, network.topology};
   faults.prepare(options);
   notice_meaningless_flags(arguments, network.topology);
@@ -194,12 +170,14 @@ void run_mpirun(const Arguments& arguments) {
   faults.arm(*machine, options.seed);
   const mpi::JobResult result = mpi::run_job(*machine, job);
   for (const std::string& line : faults.account(*machine)) notice(line);
+  for (const std::string& line : result.notices) notice(line);
   if (!result.failure.empty()) {
     if (captured) std::cerr << captured->contents();
     notice(result.failure);
     throw ProgramFailed{result.exit_status};
   }
 
+  notice_doubts(job, result);
   Results results = results_of_job(job, result, network, options);
   results.settings.push_back(faults.setting());
   if (captured) results.summary.push_back({{"output", ""}, captured->contents()});
@@ -208,16 +186,17 @@ void run_mpirun(const Arguments& arguments) {
   if (options.profile) {
     const Profile profile = machine->profile();
     add_profile(results, profile);
+    add_calls(results, result.calls);
     if (const OutputFile* trace = outputs.file("--trace")) {
       trace->write_draft([&](std::ostream& out) { write_trace(out, profile); });
     }
   }
+  if (const OutputFile* timeline = outputs.file("--timeline")) {
+    timeline->write_draft([&](std::ostream& out) { mpi::write_timeline(out, job, result.calls); });
+  }
   machine.reset();  // which completes the waveform
   if (arguments.has("--profile")) write_text(std::cerr, results);
-  announce(fmt::format("{} rank{} on {} took {} cycles: {:.3f} microseconds at {} MHz",
-                       job.nodes.size(), job.nodes.size() == 1 ? "" : "s", network.topology.name(),
-                       result.cycles.value, 1e6 * result.cycles.value / job.clock_hz,
-                       job.clock_hz / 1e6));
+  announce(summary_line(job, result, network.topology));
   protect_program_files(outputs, job);  // again, for those that it has made
   const bool failed = result.exit_status != 0;
   if (failed) notice(fmt::format("a rank exited with status {}", result.exit_status));
@@ -231,20 +210,23 @@ Command mpirun_command() {
   std::vector<Flag> flags = with_program_flags({
       {"-n", "N", "Ranks, one a node; also -np [every node]", false, {"-np", "--np"}},
       {"--nodes", "LIST", "The node of each rank, separated by commas [0 to N - 1]"},
-      {"--clock-mhz", "F", "Turns cycles into MPI_Wtime's seconds [40]"},
+      {"--clock-mhz", "F", "Turns cycles into the seconds that a rank's clocks give [40]"},
+      {"--node-speed", "F", "Charge computing, on nodes F times as fast as this computer [free]"},
       {"--memory-mib", "M", "Of each node; a quarter holds the messages being sent [2048]"},
-      {"--profile", "", "Print each node's time and the traffic, on stderr"},
+      {"--profile", "", "Print the time by node and by MPI call, and the traffic, on stderr"},
+      {"--timeline", "FILE.json", "Write every rank's calls and messages, for Perfetto"},
       {"--trace", "FILE.csv", "Write the packets, for weft replay"},
       {"--fault", "FAULT", "Break something, such as dead-link:12; may be repeated", true},
       {"--at", "CYCLE", "When each --fault strikes [500]", true},
       {"--time-limit", "CYCLES", "End a run that takes longer [none]"},
       {"--poll-limit", "CYCLES", "End a run that only polls in vain for so long [1000000]"},
-      {"--poll-sleep", "CYCLES", "Let a rank that spins on a poll sleep in it for so long [0]"},
+      {"--poll-sleep", "CYCLES",
+       "Let a rank that spins on a poll sleep in it for so long [back-off]"},
       {"--silence-limit", "SECONDS", "End a run if a rank makes no MPI call for so long [60]"},
   });
   flag_named(flags, "--csv").help = "Write each node's time as CSV; - prints it";
   flag_named(flags, "--json").help = "Print one JSON object, which holds the program's output";
-  return {"mpirun",  "Run an MPI program that was built with weft-mpicc or weft-mpicxx",
+  return {"mpirun",  "Run an MPI program that was built with weft-mpicc, Open MPI or MPICH",
           "PROGRAM", "The program and its arguments, after every flag",
           flags,     run_mpirun,
           true};

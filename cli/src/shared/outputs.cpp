@@ -23,7 +23,7 @@ Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& inp
     }
   }
   for (const std::string flag :
-       {"--csv", "--report", "--view", "--wave", "--picture", "--trace", "--junit"}) {
+       {"--csv", "--report", "--view", "--wave", "--picture", "--trace", "--timeline", "--junit"}) {
     const auto name = arguments.value(flag);
     if (!name) continue;
     if (*name == "-" || *name == "/dev/stdout") {

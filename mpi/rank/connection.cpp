@@ -1,4 +1,4 @@
-#include "connection.hpp"
+#include "rank/connection.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -19,10 +19,9 @@ namespace {
   std::_Exit(2);
 }
 
-// With line buffering, output appears in simulated order, and survives a rank's crash.
-[[gnu::constructor]] void buffer_output_by_line() { std::setvbuf(stdout, nullptr, _IOLBF, 0); }
-
 }  // namespace
+
+void buffer_output_by_line() { std::setvbuf(stdout, nullptr, _IOLBF, 0); }
 
 Connection::Connection() {
   const char* socket = std::getenv(kSocketVariable);
@@ -40,10 +39,25 @@ Connection::Connection() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // in case a script stands between the launcher and this
 }
 
+Connection::Scope::Scope(Connection& connection, const char* function)
+    : connection_{connection},
+      outer_function_{std::exchange(connection.function_, function)},
+      outer_has_asked_{std::exchange(connection.has_asked_, false)} {
+  connection_.clock_.enter_mpi();
+}
+
+Connection::Scope::~Scope() {
+  connection_.clock_.leave_mpi();
+  connection_.function_ = outer_function_;
+  connection_.has_asked_ = outer_has_asked_;
+}
+
 Frame Connection::begin(Call call) {
   Preamble preamble{call};
-  std::strncpy(preamble.function.data(), function, preamble.function.size() - 1);
-  if (std::exchange(clock_was_read_, false)) preamble.clock_read = last_reading_;
+  std::strncpy(preamble.function.data(), function_, preamble.function.size() - 1);
+  preamble.continues = std::exchange(has_asked_, true);
+  if (!preamble.continues) clock_.follow_this_thread();
+  clock_.report(preamble);
   Frame frame;
   frame.put(preamble);
   return frame;
@@ -56,7 +70,7 @@ Frame Connection::ask(Frame& call, const Combine& combine) {
       give_up("the connection to `weft mpirun` is closed");
     }
     const auto answer = results.last<Answer>();
-    now_ = answer.now;
+    clock_.on_answer(answer.now);
     if (!answer.combine) return results;
 
     const auto take_operand = [&] {
@@ -70,15 +84,39 @@ Frame Connection::ask(Frame& call, const Combine& combine) {
   }
 }
 
+Frame Connection::ask(Call call) {
+  Frame frame = begin(call);
+  return ask(frame);
+}
+
+Welcome Connection::join(bool real, std::string_view mpi_name) {
+  const auto welcome = ask(Call::kInit).take<Welcome>();
+  ask(begin(Call::kIntroduce).put(Features{real, Clock::is_libcs()}).put_text(mpi_name));
+  clock_.join(sleep, this);
+  return welcome;
+}
+
+void Connection::leave() {
+  ask(Call::kFinalize);
+  clock_.leave();
+}
+
+void Connection::sleep(void* connection, std::int64_t cycles) {
+  Connection& self = *static_cast<Connection*>(connection);
+  const Scope scope{self, "sleep"};
+  self.ask(self.begin(Call::kSleep).put(cycles));
+}
+
 void Connection::abort(int status, const std::string& why) {
   std::fflush(nullptr);
-  ask(begin(Call::kAbort).put(status).put_bytes(std::as_bytes(std::span{why})));
+  ask(begin(Call::kAbort).put(status).put_text(why));
   std::_Exit(status);
 }
 
-std::int64_t Connection::read_clock() {
-  clock_was_read_ = true;
-  return last_reading_ = std::max(now_, last_reading_ + 1);
+void Connection::abort_with_code(int code) {
+  // An exit status has eight bits, and a failure must not come out as 0.
+  const int status = code != 0 && (code & 0xff) == 0 ? 1 : code & 0xff;
+  abort(status, "called MPI_Abort with code " + std::to_string(code));
 }
 
 }  // namespace weft::mpi

@@ -1,0 +1,69 @@
+#include "preload/pmi_wire.hpp"
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <sstream>
+#include <thread>
+
+namespace weft::mpi {
+namespace {
+
+// A request is a line of KEY=VALUE words, and so is its reply.
+std::string reply_to(RealRank& rank, const std::string& line) {
+  std::map<std::string, std::string> fields;
+  std::istringstream words{line};
+  for (std::string word; words >> word;) {
+    fields[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
+  }
+  const std::string command = fields["cmd"];
+  if (command == "init") return "response_to_init rc=0 pmi_version=1 pmi_subversion=1";
+  if (command == "get_maxes") {
+    const std::string name = std::to_string(kLongestName);
+    return "maxes rc=0 kvsname_max=" + name + " keylen_max=" + name +
+           " vallen_max=" + std::to_string(kLongestValue);
+  }
+  if (command == "get_appnum") return "appnum rc=0 appnum=0";
+  if (command == "get_my_kvsname") return std::string{"my_kvsname rc=0 kvsname="} + kStoreName;
+  if (command == "get_universe_size") {
+    return "universe_size rc=0 size=" + std::to_string(rank.job.size);
+  }
+  if (command == "put") {
+    rank.put_key(fields["key"], fields["value"]);
+    return "put_result rc=0";
+  }
+  if (command == "get") {
+    const std::optional<std::string> value = rank.get_key(fields["key"]);
+    return value ? "get_result rc=0 value=" + *value : "get_result rc=1 msg=unknown_key";
+  }
+  if (command == "barrier_in") {
+    rank.fence();
+    return "barrier_out rc=0";
+  }
+  if (command == "finalize") return "finalize_ack rc=0";
+  if (command == "abort") rank.abort_for_error(std::atoi(fields["exitcode"].c_str()));
+  rank.connection.abort(1, std::string{"called "} + rank.connection.function() +
+                               ", which Weft's process manager does not support");
+}
+
+void answer_requests(RealRank& rank, int socket) {
+  std::FILE* requests = fdopen(socket, "r");
+  for (std::array<char, 4 * kLongestValue> line{};
+       std::fgets(line.data(), line.size(), requests) != nullptr;) {
+    dprintf(socket, "cmd=%s\n", reply_to(rank, line.data()).c_str());
+  }
+}
+
+}  // namespace
+
+int serve_pmi_wire(RealRank& rank) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    rank.connection.abort(1, "cannot open a socket for PMI");
+  }
+  std::thread{answer_requests, std::ref(rank), ends[0]}.detach();
+  return ends[1];
+}
+
+}  // namespace weft::mpi

@@ -1,0 +1,98 @@
+#include "preload/real_rank.hpp"
+
+#include <cstdlib>
+
+#include "preload/implementation.hpp"
+#include "preload/libc_time.hpp"
+
+namespace weft::mpi {
+namespace {
+
+RealRank* running_rank = nullptr;  // It is never destroyed, since exit handlers may call MPI.
+thread_local bool thread_is_in_call = false;
+
+}  // namespace
+
+RealRank* RealRank::get() { return running_rank; }
+
+// The built-in subset has no PMPI_Init, and comes here only if it is in a shared library.
+bool RealRank::is_awaited() {
+  return std::getenv(kSocketVariable) != nullptr && find_next("PMPI_Init") != nullptr;
+}
+
+int RealRank::initialise(const char* function, const std::function<int()>& init) {
+  if (!is_awaited()) return init();
+  Clock::get().start();
+  RealRank& rank = *(running_rank = new RealRank);
+  const Scope scope{rank, function, CallKind::kOther};
+  const Implementation mpi = identify_mpi();
+  rank.job = rank.connection.join(true, mpi.name);
+  if (const std::optional<std::string> why = obstacle_to(mpi)) rank.connection.abort(1, *why);
+  direct_to_weft(mpi, rank);
+  thread_has_real_time = true;  // since libraries that MPI opens now measure this computer's clock
+  const int result = init();
+  thread_has_real_time = false;
+  if (rank.uses_provider) return result;
+  rank.connection.abort(1, "runs " + mpi.name + ", which has not opened Weft's provider");
+}
+
+int RealRank::finalise(const std::function<int()>& finalize) {
+  if (thread_is_in_call) return finalize();
+  const Scope scope{*this, "MPI_Finalize", CallKind::kOther};
+  const int result = finalize();
+  connection.leave();
+  running_rank = nullptr;
+  return result;
+}
+
+Frame RealRank::begin(Call call) { return connection.begin(call); }
+Frame RealRank::ask(Frame& call) { return connection.ask(call); }
+
+void RealRank::put_key(const std::string& key, const std::string& value) {
+  ask(begin(Call::kPut).put_text(key).put_text(value));
+}
+
+void RealRank::fence() { connection.ask(Call::kFence); }
+
+std::optional<std::string> RealRank::get_key(const std::string& key) {
+  // One rank on each of so many nodes, which keeps MPICH from shared memory.
+  if (key == "PMI_process_mapping") return "(vector,(0," + std::to_string(job.size) + ",1))";
+  Frame results = ask(begin(Call::kGet).put_text(key));
+  if (!results.take<bool>()) return std::nullopt;
+  return results.take_text();
+}
+
+void RealRank::abort_for_error(int code) {
+  const int status = code & 0xff;
+  connection.abort(status == 0 ? 1 : status, std::string{"failed in "} + connection.function() +
+                                                 ", with the error that MPI has printed");
+}
+
+RealRank::Scope::Scope(RealRank& rank, const char* function, CallKind kind) : rank_{rank} {
+  if (kind == CallKind::kUnsupported) {
+    rank.connection.abort(1, std::string{"called "} + function +
+                                 ", which Weft does not support: a job has only the ranks that "
+                                 "`weft mpirun` starts, and they begin with MPI_Init");
+  }
+  if (thread_is_in_call) return;
+  if (rank.in_call.exchange(true)) {
+    // The other thread may be using the connection.
+    std::fprintf(stderr, "%s: two threads are in MPI at once, but Weft gives only %s\n",
+                 program_invocation_name, "MPI_THREAD_SERIALIZED");
+    std::_Exit(1);
+  }
+  thread_is_in_call = true;
+  rank.kind = kind;
+  ++rank.calls;
+  outermost_.emplace(rank.connection, function);
+}
+
+RealRank::Scope::~Scope() {
+  if (!outermost_) return;
+  if (!rank_.connection.has_asked()) rank_.connection.ask(Call::kNothing);
+  outermost_.reset();
+  rank_.kind = CallKind::kPoll;
+  rank_.in_call = thread_is_in_call = false;
+}
+
+}  // namespace weft::mpi
