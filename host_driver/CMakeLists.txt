@@ -11,6 +11,7 @@ weft_library(weft_host_driver
   src/heap.cpp
   src/inbox.cpp
   src/incarnations.cpp
+  src/link_news.cpp
   src/membership.cpp
   src/names.cpp
   src/node.cpp
@@ -24,7 +25,8 @@ weft_library(weft_host_driver
   src/region.cpp
   src/remote_memory.cpp
   src/restart.cpp
-  src/sender.cpp)
+  src/sender.cpp
+  src/traffic.cpp)
 target_link_libraries(weft_host_driver PUBLIC weft_fabric)
 # Programs spend their time in the simulator, and this compiles in half the time.
 target_compile_options(weft_host_driver PRIVATE -O1)

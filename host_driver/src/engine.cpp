@@ -158,6 +158,15 @@ Engine::Listen Engine::listen_in_wait() const {
   return inbox.full() ? Listen::kCompletions : Listen::kEverything;
 }
 
+// A collective waits for its operations one at a time, but all of them are its work.
+Meter::Rule Engine::waiting_for(std::vector<std::shared_ptr<const Task>> tasks) const {
+  return [this, tasks = std::move(tasks)] {
+    Activity busiest = Activity::kWaiting;
+    for (const auto& task : tasks) busiest = std::min(busiest, task->activity(traffic));
+    return busiest == Activity::kWaiting && !collective.empty() ? traffic.of_all() : busiest;
+  };
+}
+
 void Engine::wait(const Condition& done, Timeout timeout, const Description& awaited) {
   check_may_wait();
   const std::optional<Cycles> deadline = deadline_after(timeout);
@@ -227,7 +236,7 @@ void Engine::compute(Cycles cycles) {
     const ActivityScope computing{meter, Activity::kComputing};
     const bool interrupted = sleep(start + left, listen, [] { return "its own work"; });
     left = left - (device.now() - start);
-    meter.set(Activity::kReceiving);
+    meter.set({Activity::kReceiving});
     if (interrupted) step(listen);
   }
 }
@@ -260,6 +269,7 @@ bool Engine::sleep(std::optional<Cycles> deadline, Listen listen, const Descript
     const std::string call = collective.empty() ? "" : fmt::format(", in {}", collective);
     return what + call + place + remark;
   };
+  meter.refresh();
   const bool interrupted = device.wait_for_interrupt(deadline, Reason{inbox, describe});
   return interrupted || (due && device.now() >= *due);
 }
@@ -330,6 +340,7 @@ void Engine::flush() {
     std::erase_if(peers, [this](NodeId peer) { return !membership.alive(peer); });
     return peers;
   };
+  const ActivityScope finishing{meter, [this] { return traffic.of_all(); }};
   wait([&] { return awaited().empty(); }, {},
        [&] { return fmt::format("its last requests to node {}", awaited().front().value); });
 }

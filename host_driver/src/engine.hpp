@@ -10,6 +10,7 @@
 #include "meter.hpp"
 #include "program_control.hpp"
 #include "remote_memory.hpp"
+#include "traffic.hpp"
 #include "weft/firmware/system.hpp"
 
 namespace weft::driver {
@@ -48,6 +49,9 @@ class Engine : public std::enable_shared_from_this<Engine> {
     return task.finished() || membership.lost_since(task.awaited_peer(), task.started);
   }
 
+  // The activity of a program that waits for any of these tasks.
+  Meter::Rule waiting_for(std::vector<std::shared_ptr<const Task>> tasks) const;
+
   // Serves until `done`. Throws TimeoutError.
   void wait(const Condition& done, Timeout timeout, const Description& awaited);
   // Serves what has arrived, without blocking, and returns `done()`.
@@ -76,6 +80,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   Incarnations incarnations;
   Obligations obligations;
   Outbox outbox;
+  Traffic traffic{outbox, incarnations};
   Sender sender;
   Inbox inbox;
   RemoteMemory remote_memory;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "names.hpp"
+#include "traffic.hpp"
 
 namespace weft::driver {
 namespace {
@@ -30,6 +31,14 @@ std::string ReceiveTask::awaited() const {
   }
   if (request && !request->finished()) return request->awaited();
   return (request ? "a reply from " : "a message from ") + describe_match(source, tag);
+}
+
+Activity ReceiveTask::activity(const Traffic& traffic) const {
+  if (!arrival) {
+    return request && !request->finished() ? request->activity(traffic) : Activity::kWaiting;
+  }
+  if (arrival->state == Arrival::State::kHere) return Activity::kReceiving;
+  return traffic.of_request(arrival->envelope.source, Activity::kReceiving);
 }
 
 bool ReceiveTask::accepts(const Arrival& candidate) const {

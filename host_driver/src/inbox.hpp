@@ -49,7 +49,7 @@ struct ReceiveTask final : Task {
   bool finished() const override;
   std::string awaited() const override;
   Message collect() override;
-  Activity activity() const override { return arrival ? Activity::kReceiving : Activity::kWaiting; }
+  Activity activity(const Traffic& traffic) const override;
   std::size_t abandon() override;
   bool may_cancel() const override { return !arrival && !request && !failure; }
   NodeId awaited_peer() const override { return arrival ? arrival->envelope.source : source; }

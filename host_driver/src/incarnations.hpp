@@ -38,6 +38,7 @@ class Incarnations {
 
   // Puts the list that on_member() has gathered into force.
   void change_partition(std::uint32_t size);
+  std::optional<NodeId> real_number(NodeId peer) const;  // none if it is not a member
   // Adds the real numbers that these peers have in the present partition.
   void add_real_numbers(const std::vector<NodeId>& peers, firmware::NodeSet& nodes) const;
 
@@ -52,7 +53,6 @@ class Incarnations {
 
  private:
   bool heard_since(NodeId real, firmware::Restart restart, Cycles time) const;
-  std::optional<NodeId> real_number(NodeId peer) const;
 
   std::vector<NodeId> members_;  // real numbers
   std::vector<NodeId> joining_;

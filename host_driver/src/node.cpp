@@ -147,14 +147,11 @@ std::size_t Node::wait_any(const std::vector<Waitable*>& operations, Timeout tim
     return std::find_if(active.begin(), active.end(),
                         [&](std::size_t i) { return engine_->is_over(*operations[i]->task_); });
   };
-  const driver::ActivityScope doing{enter().meter, Activity::kWaiting};
-  const auto one_is_ready = [&] {
-    Activity busiest = Activity::kWaiting;
-    for (const std::size_t i : active)
-      busiest = std::min(busiest, operations[i]->task_->activity());
-    engine_->meter.set(busiest);
-    return first_ready() != active.end();
-  };
+  std::vector<std::shared_ptr<const driver::Task>> tasks;
+  tasks.reserve(active.size());
+  for (const std::size_t i : active) tasks.push_back(operations[i]->task_);
+  const driver::ActivityScope doing{enter().meter, engine_->waiting_for(std::move(tasks))};
+  const auto one_is_ready = [&] { return first_ready() != active.end(); };
   engine_->wait(one_is_ready, timeout, [&] {
     std::string text;
     for (const std::size_t i : active) {

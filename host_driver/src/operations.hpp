@@ -14,7 +14,7 @@ std::shared_ptr<SendTask> begin_send(Engine& engine, const Outgoing& message);
 template <typename Result>
 Pending<Result> launch(const std::shared_ptr<Engine>& engine, std::shared_ptr<Task> task) {
   task->started = engine->device.now();
-  const ActivityScope posting{engine->meter, task->activity() == Activity::kReceiving
+  const ActivityScope posting{engine->meter, task->activity(engine->traffic) == Activity::kReceiving
                                                  ? Activity::kReceiving
                                                  : Activity::kSending};
   engine->outbox.post();

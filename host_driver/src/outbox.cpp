@@ -117,6 +117,21 @@ std::vector<NodeId> Outbox::busy_peers() const {
   return ids;
 }
 
+const firmware::Request& Outbox::oldest_request(NodeId busy_peer) const {
+  return peers_.at(busy_peer).jobs.front().entries.front();
+}
+
+std::vector<NodeId> Outbox::slot_holders_before(NodeId peer) const {
+  const auto found = peers_.find(peer);
+  if (slots_used_ < kSlots || found == peers_.end() || !found->second.batches.empty())
+    return {peer};
+  std::vector<NodeId> holders;
+  for (const auto& [id, other] : peers_) {
+    if (!other.batches.empty()) holders.push_back(id);
+  }
+  return holders;
+}
+
 void Outbox::cancel_all() {
   mailbox_.close();
   while (slots_used_ > 0) reap();

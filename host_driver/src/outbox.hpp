@@ -41,6 +41,10 @@ class Outbox {
   void reap();
 
   std::vector<NodeId> busy_peers() const;
+  const firmware::Request& oldest_request(NodeId busy_peer) const;
+  // The peers of which one must make progress for `peer`'s jobs to: itself, unless it needs a slot
+  // and others have them all.
+  std::vector<NodeId> slot_holders_before(NodeId peer) const;
 
   // Closes the channel, and returns once every job has ended.
   void cancel_all();

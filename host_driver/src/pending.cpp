@@ -55,13 +55,8 @@ Message Waitable::finish(Timeout timeout) {
   const driver::Task& task = active_task(task_);
   const auto engine = driver::Engine::of(engine_);
   engine->enter();
-  const driver::ActivityScope doing{engine->meter, task.activity()};
-  engine->wait(
-      [&] {
-        engine->meter.set(task.activity());
-        return engine->is_over(task);
-      },
-      timeout, [&] { return task.awaited(); });
+  const driver::ActivityScope doing{engine->meter, engine->waiting_for({task_})};
+  engine->wait([&] { return engine->is_over(task); }, timeout, [&] { return task.awaited(); });
   const std::shared_ptr<driver::Task> over = std::exchange(task_, nullptr);
   if (over->finished()) return over->collect();
   const std::string action = "waiting for " + over->awaited();

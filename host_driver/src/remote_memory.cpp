@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "traffic.hpp"
+
 namespace weft::driver {
 namespace {
 
@@ -16,7 +18,9 @@ struct TransferTask final : Task {
   std::string awaited() const override { return "the end of its " + action(); }
   std::size_t abandon() override { return is_put && !finished() ? block->bytes : 0; }
   NodeId awaited_peer() const override { return peer; }
-  Activity activity() const override { return is_put ? Activity::kSending : Activity::kReceiving; }
+  Activity activity(const Traffic& traffic) const override {
+    return traffic.of_request(peer, is_put ? Activity::kSending : Activity::kReceiving);
+  }
 
   Message collect() override {
     if (outcome != Outcome::kOk) throw TransferError{"a " + action(), peer, *outcome};

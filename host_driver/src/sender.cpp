@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "names.hpp"
+#include "traffic.hpp"
 
 namespace weft::driver {
 
@@ -18,6 +19,11 @@ std::string SendTask::awaited() const {
 Message SendTask::collect() {
   if (outcome == Outcome::kOk) return {};
   throw TransferError{"a message to " + describe_match(peer, tag), peer, *outcome};
+}
+
+Activity SendTask::activity(const Traffic& traffic) const {
+  if (!delivered) return traffic.of_request(peer, Activity::kSending);
+  return offered ? traffic.of_offer(peer) : Activity::kWaiting;
 }
 
 bool SendTask::is_lost_in(const PeerRestart& restart) const {
@@ -158,6 +164,14 @@ void Sender::on_taken(NodeId source, std::uint32_t ticket, Outcome outcome) {
   task.delivered = true;
   if (!task.finished()) task.outcome = outcome;
   untaken_.erase(found);
+}
+
+std::shared_ptr<const SendTask> Sender::offer_at(Address address) const {
+  for (const auto& [ticket, untaken] : untaken_) {
+    const Block& offer = untaken.bytes;
+    if (offer && address - offer->address < offer->bytes) return untaken.task;
+  }
+  return nullptr;
 }
 
 void Sender::fail(std::uint32_t ticket, Outcome outcome) {

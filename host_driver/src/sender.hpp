@@ -27,7 +27,7 @@ struct SendTask final : Task {
   bool finished() const override { return outcome.has_value(); }
   std::string awaited() const override;
   Message collect() override;
-  Activity activity() const override { return Activity::kSending; }
+  Activity activity(const Traffic& traffic) const override;
   std::size_t abandon() override { return offered && !finished() ? length : 0; }
   NodeId awaited_peer() const override { return peer; }
 
@@ -59,6 +59,9 @@ class Sender {
   void recall(const Task& send);
   void on_taken(NodeId source, std::uint32_t ticket, Outcome outcome);
   void send_taken(Obligations::Ticket ticket, Outcome outcome, Role role = Role::kPlain);
+
+  // The send whose offered bytes include this address, or null.
+  std::shared_ptr<const SendTask> offer_at(Address address) const;
 
   // These fail the sends that await a kTaken. The first returns whether there were any.
   bool on_peer_restart(const PeerRestart& restart);

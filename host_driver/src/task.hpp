@@ -11,13 +11,16 @@
 
 namespace weft::driver {
 
+class Traffic;
+
 struct Task {
   virtual ~Task() = default;
 
   virtual bool finished() const = 0;
   virtual std::string awaited() const = 0;  // follows "waits for"
   virtual Message collect() = 0;            // once finished; throws if it failed
-  virtual Activity activity() const = 0;    // of a program that waits for it now
+
+  virtual Activity activity(const Traffic& traffic) const = 0;  // of a program that waits for it
 
   // The program has lost interest. Destructors call this, so it may not use the device. Returns
   // the bytes that have to be copied out of the program's buffer.

@@ -22,7 +22,8 @@ class Node;
 
 namespace driver {
 class Collective;
-}
+class LinkNews;
+}  // namespace driver
 
 using Program = std::function<void(Node&)>;
 using SatelliteProgram = std::function<void(Node&, std::uint32_t parameter)>;
@@ -143,6 +144,7 @@ class Node {
 
  private:
   friend class driver::Collective;
+  friend class driver::LinkNews;
 
   driver::Engine& enter();
 
