@@ -117,7 +117,7 @@ target_link_libraries(weft_cluster PRIVATE Boost::context)
 
 include(riscv/riscv.cmake)
 
-weft_library(weft_machine cluster/machine.cpp record/profiler.cpp)
+weft_library(weft_machine cluster/machine.cpp record/profiler.cpp record/transfer_tap.cpp)
 target_link_libraries(weft_machine PUBLIC weft_cluster weft_fault_manager weft_host_driver
                       PRIVATE weft_riscv)
 

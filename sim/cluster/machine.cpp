@@ -9,8 +9,10 @@
 #include "cluster/known_node.hpp"
 #include "cluster/routes_in_order.hpp"
 #include "fabric/switch_kind.hpp"
+#include "host_driver/link_news.hpp"
 #include "record/profiler.hpp"
 #include "record/recorder.hpp"
+#include "record/transfer_tap.hpp"
 #include "weft/sim/riscv_cluster.hpp"
 
 namespace weft {
@@ -44,11 +46,13 @@ struct Machine::State {
     }
   }
 
-  ClusterOptions start_profiler() {
-    profiler = std::make_unique<Profiler>(topology, native);
+  ClusterOptions start_observers() {
+    if (options.profile) profiler = std::make_unique<Profiler>(topology, native);
+    transfer_tap = std::make_unique<TransferTap>(topology, nodes);
     ClusterOptions watched = options.cluster;
     watched.instruments.probe = [this](const Network& network) {
-      profiler->watch(network);
+      transfer_tap->watch(network);
+      if (profiler) profiler->watch(network);
       if (options.cluster.instruments.probe) options.cluster.instruments.probe(network);
     };
     return watched;
@@ -57,7 +61,7 @@ struct Machine::State {
   void make_cluster() {
     check_riscv_nodes = [] {};
     cluster.reset();  // first, since both would write the same waveform
-    ClusterOptions chosen = options.profile ? start_profiler() : options.cluster;
+    ClusterOptions chosen = observed() ? start_observers() : options.cluster;
     // A crossbar's size sets how long it takes to restart and to count errors. A recovery must take
     // the same cycles when it is replayed with a waveform, for which only the largest is built.
     chosen.instruments.largest_crossbar |= options.fault_manager.has_value();
@@ -98,7 +102,8 @@ struct Machine::State {
     nodes[id] = std::make_unique<Node>(device, id, topology, routes, options.seed, reset_at);
     nodes[id]->on_start(satellite_program);
     killed_at.erase(id);
-    if (!profiler && !recorder()) return;
+    if (!observed()) return;
+    driver::LinkNews{*nodes[id]}.begin();
     nodes[id]->on_activity([this, id, &device](Activity activity) {
       if (profiler) profiler->on_activity(id, activity, device.now());
       if (recorder()) recorder()->on_activity(id, activity, device.now());
@@ -106,6 +111,7 @@ struct Machine::State {
   }
 
   Recorder* recorder() const { return options.cluster.network.recorder.get(); }
+  bool observed() const { return options.profile || recorder() != nullptr; }
 
   void begin_watching() const {
     if (profiler) profiler->begin(cluster->now());
@@ -140,6 +146,7 @@ struct Machine::State {
   std::vector<NodeId> native;
   SatelliteProgram satellite_program;
   std::unique_ptr<Profiler> profiler;
+  std::unique_ptr<TransferTap> transfer_tap;
   std::shared_ptr<Cluster> cluster;
   std::function<void()> check_riscv_nodes;
   std::map<NodeId, std::unique_ptr<Node>> nodes;

@@ -4,6 +4,7 @@
 #include <boost/endian/conversion.hpp>
 #include <map>
 
+#include "weft/firmware/mailbox.hpp"
 #include "weft/firmware/registers.hpp"
 
 namespace weft {
@@ -14,6 +15,7 @@ using adapter::PacketKind;
 
 constexpr int kHeaderAndCrcBytes = 12;
 constexpr int kAddressAndKeyBytes = 8;
+constexpr std::uint32_t kNakFull = 15;  // an acknowledgment's code, from weft_dma_pkg.sv
 
 // A header's kind is an Operation or a PacketKind.
 constexpr unsigned code(auto kind) { return static_cast<unsigned>(kind); }
@@ -48,6 +50,42 @@ std::string_view adapter_packet_kind(PacketBytes body) {
   if (body.size() < kHeaderAndCrcBytes) return "";
   const auto found = names.find(kind_of(body));
   return found == names.end() ? "" : found->second;
+}
+
+std::optional<StreamPacket> user_stream_packet(PacketBytes body) {
+  using adapter::packet::First;
+  using adapter::packet::Second;
+  using Kind = StreamPacket::Kind;
+  const auto word = [&](std::size_t index) {
+    return boost::endian::load_little_u32(&body[4 * index]);
+  };
+  if (body.size() < kHeaderAndCrcBytes || First::kChannel.get(word(0)) != 0) return std::nullopt;
+
+  StreamPacket packet{Kind::kAcknowledgment, NodeId{static_cast<int>(First::kSource.get(word(0)))},
+                      NodeId{static_cast<int>(First::kDestination.get(word(0)))},
+                      Second::kSequenceHigh.get(word(1)) * (First::kSequenceLow.max() + 1) +
+                          First::kSequenceLow.get(word(0))};
+  const std::uint32_t remaining = Second::kRemaining.get(word(1));  // or an acknowledgment's code
+  switch (kind_of(body)) {
+    case code(PacketKind::kOpen):
+      packet.kind = Kind::kOpen;
+      return packet;
+    case code(Operation::kGet):
+      packet.kind = Kind::kGet;
+      packet.address = word(2);
+      packet.last = remaining <= firmware::kPacketPayload;
+      return packet;
+    case code(PacketKind::kData):
+      packet.kind = Kind::kData;
+      return packet;
+    case code(PacketKind::kAck):
+      if (remaining == kNakFull) packet.kind = Kind::kRefusal;
+      return packet;
+    case code(PacketKind::kOpened):
+      return packet;
+    default:
+      return std::nullopt;
+  }
 }
 
 }  // namespace weft
