@@ -17,7 +17,7 @@ struct ConditionTask final : Task {
   bool finished() const override { return condition(); }
   std::string awaited() const override { return "any message"; }
   Message collect() override { return {}; }
-  Activity activity() const override { return Activity::kWaiting; }
+  Activity activity(const Traffic& /*traffic*/) const override { return Activity::kWaiting; }
   std::size_t abandon() override { return 0; }
   NodeId awaited_peer() const override { return kAnyNode; }
 

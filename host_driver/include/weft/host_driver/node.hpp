@@ -23,6 +23,7 @@ class Node;
 namespace driver {
 class Collective;
 class TaggedEndpoint;
+class LinkNews;
 }  // namespace driver
 
 using Program = std::function<void(Node&)>;
@@ -145,6 +146,7 @@ class Node {
  private:
   friend class driver::Collective;
   friend class driver::TaggedEndpoint;
+  friend class driver::LinkNews;
 
   driver::Engine& enter();
 
