@@ -47,14 +47,16 @@ add_library(weft_preload SHARED
   rank/connection.cpp)
 set(loaded weft_preload)
 
-# What a real MPI then opens. The glob makes the next build notice that libfabric has been installed.
-file(GLOB installed_headers CONFIGURE_DEPENDS /usr/include/rdma/fabric.h)
+# What a real MPI then opens. The glob makes the next build notice once its headers are there.
+file(GLOB installed_headers CONFIGURE_DEPENDS /usr/include/rdma/fabric.h
+                                              /usr/lib/*/pmix2/include/pmix.h)
 find_path(WEFT_LIBFABRIC_HEADERS rdma/providers/fi_prov.h)
 find_library(WEFT_LIBFABRIC fabric)
-if(WEFT_LIBFABRIC_HEADERS AND WEFT_LIBFABRIC)
-  add_library(weft_provider SHARED provider/objects.cpp provider/pmi_library.cpp
+find_path(WEFT_PMIX_HEADERS pmix.h PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/pmix2/include)
+if(WEFT_LIBFABRIC_HEADERS AND WEFT_LIBFABRIC AND WEFT_PMIX_HEADERS)
+  add_library(weft_provider SHARED provider/objects.cpp provider/pmix_client.cpp
                                    provider/provider.cpp provider/transport.cpp)
-  target_include_directories(weft_provider SYSTEM PRIVATE ${WEFT_LIBFABRIC_HEADERS})
+  target_include_directories(weft_provider SYSTEM PRIVATE ${WEFT_LIBFABRIC_HEADERS} ${WEFT_PMIX_HEADERS})
   target_link_libraries(weft_provider PRIVATE weft_preload ${WEFT_LIBFABRIC})
   # libfabric knows a provider by the end of its name. MPI closes it before the rank's last call.
   set_target_properties(weft_provider PROPERTIES OUTPUT_NAME weft-fi INSTALL_RPATH $ORIGIN)
@@ -67,7 +69,8 @@ foreach(target IN LISTS loaded)
   target_include_directories(${target} PRIVATE .)
   target_compile_options(${target} PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
   target_link_options(${target} PRIVATE -fno-sanitize=all -static-libstdc++
-                      LINKER:--exclude-libs,ALL,--gc-sections)
+                      LINKER:--exclude-libs,ALL,--gc-sections
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft)
 endforeach()

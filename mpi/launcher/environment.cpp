@@ -41,6 +41,8 @@ RankEnvironment::RankEnvironment(const Job& job) {
   // Output must appear in simulated order, and survive a crash.
   variables.emplace("GFORTRAN_UNBUFFERED_PRECONNECTED", "y");
   variables.emplace("PYTHONUNBUFFERED", "1");
+  // Python reads the clock as it caches a module, so a first run would differ from the next.
+  variables.emplace("PYTHONDONTWRITEBYTECODE", "1");
   // Two libraries that libfabric links would catch a crash, hide its signal, and leave a file.
   variables.emplace("IPATH_NO_BACKTRACE", "1");
   variables.emplace("HFI_NO_BACKTRACE", "1");

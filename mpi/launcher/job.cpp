@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <set>
 
 #include "driver_calls.hpp"
 #include "key_store.hpp"
@@ -32,6 +33,11 @@ class Launcher {
   Launcher(Machine& machine, const Job& job)
       : machine_{machine}, job_{job}, ranks_(job.nodes.size()), start_{machine.now()} {
     for (int number = 0; number < std::ssize(ranks_); ++number) ranks_[number].number = number;
+  }
+
+  ~Launcher() {
+    ranks_.clear();
+    for (const std::string& path : temporaries_) std::remove(path.c_str());
   }
 
   JobResult run() {
@@ -140,7 +146,7 @@ class Launcher {
       check_progress(rank, effect);
       answer(rank, results);
       // A real MPI is slow to start, and runs none of the program meanwhile. So all start at once.
-      if (rank.is_real() && rank.call == Call::kIntroduce) keys_.fence(node);
+      if (rank.is_real() && rank.call == Call::kIntroduce) keys_.fence(node, {});
     }
   }
 
@@ -171,6 +177,9 @@ class Launcher {
       case Call::kNotice:
         add_notice(arguments.take_text());
         return Effect::kNone;
+      case Call::kTemporary:
+        temporaries_.insert(arguments.take_text());
+        return Effect::kNone;
       case Call::kNothing:
         return Effect::kNone;
       case Call::kCompute: {
@@ -189,6 +198,9 @@ class Launcher {
       case Call::kPut:
       case Call::kFence:
       case Call::kGet:
+      case Call::kPublish:
+      case Call::kLookUp:
+      case Call::kUnpublish:
         keys_.make(rank.call, node, arguments, results);
         return Effect::kStarted;
       default:
@@ -316,6 +328,8 @@ class Launcher {
   static std::string activity_of(const RankState& rank, const WaitingNode& node) {
     if (rank.call == Call::kFence || rank.call == Call::kIntroduce)
       return "waits for the other ranks" + node.unreceived;
+    if (rank.call == Call::kLookUp)
+      return "waits for another rank to use its port" + node.unreceived;
     if (rank.call == Call::kSleep) return "sleeps" + node.unreceived;
     if (!rank.is_real()) return node.activity;
     const std::string awaited = rank.provider->awaited();
@@ -350,6 +364,7 @@ class Launcher {
   const Cycles start_;
   std::chrono::steady_clock::time_point last_effect_ = std::chrono::steady_clock::now();
   std::string silence_;  // the failure, if a rank has been given up on and there is no other
+  std::set<std::string> temporaries_;
   JobResult result_;
 };
 

@@ -1,7 +1,8 @@
 // The process manager's side of PMI: the keys by which a real MPI's ranks learn each other's
-// addresses, and the fence that makes them visible. As on a real machine, it is not on the network.
+// addresses, the names of ports, and fences. As on a real machine, these are not on the network.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <string>
 
@@ -11,20 +12,31 @@
 
 namespace weft::mpi {
 
+// A node goes on serving while its rank waits here.
 class KeyStore {
  public:
   KeyStore(Machine& machine, const Job& job) : machine_{machine}, job_{job} {}
 
-  // Adds to `results`, as Call describes. The node goes on serving while it waits at the fence.
+  // Adds to `results`, as Call describes.
   void make(Call call, Node& node, Frame& arguments, Frame& results);
-  void fence(Node& node);
+  void fence(Node& node, std::vector<int> ranks);  // none stands for all
 
  private:
+  struct Published {
+    std::string value;
+    bool read_once = false;
+  };
+
+  void look_up(Node& node, std::deque<Published>& values, bool waits, Frame& results);
+  void wait_until(Node& node, const std::function<bool()>& condition);
+  void wake_all();
+
   Machine& machine_;
   const Job& job_;
   std::map<std::string, std::string> values_;
-  std::size_t at_fence_ = 0;
-  std::int64_t fences_passed_ = 0;
+  std::map<std::string, std::deque<Published>> names_;  // oldest first
+  std::map<std::vector<int>, std::size_t> arrivals_;    // ever, at the fence of each set of ranks
+  std::vector<NodeId> waiting_;
 };
 
 }  // namespace weft::mpi

@@ -35,14 +35,12 @@ Settings open_mpi_settings() {
       {"OMPI_MCA_mtl_ofi_provider_include", "weft"},
       {"OMPI_MCA_btl", "self"},
       {"OMPI_MCA_osc", "sm,pt2pt"},
-      {"OMPI_MCA_io", "romio321"},
-      // Its client for the Flux scheduler takes PMI from any library.
-      {"OMPI_MCA_pmix", "flux"},
+      {"OMPI_MCA_sharedfp", "lockedfile"},
+      // It asks PMIx for its peers only if a scheduler that it knows has started it.
+      {"OMPI_MCA_pmix", "ext3x"},
       {"FLUX_JOB_ID", "1"},
-      {"FLUX_PMI_LIBRARY_PATH", in_libraries("/libweft-fi.so")},
-      // It would leave a folder behind after a crash, and hold every rank to the first core.
+      // It would leave a folder behind after a crash.
       {"OMPI_MCA_orte_create_session_dirs", "0"},
-      {"OMPI_MCA_hwloc_base_binding_policy", "none"},
   };
 }
 
@@ -70,19 +68,28 @@ Implementation identify_mpi() {
   if (text.starts_with("MPICH")) {
     const std::string name = "MPICH " + word_after(text, "Version:");
     const std::string device = word_after(text, "Device:");
-    if (device.find("ofi") != std::string::npos) return {Family::kMpichWithLibfabric, name};
+    // One that has several modules for networks names only its default.
+    if (device.find("ofi") != std::string::npos || find_next("fi_getinfo") != nullptr) {
+      return {Family::kMpichWithLibfabric, name};
+    }
     return {Family::kOther, name + " with the device " + device};
   }
   return {Family::kOther, text.empty() ? "an unknown MPI" : text.substr(0, text.find('\n'))};
 }
 
-std::optional<std::string> obstacle_to(const Implementation& mpi) {
+std::optional<std::string> open_provider(const Implementation& mpi) {
   if (mpi.family == Family::kOther) {
     return "runs " + mpi.name +
            ", which cannot use Weft. Build it with weft-mpicc, Open MPI 4, or an MPICH that has "
            "the device ch4:ofi";
   }
-  if (access(in_libraries("/libweft-fi.so").c_str(), R_OK) == 0) return std::nullopt;
+  // Open MPI's module for PMIx is opened later, and so finds the provider's functions first.
+  const std::string provider = in_libraries("/libweft-fi.so");
+  if (access(provider.c_str(), R_OK) == 0) {
+    if (mpi.family != Family::kOpenMpi4) return std::nullopt;
+    if (dlopen(provider.c_str(), RTLD_NOW | RTLD_GLOBAL) != nullptr) return std::nullopt;
+    return std::string{"cannot open Weft's provider: "} + dlerror();
+  }
   return "runs " + mpi.name +
          ", but this Weft was built without its libfabric provider. Run `scripts/setup openmpi` in "
          "its checkout, and if it is installed, install it again";

@@ -17,8 +17,8 @@ struct Implementation {
 
 Implementation identify_mpi();  // the one that the process has loaded
 
-// Why it cannot run on Weft, in words that follow a rank's name.
-std::optional<std::string> obstacle_to(const Implementation& mpi);
+// If it cannot run on Weft, returns why, in words that follow a rank's name.
+std::optional<std::string> open_provider(const Implementation& mpi);
 
 // Sets its environment, just before it starts, so that it has no other way to another rank.
 void direct_to_weft(const Implementation& mpi, RealRank& rank);

@@ -143,8 +143,9 @@ int time_of_day(timeval* time, void* zone) noexcept {
   return result;
 }
 
+// MPI seeds its random numbers with this as it starts, so it is simulated even then.
 WEFT_EXPORT time_t time(time_t* copy) noexcept {
-  if (!simulates()) return WEFT_NEXT(time)(copy);
+  if (!simulated.started()) return WEFT_NEXT(time)(copy);
   const time_t now = read_clock(CLOCK_REALTIME).tv_sec;
   if (copy != nullptr) *copy = now;
   return now;

@@ -1,11 +1,15 @@
 // Stands between a program and its real MPI, to learn which function the program is in. Fortran
 // calls only the PMPI_ names, so each function has both.
 #include <aio.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
+#include <set>
 
 #include "preload/real_rank.hpp"
 
@@ -19,7 +23,8 @@
 namespace weft::mpi {
 namespace {
 
-constexpr int kThreadSerialized = 2;  // in both MPIs
+constexpr int kThreadSerialized = 2;              // in both MPIs
+constexpr const char* kOpenMpiJob = "494888422";  // its hash of kStoreName
 
 struct Function {
   const char* symbol;
@@ -77,6 +82,43 @@ int on_processor_name(Function& function, char* name, int* length) {
   return result;
 }
 
+// Open MPI 4's module for libfabric crashes if a send is cancelled. Its other modules let such a
+// send go on, as MPI allows, and so does this. A request is a pointer, and never changes its
+// direction.
+std::set<void*>& open_mpi_sends() {
+  static auto* const requests = new std::set<void*>;
+  return *requests;
+}
+
+bool runs_open_mpi() { return RealRank::get() != nullptr && RealRank::get()->is_open_mpi; }
+
+int on_send_request(Function& function, WEFT_PARAMETERS) {
+  const int result = pass_on(function, WEFT_ARGUMENTS);
+  if (result == 0 && runs_open_mpi()) open_mpi_sends().insert(*std::bit_cast<void**>(g));
+  return result;
+}
+
+int on_cancel(Function& function, WEFT_PARAMETERS) {
+  if (runs_open_mpi() && a != 0 && open_mpi_sends().contains(*std::bit_cast<void**>(a))) return 0;
+  return pass_on(function, WEFT_ARGUMENTS);
+}
+
+// Open MPI keeps a file's shared pointer beside it, in FILE-JOB-PROCESS.lock, until it is closed.
+int on_file_open(Function& function, long communicator, const char* name, int mode, long info,
+                 void* file) {
+  RealRank* rank = RealRank::get();
+  if (rank == nullptr) return function.call(communicator, name, mode, info, file);
+  const RealRank::Scope scope{*rank, function.name(), function.kind};
+  if (name != nullptr && rank->is_open_mpi) {
+    const std::unique_ptr<char, void (*)(void*)> folder{get_current_dir_name(), std::free};
+    const std::string path =
+        name[0] == '/' || !folder ? name : folder.get() + std::string{"/"} + name;
+    const std::string lock = path + "-" + kOpenMpiJob + "-" + std::to_string(getpid()) + ".lock";
+    rank->ask(rank->begin(Call::kTemporary).put_text(lock));
+  }
+  return function.call(communicator, name, mode, info, file);
+}
+
 double on_wtime(Function& function) {
   return Clock::get().started() ? Clock::get().read_seconds() : function.call<double>();
 }
@@ -115,6 +157,10 @@ WEFT_DEFINE_BOTH(int, Finalize, kOther, on_finalize, ())
 WEFT_DEFINE_BOTH(int, Abort, kOther, on_abort, (long communicator, int code), communicator, code)
 WEFT_DEFINE_BOTH(int, Get_processor_name, kOther, on_processor_name, (char* name, int* length),
                  name, length)
+WEFT_DEFINE_BOTH(int, File_open, kOther, on_file_open,
+                 (long communicator, const char* name, int mode, long info, void* file),
+                 communicator, name, mode, info, file)
+WEFT_DEFINE_BOTH(int, Cancel, kOther, on_cancel, (WEFT_PARAMETERS), WEFT_ARGUMENTS)
 WEFT_DEFINE_BOTH(double, Wtime, kOther, on_wtime, ())
 WEFT_DEFINE_BOTH(double, Wtick, kOther, on_wtick, ())
 // clang-format on
@@ -122,6 +168,9 @@ WEFT_DEFINE_BOTH(double, Wtick, kOther, on_wtick, ())
 #define CALL(name, kind) \
   WEFT_DEFINE_BOTH(int, name, kind, pass_on, (WEFT_PARAMETERS), WEFT_ARGUMENTS)
 #define COUNTED(name, kind) CALL(name, kind) CALL(name##_c, kind)
+#define SENDING(name, kind)                                                             \
+  WEFT_DEFINE_BOTH(int, name, kind, on_send_request, (WEFT_PARAMETERS), WEFT_ARGUMENTS) \
+  CALL(name##_c, kind)
 #include "preload/mpi_functions.inc"
 
 #define WEFT_TRANSFER(name, Request)                           \

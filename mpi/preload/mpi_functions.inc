@@ -1,5 +1,6 @@
 // The functions of MPI that may send, receive or wait. A COUNTED one also has a form for large
-// counts, whose name ends in _c. Any other function is local, and counts as the program's own work.
+// counts, whose name ends in _c. So has a SENDING one, whose seventh argument is a send's request.
+// Any function that is neither here nor in mpi_functions.cpp counts as the program's own work.
 
 // Polls
 CALL(Test, kPoll) CALL(Testall, kPoll) CALL(Testany, kPoll) CALL(Testsome, kPoll)
@@ -8,14 +9,16 @@ CALL(Request_get_status_all, kPoll) CALL(Request_get_status_any, kPoll)
 CALL(Request_get_status_some, kPoll) CALL(Win_test, kPoll) CALL(Win_sync, kPoll)
 
 // Messages
-COUNTED(Send, kMessage) COUNTED(Bsend, kMessage) COUNTED(Rsend, kMessage) COUNTED(Recv, kMessage)
-COUNTED(Isend, kMessage) COUNTED(Ibsend, kMessage) COUNTED(Irsend, kMessage)
-COUNTED(Irecv, kMessage) COUNTED(Mrecv, kMessage) COUNTED(Imrecv, kMessage)
-COUNTED(Sendrecv, kMessage) COUNTED(Sendrecv_replace, kMessage) COUNTED(Isendrecv, kMessage)
-COUNTED(Isendrecv_replace, kMessage) COUNTED(Ssend, kSynchronous) COUNTED(Issend, kSynchronous)
-CALL(Probe, kMessage) CALL(Mprobe, kMessage) CALL(Start, kMessage) CALL(Startall, kMessage)
-CALL(Wait, kOther) CALL(Waitall, kOther) CALL(Waitany, kOther) CALL(Waitsome, kOther)
-CALL(Cancel, kOther) CALL(Pready, kOther) CALL(Pready_list, kOther) CALL(Pready_range, kOther)
+COUNTED(Send, kMessage) COUNTED(Bsend, kMessage) COUNTED(Rsend, kMessage)
+COUNTED(Ssend, kSynchronous) COUNTED(Recv, kMessage) COUNTED(Irecv, kMessage)
+COUNTED(Mrecv, kMessage) COUNTED(Imrecv, kMessage) COUNTED(Sendrecv, kMessage)
+COUNTED(Sendrecv_replace, kMessage) COUNTED(Isendrecv, kMessage)
+COUNTED(Isendrecv_replace, kMessage) CALL(Probe, kMessage) CALL(Mprobe, kMessage)
+SENDING(Isend, kMessage) SENDING(Ibsend, kMessage) SENDING(Irsend, kMessage)
+SENDING(Issend, kSynchronous) SENDING(Send_init, kOther) SENDING(Bsend_init, kOther)
+SENDING(Rsend_init, kOther) SENDING(Ssend_init, kOther) CALL(Start, kMessage)
+CALL(Startall, kMessage) CALL(Wait, kOther) CALL(Waitall, kOther) CALL(Waitany, kOther)
+CALL(Waitsome, kOther) CALL(Pready, kOther) CALL(Pready_list, kOther) CALL(Pready_range, kOther)
 CALL(Buffer_flush, kOther) COUNTED(Buffer_detach, kOther)
 
 // Collectives
@@ -56,7 +59,7 @@ CALL(Win_flush, kOther) CALL(Win_flush_all, kOther) CALL(Win_flush_local, kOther
 CALL(Win_flush_local_all, kOther) CALL(Fetch_and_op, kOther) CALL(Compare_and_swap, kOther)
 
 // Files
-CALL(File_open, kOther) CALL(File_close, kOther) CALL(File_sync, kOther)
+CALL(File_close, kOther) CALL(File_sync, kOther)
 CALL(File_preallocate, kOther) CALL(File_set_size, kOther) CALL(File_set_view, kOther)
 CALL(File_set_info, kOther) CALL(File_set_atomicity, kOther) CALL(File_seek_shared, kOther)
 CALL(File_read_all_end, kOther) CALL(File_write_all_end, kOther) CALL(File_read_at_all_end, kOther)
@@ -74,8 +77,8 @@ COUNTED(File_write_all_begin, kOther) COUNTED(File_read_at_all_begin, kOther)
 COUNTED(File_write_at_all_begin, kOther) COUNTED(File_read_ordered_begin, kOther)
 COUNTED(File_write_ordered_begin, kOther)
 
-// Other jobs
+// Ports, and other jobs
+CALL(Comm_accept, kOther) CALL(Comm_connect, kOther) CALL(Comm_join, kOther)
+CALL(Publish_name, kOther) CALL(Unpublish_name, kOther) CALL(Lookup_name, kOther)
 CALL(Comm_spawn, kUnsupported) CALL(Comm_spawn_multiple, kUnsupported)
-CALL(Comm_accept, kUnsupported) CALL(Comm_connect, kUnsupported) CALL(Comm_join, kUnsupported)
-CALL(Publish_name, kUnsupported) CALL(Unpublish_name, kUnsupported) CALL(Lookup_name, kUnsupported)
 CALL(Session_init, kUnsupported)

@@ -10,6 +10,9 @@
 namespace weft::mpi {
 namespace {
 
+constexpr int kLongestName = 256;  // of a key, or of the store
+constexpr int kLongestValue = 1024;
+
 // A request is a line of KEY=VALUE words, and so is its reply.
 std::string reply_to(RealRank& rank, const std::string& line) {
   std::map<std::string, std::string> fields;
@@ -33,6 +36,10 @@ std::string reply_to(RealRank& rank, const std::string& line) {
     rank.put_key(fields["key"], fields["value"]);
     return "put_result rc=0";
   }
+  if (command == "get" && fields["key"] == "PMI_process_mapping") {
+    // One rank on each of so many nodes, which keeps MPICH from shared memory.
+    return "get_result rc=0 value=(vector,(0," + std::to_string(rank.job.size) + ",1))";
+  }
   if (command == "get") {
     const std::optional<std::string> value = rank.get_key(fields["key"]);
     return value ? "get_result rc=0 value=" + *value : "get_result rc=1 msg=unknown_key";
@@ -40,6 +47,19 @@ std::string reply_to(RealRank& rank, const std::string& line) {
   if (command == "barrier_in") {
     rank.fence();
     return "barrier_out rc=0";
+  }
+  if (command == "publish_name") {
+    rank.publish(fields["service"], fields["port"]);
+    return "publish_result rc=0 info=ok";
+  }
+  if (command == "lookup_name") {
+    const std::optional<std::string> port = rank.look_up(fields["service"]);
+    return port ? "lookup_result rc=0 info=ok port=" + *port
+                : "lookup_result rc=1 msg=unknown_name";
+  }
+  if (command == "unpublish_name") {
+    return rank.unpublish(fields["service"]) ? "unpublish_result rc=0 info=ok"
+                                             : "unpublish_result rc=1 msg=unknown_name";
   }
   if (command == "finalize") return "finalize_ack rc=0";
   if (command == "abort") rank.abort_for_error(std::atoi(fields["exitcode"].c_str()));

@@ -8,8 +8,15 @@
 namespace weft::mpi {
 namespace {
 
+constexpr int kLocalCallsInPoll = 32;
+
 RealRank* running_rank = nullptr;  // It is never destroyed, since exit handlers may call MPI.
 thread_local bool thread_is_in_call = false;
+
+std::optional<std::string> text_if_any(Frame results) {
+  if (!results.take<bool>()) return std::nullopt;
+  return results.take_text();
+}
 
 }  // namespace
 
@@ -26,10 +33,11 @@ int RealRank::initialise(const char* function, const std::function<int()>& init)
   RealRank& rank = *(running_rank = new RealRank);
   const Scope scope{rank, function, CallKind::kOther};
   const Implementation mpi = identify_mpi();
+  rank.is_open_mpi = mpi.family == Implementation::Family::kOpenMpi4;
   rank.job = rank.connection.join(true, mpi.name);
-  if (const std::optional<std::string> why = obstacle_to(mpi)) rank.connection.abort(1, *why);
+  thread_has_real_time = true;  // since libraries that are opened now measure this computer's clock
+  if (const std::optional<std::string> why = open_provider(mpi)) rank.connection.abort(1, *why);
   direct_to_weft(mpi, rank);
-  thread_has_real_time = true;  // since libraries that MPI opens now measure this computer's clock
   const int result = init();
   thread_has_real_time = false;
   if (rank.uses_provider) return result;
@@ -52,20 +60,39 @@ void RealRank::put_key(const std::string& key, const std::string& value) {
   ask(begin(Call::kPut).put_text(key).put_text(value));
 }
 
-void RealRank::fence() { connection.ask(Call::kFence); }
-
 std::optional<std::string> RealRank::get_key(const std::string& key) {
-  // One rank on each of so many nodes, which keeps MPICH from shared memory.
-  if (key == "PMI_process_mapping") return "(vector,(0," + std::to_string(job.size) + ",1))";
-  Frame results = ask(begin(Call::kGet).put_text(key));
-  if (!results.take<bool>()) return std::nullopt;
-  return results.take_text();
+  return text_if_any(ask(begin(Call::kGet).put_text(key)));
+}
+
+void RealRank::fence(const std::vector<int>& ranks) { ask(begin(Call::kFence).put_numbers(ranks)); }
+
+void RealRank::publish(const std::string& name, const std::string& value, bool read_once) {
+  ask(begin(Call::kPublish).put_text(name).put_text(value).put(read_once));
+}
+
+std::optional<std::string> RealRank::look_up(const std::string& name, bool waits) {
+  return text_if_any(ask(begin(Call::kLookUp).put_text(name).put(waits)));
+}
+
+bool RealRank::unpublish(const std::string& name) {
+  return ask(begin(Call::kUnpublish).put_text(name)).take<bool>();
 }
 
 void RealRank::abort_for_error(int code) {
   const int status = code & 0xff;
   connection.abort(status == 0 ? 1 : status, std::string{"failed in "} + connection.function() +
                                                  ", with the error that MPI has printed");
+}
+
+// Open MPI serves other ranks' puts only when it polls, which it never does in a loop that reads
+// the rank's own window. Such a loop ends on a network with remote memory, so it must end here.
+void RealRank::poll_for_program() {
+  static auto* const progress = reinterpret_cast<void (*)()>(find_next("opal_progress"));
+  local_calls_ = 0;
+  if (progress == nullptr || running_rank == nullptr) return;
+  kind = CallKind::kPoll;
+  ++calls;
+  progress();
 }
 
 RealRank::Scope::Scope(RealRank& rank, const char* function, CallKind kind) : rank_{rank} {
@@ -89,6 +116,8 @@ RealRank::Scope::Scope(RealRank& rank, const char* function, CallKind kind) : ra
 
 RealRank::Scope::~Scope() {
   if (!outermost_) return;
+  rank_.local_calls_ = rank_.connection.has_asked() ? 0 : rank_.local_calls_ + 1;
+  if (rank_.local_calls_ == kLocalCallsInPoll) rank_.poll_for_program();
   if (!rank_.connection.has_asked()) rank_.connection.ask(Call::kNothing);
   outermost_.reset();
   rank_.kind = CallKind::kPoll;

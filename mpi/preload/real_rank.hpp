@@ -19,10 +19,7 @@ enum class CallKind {
   kUnsupported,
 };
 
-// PMI's store of keys.
-inline constexpr const char* kStoreName = "weft";
-inline constexpr int kLongestName = 256;  // of a key, or of the store
-inline constexpr int kLongestValue = 1024;
+inline constexpr const char* kStoreName = "weft";  // of the job's keys, in PMI
 
 class WEFT_EXPORT RealRank {
  public:
@@ -50,20 +47,29 @@ class WEFT_EXPORT RealRank {
   Frame begin(Call call);
   Frame ask(Frame& call);
 
-  // PMI, by which an MPI learns its peers' addresses from the process manager as it starts.
+  // PMI, by which an MPI learns its peers' addresses, and the names of ports.
   void put_key(const std::string& key, const std::string& value);
-  void fence();
   std::optional<std::string> get_key(const std::string& key);
+  void fence(const std::vector<int>& ranks = {});  // none stands for all
+  void publish(const std::string& name, const std::string& value, bool read_once = false);
+  std::optional<std::string> look_up(const std::string& name, bool waits = false);
+  bool unpublish(const std::string& name);
   [[noreturn]] void abort_for_error(int code);
 
   Connection connection;
   Welcome job;
+  bool is_open_mpi = false;
   bool uses_provider = false;
 
   // Of the call under way. Outside every call that Weft knows, MPI is taken to be polling.
   CallKind kind = CallKind::kPoll;
   std::uint64_t calls = 0;  // so far, which tells one from the next
   std::atomic<bool> in_call = false;
+
+ private:
+  void poll_for_program();
+
+  int local_calls_ = 0;  // in a row, that asked nothing of the launcher
 };
 
 }  // namespace weft::mpi

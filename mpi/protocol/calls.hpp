@@ -38,9 +38,13 @@ enum class Call : std::uint32_t {
   kNothing,     // stands for an MPI call that needed no other, so that the profile counts it
 
   // A real MPI's process manager, which takes no part in its messages.
-  kPut,    // a key, its value
-  kFence,  // answered once every rank has made it
-  kGet,    // a key -> whether it has been put, its value
+  kPut,        // a key, its value
+  kGet,        // a key -> whether it has been put, its value
+  kFence,      // ranks, or none for all; answered once each has made it
+  kPublish,    // a name, a value, whether reading it removes it
+  kLookUp,     // a name, whether to wait for it -> whether it is published, its value
+  kUnpublish,  // a name -> whether it was published
+  kTemporary,  // the path of a file that MPI will remove, unless the job fails first
 
   // A real MPI's libfabric provider.
   kPostSend,     // a request or kSilent, Match, completion data, bytes

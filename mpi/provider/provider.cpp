@@ -56,10 +56,11 @@ int describe_provider(std::uint32_t /*version*/, const char* /*node*/, const cha
 
 }  // namespace
 
-// It claims the version of whichever libfabric has opened it, since what it uses is in them all.
+// libfabric passes over a provider that is older than the version that MPI asks for. What this one
+// uses is the same in versions 1 and 2.
 extern "C" WEFT_EXPORT fi_provider* fi_prov_ini() {
-  static fi_provider provider{FI_VERSION(1, 0),  fi_version(), {},   "weft",
-                              describe_provider, open_fabric,  [] {}};
+  static fi_provider provider{FI_VERSION(1, 0),  FI_VERSION(2, 0xffff), {},   "weft",
+                              describe_provider, open_fabric,           [] {}};
   return &provider;
 }
 
