@@ -28,9 +28,12 @@ add_library(weft_mpi_launcher STATIC
   launcher/environment.cpp
   launcher/job.cpp
   launcher/key_store.cpp
+  launcher/launcher.cpp
+  launcher/lock_files.cpp
   launcher/polling.cpp
   launcher/process.cpp
   launcher/provider_calls.cpp
+  launcher/rank_state.cpp
   launcher/timeline.cpp)
 target_include_directories(weft_mpi_launcher PUBLIC .)
 target_link_libraries(weft_mpi_launcher PUBLIC weft_machine PRIVATE fmt::fmt)
@@ -65,13 +68,14 @@ if(WEFT_LIBFABRIC_HEADERS AND WEFT_LIBFABRIC AND WEFT_PMIX_HEADERS)
 endif()
 
 # They enter other people's programs, which may bring a newer C++ library, and no sanitizer.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
 foreach(target IN LISTS loaded)
   target_include_directories(${target} PRIVATE .)
   target_compile_options(${target} PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
   target_link_options(${target} PRIVATE -fno-sanitize=all -static-libstdc++
                       LINKER:--exclude-libs,ALL,--gc-sections
-                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
-  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+                      LINKER:--no-undefined,--version-script=${exports})
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${exports}
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft)
 endforeach()
 set(WEFT_LOADED_LIBRARIES ${loaded} PARENT_SCOPE)

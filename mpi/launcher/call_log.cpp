@@ -23,7 +23,7 @@ Cycles sum_of(const Profile::Times& times) {
 
 CallLog::CallLog(Machine& machine, const Job& job)
     : machine_{machine}, job_{job}, start_{machine.now()}, open_(job.nodes.size()) {
-  for (int rank = 0; rank < std::ssize(open_); ++rank) open_[rank].span = {rank, kOwnWork};
+  for (int rank = 0; rank < std::ssize(open_); ++rank) open_[rank].span = {rank, ""};
 }
 
 bool CallLog::keeps_events() {
@@ -49,6 +49,7 @@ void CallLog::close(Open& open) {
   const Profile::Times now = machine_.times(job_.nodes[span.rank]);
   for (const auto part : kActivities) span.total.times.*part = now.*part - open.before.*part;
   open.before = now;
+  if (span.function.empty()) return;  // the rank had not begun
   if (span.total.calls == 0 && sum_of(span.total.times) == Cycles{0}) return;
   add_to(record_.totals[span.function], span.total);
   if (!keeps_events()) return;

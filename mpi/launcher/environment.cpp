@@ -34,7 +34,6 @@ void join_with_colon(std::string& list, const std::string& first, const std::str
 RankEnvironment::RankEnvironment(const Job& job) {
   Variables variables = inherited_variables();
   variables[kProtocolVariable] = kProtocolVersion;
-  variables["WEFT_MPI_SIZE"] = std::to_string(job.nodes.size());
   variables[kClockVariable] = fmt::format("{}", job.clock_hz);
   variables[kSpeedVariable] = fmt::format("{}", job.node_speed.value_or(0));
 
@@ -66,10 +65,14 @@ RankEnvironment::RankEnvironment(const Job& job) {
   for (const auto& [name, value] : variables) common_.push_back(fmt::format("{}={}", name, value));
 }
 
-std::vector<std::string> RankEnvironment::variables(int rank, int socket) const {
-  std::vector<std::string> all = common_;
-  all.push_back(fmt::format("{}={}", kSocketVariable, socket));
-  all.push_back(fmt::format("WEFT_MPI_RANK={}", rank));
+// Of two with the same name, a program sees the first.
+std::vector<std::string> RankEnvironment::variables(const Launch& launch, int number,
+                                                    int socket) const {
+  std::vector<std::string> all{fmt::format("{}={}", kSocketVariable, socket),
+                               fmt::format("WEFT_MPI_RANK={}", number - launch.first),
+                               fmt::format("WEFT_MPI_SIZE={}", launch.size)};
+  all.insert(all.end(), launch.variables.begin(), launch.variables.end());
+  all.insert(all.end(), common_.begin(), common_.end());
   return all;
 }
 

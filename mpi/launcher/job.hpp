@@ -1,4 +1,4 @@
-// Runs an MPI program on a Machine: a process for each rank, whose calls its node's driver makes.
+// An MPI program to run, and what came of it.
 #pragma once
 
 #include <cstdio>
@@ -12,11 +12,14 @@ namespace weft::mpi {
 
 struct Job {
   std::vector<std::string> command;  // the program and its arguments
-  std::vector<NodeId> nodes;         // by rank
-  double clock_hz = 0;               // that the ranks' clocks count
-  Cycles poll_limit{};               // for how long the ranks may do nothing but poll in vain
-  int silent_seconds = 0;            // of real time, for which one rank may keep the others waiting
-  std::FILE* output = stdout;        // where their standard output goes
+  int ranks = 0;                     // that it starts with
+  // By rank, and then the spare nodes. A rank that is spawned has the next of those, and its place
+  // here is its number within the launcher.
+  std::vector<NodeId> nodes;
+  double clock_hz = 0;         // that the ranks' clocks count
+  Cycles poll_limit{};         // for how long the ranks may do nothing but poll in vain
+  int silent_seconds = 0;      // of real time, for which one rank may keep the others waiting
+  std::FILE* output = stdout;  // where their standard output goes
   // The longest that a poll waits, if the call before it was a poll in vain. It replaces back-off.
   std::optional<Cycles> poll_sleep{};
   std::optional<double> node_speed{};  // over this computer's; without it, computing is free
@@ -37,8 +40,5 @@ struct JobResult {
   std::vector<std::string> notices{};
   CallRecord calls{};
 };
-
-// No rank's process outlives it. Throws InputError if the program cannot be started.
-JobResult run_job(Machine& machine, const Job& job);
 
 }  // namespace weft::mpi

@@ -39,8 +39,7 @@ void KeyStore::look_up(Node& node, std::deque<Published>& values, bool waits, Fr
 
 void KeyStore::fence(Node& node, std::vector<int> ranks) {
   std::ranges::sort(ranks);
-  if (ranks.size() == job_.nodes.size()) ranks.clear();
-  const std::size_t members = ranks.empty() ? job_.nodes.size() : ranks.size();
+  const std::size_t members = std::max<std::size_t>(ranks.size(), 1);
   std::size_t& arrivals = arrivals_[ranks];
   const std::size_t needed = (arrivals++ / members + 1) * members;
   if (arrivals == needed) return wake_all();

@@ -6,20 +6,20 @@
 #include <map>
 #include <string>
 
-#include "job.hpp"
 #include "protocol/calls.hpp"
 #include "protocol/frame.hpp"
+#include "weft/sim/machine.hpp"
 
 namespace weft::mpi {
 
 // A node goes on serving while its rank waits here.
 class KeyStore {
  public:
-  KeyStore(Machine& machine, const Job& job) : machine_{machine}, job_{job} {}
+  explicit KeyStore(Machine& machine) : machine_{machine} {}
 
   // Adds to `results`, as Call describes.
   void make(Call call, Node& node, Frame& arguments, Frame& results);
-  void fence(Node& node, std::vector<int> ranks);  // none stands for all
+  void fence(Node& node, std::vector<int> ranks);
 
  private:
   struct Published {
@@ -32,7 +32,6 @@ class KeyStore {
   void wake_all();
 
   Machine& machine_;
-  const Job& job_;
   std::map<std::string, std::string> values_;
   std::map<std::string, std::deque<Published>> names_;  // oldest first
   std::map<std::vector<int>, std::size_t> arrivals_;    // ever, at the fence of each set of ranks

@@ -39,7 +39,7 @@ std::vector<char*> pointers_to(const std::vector<std::string>& words) {
 }  // namespace
 
 // A rank gets its own process group, unless input is a terminal, which only one group may read.
-Process::Process(const Job& job, const RankEnvironment& environment, int rank)
+Process::Process(const Job& job, const RankEnvironment& environment, const Launch& launch, int rank)
     : has_own_group_{isatty(STDIN_FILENO) == 0} {
   Descriptor its_socket;
   Descriptor failures;
@@ -50,9 +50,9 @@ Process::Process(const Job& job, const RankEnvironment& environment, int rank)
   const timeval poll_interval{0, 1'000'000 / kPollsPerSecond};
   checked(setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &poll_interval, sizeof poll_interval),
           "setting a socket's time-out");
-  const std::vector<std::string> settings = environment.variables(rank, its_socket.get());
+  const std::vector<std::string> settings = environment.variables(launch, rank, its_socket.get());
   const std::vector<char*> variables = pointers_to(settings);
-  const std::vector<char*> words = pointers_to(job.command);
+  const std::vector<char*> words = pointers_to(launch.command);
   const int output = fileno(job.output);
   const pid_t launcher = getpid();
   std::signal(SIGCHLD, SIG_DFL);  // if it was inherited as ignored, exit statuses would be lost
@@ -65,8 +65,10 @@ Process::Process(const Job& job, const RankEnvironment& environment, int rank)
     if (rank > 0) dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     fcntl(its_socket.get(), F_SETFD, 0);
-    execvpe(words[0], words.data(), variables.data());
-    if (errno == ENOENT) execve(words[0], words.data(), variables.data());  // in this folder
+    if (launch.folder.empty() || chdir(launch.folder.c_str()) == 0) {
+      execvpe(words[0], words.data(), variables.data());
+      if (errno == ENOENT) execve(words[0], words.data(), variables.data());  // in this folder
+    }
     const int error = errno;
     ::send(its_failures.get(), &error, sizeof error, 0);
     _exit(1);

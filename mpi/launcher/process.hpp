@@ -22,7 +22,8 @@ struct Silent {};
 
 class Process {
  public:
-  Process(const Job& job, const RankEnvironment& environment, int rank);  // throws InputError
+  Process(const Job& job, const RankEnvironment& environment, const Launch& launch,
+          int rank);  // throws InputError
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();  // ends it, and whatever it has started

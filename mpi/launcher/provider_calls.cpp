@@ -124,7 +124,7 @@ std::string ProviderCalls::awaited() const {
     std::vector<std::string>& alike = texts[remoteness(posted)];
     if (alike.empty() || alike.back() != describe(posted)) alike.push_back(describe(posted));
   }
-  if (texts.empty()) return "";
+  if (texts.empty()) return "nothing that it has posted";
   const std::vector<std::string>& nearest = texts.begin()->second;
   std::string text = nearest.front();
   for (std::size_t i = 1; i < std::min(nearest.size(), kMostDescribed); ++i) {

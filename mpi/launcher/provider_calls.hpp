@@ -21,7 +21,7 @@ class ProviderCalls {
   // Adds to `results`, as Call describes. A poll waits for up to `sleep` for what it looks for.
   Effect make(Call call, Frame& arguments, Frame& results, Cycles sleep);
 
-  // What the MPI call under way needs, in words that follow "waits for". It may be empty.
+  // What the MPI call under way needs, in words that follow "waits for".
   std::string awaited() const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ostream>
 
 namespace weft::mpi {
@@ -29,11 +30,13 @@ void write_timeline(std::ostream& out, const Job& job, const CallRecord& record)
     separator = ",\n";
   };
 
-  for (int rank = 0; rank < std::ssize(job.nodes); ++rank) {
+  int ranks = job.ranks;
+  for (const CallRecord::Span& span : record.spans) ranks = std::max(ranks, span.rank + 1);
+  for (int rank = 0; rank < ranks; ++rank) {
     write_event(rank, fmt::format(R"("ph":"M","name":"process_name","args":{{"name":"node {}"}})",
                                   job.nodes[rank].value));
-    write_event(rank,
-                fmt::format(R"("ph":"M","name":"thread_name","args":{{"name":"rank {}"}})", rank));
+    write_event(rank, fmt::format(R"("ph":"M","name":"thread_name","args":{{"name":"{}rank {}"}})",
+                                  rank < job.ranks ? "" : "spawned ", rank));
   }
   for (const CallRecord::Span& span : record.spans) {
     const Profile::Times& times = span.total.times;

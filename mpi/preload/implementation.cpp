@@ -103,9 +103,7 @@ void direct_to_weft(const Implementation& mpi, RealRank& rank) {
   for (const auto& [name, value] : settings) {
     const char* users = std::getenv(name.c_str());
     if (users != nullptr && users != value) {
-      const std::string text =
-          name + " is ignored: Weft sets it, so that every byte crosses the RTL";
-      rank.ask(rank.begin(Call::kNotice).put_text(text));
+      rank.notice(name + " is ignored: Weft sets it, so that every byte crosses the RTL");
     }
     setenv(name.c_str(), value.c_str(), 1);
   }

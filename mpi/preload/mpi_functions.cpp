@@ -23,8 +23,7 @@
 namespace weft::mpi {
 namespace {
 
-constexpr int kThreadSerialized = 2;              // in both MPIs
-constexpr const char* kOpenMpiJob = "494888422";  // its hash of kStoreName
+constexpr int kThreadSerialized = 2;  // in both MPIs
 
 struct Function {
   const char* symbol;
@@ -45,10 +44,7 @@ struct Function {
 
 int pass_on(Function& function, WEFT_PARAMETERS) {
   RealRank* rank = RealRank::get();
-  if (rank == nullptr && (function.kind != CallKind::kUnsupported || !RealRank::is_awaited())) {
-    return function.call(WEFT_ARGUMENTS);
-  }
-  if (rank == nullptr) rank = new RealRank;  // only to say that it is unsupported
+  if (rank == nullptr) return function.call(WEFT_ARGUMENTS);
   const RealRank::Scope scope{*rank, function.name(), function.kind};
   return function.call(WEFT_ARGUMENTS);
 }
@@ -63,6 +59,13 @@ int on_init_thread(Function& function, int* count, char*** words, int level, int
     if (RealRank::get() != nullptr) level = std::min(level, kThreadSerialized);
     return function.call(count, words, level, given);
   });
+}
+
+int on_session(Function& function, WEFT_PARAMETERS) {
+  if (RealRank::is_awaited()) {
+    Connection{}.abort(1, "called MPI_Session_init, but on Weft MPI begins with MPI_Init");
+  }
+  return pass_on(function, WEFT_ARGUMENTS);
 }
 
 int on_finalize(Function& function) {
@@ -103,7 +106,7 @@ int on_cancel(Function& function, WEFT_PARAMETERS) {
   return pass_on(function, WEFT_ARGUMENTS);
 }
 
-// Open MPI keeps a file's shared pointer beside it, in FILE-JOB-PROCESS.lock, until it is closed.
+// The launcher removes what Open MPI puts beside the file, if the job fails before closing it.
 int on_file_open(Function& function, long communicator, const char* name, int mode, long info,
                  void* file) {
   RealRank* rank = RealRank::get();
@@ -113,8 +116,7 @@ int on_file_open(Function& function, long communicator, const char* name, int mo
     const std::unique_ptr<char, void (*)(void*)> folder{get_current_dir_name(), std::free};
     const std::string path =
         name[0] == '/' || !folder ? name : folder.get() + std::string{"/"} + name;
-    const std::string lock = path + "-" + kOpenMpiJob + "-" + std::to_string(getpid()) + ".lock";
-    rank->ask(rank->begin(Call::kTemporary).put_text(lock));
+    rank->ask(rank->begin(Call::kOpenFile).put<int>(getpid()).put_text(path));
   }
   return function.call(communicator, name, mode, info, file);
 }
@@ -153,6 +155,7 @@ extern "C" {
 WEFT_DEFINE_BOTH(int, Init, kOther, on_init, (int* count, char*** words), count, words)
 WEFT_DEFINE_BOTH(int, Init_thread, kOther, on_init_thread,
                  (int* count, char*** words, int level, int* given), count, words, level, given)
+WEFT_DEFINE_BOTH(int, Session_init, kOther, on_session, (WEFT_PARAMETERS), WEFT_ARGUMENTS)
 WEFT_DEFINE_BOTH(int, Finalize, kOther, on_finalize, ())
 WEFT_DEFINE_BOTH(int, Abort, kOther, on_abort, (long communicator, int code), communicator, code)
 WEFT_DEFINE_BOTH(int, Get_processor_name, kOther, on_processor_name, (char* name, int* length),

@@ -80,5 +80,4 @@ COUNTED(File_write_ordered_begin, kOther)
 // Ports, and other jobs
 CALL(Comm_accept, kOther) CALL(Comm_connect, kOther) CALL(Comm_join, kOther)
 CALL(Publish_name, kOther) CALL(Unpublish_name, kOther) CALL(Lookup_name, kOther)
-CALL(Comm_spawn, kUnsupported) CALL(Comm_spawn_multiple, kUnsupported)
-CALL(Session_init, kUnsupported)
+CALL(Comm_spawn, kOther) CALL(Comm_spawn_multiple, kOther)

@@ -28,7 +28,7 @@ std::string reply_to(RealRank& rank, const std::string& line) {
            " vallen_max=" + std::to_string(kLongestValue);
   }
   if (command == "get_appnum") return "appnum rc=0 appnum=0";
-  if (command == "get_my_kvsname") return std::string{"my_kvsname rc=0 kvsname="} + kStoreName;
+  if (command == "get_my_kvsname") return "my_kvsname rc=0 kvsname=weft";
   if (command == "get_universe_size") {
     return "universe_size rc=0 size=" + std::to_string(rank.job.size);
   }
@@ -45,7 +45,7 @@ std::string reply_to(RealRank& rank, const std::string& line) {
     return value ? "get_result rc=0 value=" + *value : "get_result rc=1 msg=unknown_key";
   }
   if (command == "barrier_in") {
-    rank.fence();
+    rank.fence(rank.world());
     return "barrier_out rc=0";
   }
   if (command == "publish_name") {

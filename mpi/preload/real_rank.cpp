@@ -1,6 +1,7 @@
 #include "preload/real_rank.hpp"
 
 #include <cstdlib>
+#include <numeric>
 
 #include "preload/implementation.hpp"
 #include "preload/libc_time.hpp"
@@ -56,6 +57,8 @@ int RealRank::finalise(const std::function<int()>& finalize) {
 Frame RealRank::begin(Call call) { return connection.begin(call); }
 Frame RealRank::ask(Frame& call) { return connection.ask(call); }
 
+void RealRank::notice(const std::string& text) { ask(begin(Call::kNotice).put_text(text)); }
+
 void RealRank::put_key(const std::string& key, const std::string& value) {
   ask(begin(Call::kPut).put_text(key).put_text(value));
 }
@@ -65,6 +68,12 @@ std::optional<std::string> RealRank::get_key(const std::string& key) {
 }
 
 void RealRank::fence(const std::vector<int>& ranks) { ask(begin(Call::kFence).put_numbers(ranks)); }
+
+std::vector<int> RealRank::world() const {
+  std::vector<int> ranks(job.size);
+  std::iota(ranks.begin(), ranks.end(), job.first);
+  return ranks;
+}
 
 void RealRank::publish(const std::string& name, const std::string& value, bool read_once) {
   ask(begin(Call::kPublish).put_text(name).put_text(value).put(read_once));
@@ -96,11 +105,6 @@ void RealRank::poll_for_program() {
 }
 
 RealRank::Scope::Scope(RealRank& rank, const char* function, CallKind kind) : rank_{rank} {
-  if (kind == CallKind::kUnsupported) {
-    rank.connection.abort(1, std::string{"called "} + function +
-                                 ", which Weft does not support: a job has only the ranks that "
-                                 "`weft mpirun` starts, and they begin with MPI_Init");
-  }
   if (thread_is_in_call) return;
   if (rank.in_call.exchange(true)) {
     // The other thread may be using the connection.

@@ -16,10 +16,7 @@ enum class CallKind {
   kMessage,      // sends, receives or probes with the program's tag
   kSynchronous,  // a send that a receive must match
   kOther,
-  kUnsupported,
 };
-
-inline constexpr const char* kStoreName = "weft";  // of the job's keys, in PMI
 
 class WEFT_EXPORT RealRank {
  public:
@@ -47,10 +44,13 @@ class WEFT_EXPORT RealRank {
   Frame begin(Call call);
   Frame ask(Frame& call);
 
+  void notice(const std::string& text);  // for the user
+
   // PMI, by which an MPI learns its peers' addresses, and the names of ports.
   void put_key(const std::string& key, const std::string& value);
   std::optional<std::string> get_key(const std::string& key);
-  void fence(const std::vector<int>& ranks = {});  // none stands for all
+  void fence(const std::vector<int>& ranks);
+  std::vector<int> world() const;
   void publish(const std::string& name, const std::string& value, bool read_once = false);
   std::optional<std::string> look_up(const std::string& name, bool waits = false);
   bool unpublish(const std::string& name);

@@ -1,6 +1,7 @@
 // What a rank's process and the launcher say to each other. They take turns, so only one process
 // of a job runs at a time. A rank sends a Preamble and a call's arguments; the launcher makes that
-// call on the node's driver, and answers with the results and an Answer. Ranks are the world's.
+// call on the node's driver, and answers with the results and an Answer. Ranks are the world's,
+// and those of a world that is spawned are numbered on from the last before it.
 #pragma once
 
 #include <array>
@@ -40,11 +41,13 @@ enum class Call : std::uint32_t {
   // A real MPI's process manager, which takes no part in its messages.
   kPut,        // a key, its value
   kGet,        // a key -> whether it has been put, its value
-  kFence,      // ranks, or none for all; answered once each has made it
+  kFence,      // ranks; answered once each has made it
   kPublish,    // a name, a value, whether reading it removes it
   kLookUp,     // a name, whether to wait for it -> whether it is published, its value
   kUnpublish,  // a name -> whether it was published
-  kTemporary,  // the path of a file that MPI will remove, unless the job fails first
+  kOpenFile,   // the rank's process, and the path of a file that it is about to open
+  kSpawn,      // ranks in all, then for each program its ranks, words, folder and variables -> the
+               // first
 
   // A real MPI's libfabric provider.
   kPostSend,     // a request or kSilent, Match, completion data, bytes
@@ -72,6 +75,9 @@ struct Welcome {
   int size = 0;
   int node = 0;
   double clock_hz = 0;
+  int first = 0;    // the number of its world's rank 0, from which `rank` counts
+  int program = 0;  // which of its world's it runs
+  int nodes = 0;    // of the whole machine
 };
 
 struct Features {

@@ -35,6 +35,11 @@ class Frame {
   }
   Frame& put_bytes(PieceView bytes) { return put(bytes.size()).append(bytes); }
   Frame& put_text(std::string_view text) { return put_bytes(std::as_bytes(std::span{text})); }
+  Frame& put_texts(const std::vector<std::string>& texts) {
+    put(texts.size());
+    for (const std::string& text : texts) put_text(text);
+    return *this;
+  }
   Frame& put_numbers(const std::vector<int>& numbers) {
     return put_bytes(std::as_bytes(std::span{numbers}));
   }
@@ -69,6 +74,11 @@ class Frame {
   std::string take_text() {
     const PieceView bytes = take_bytes();
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  }
+  std::vector<std::string> take_texts() {
+    std::vector<std::string> texts(take<std::size_t>());
+    for (std::string& text : texts) text = take_text();
+    return texts;
   }
   std::vector<int> take_numbers() {
     std::vector<int> numbers(take<std::size_t>() / sizeof(int));

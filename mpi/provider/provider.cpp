@@ -6,6 +6,7 @@
 
 #include "preload/real_rank.hpp"
 #include "provider/objects.hpp"
+#include "provider/transport.hpp"
 
 namespace weft::mpi {
 namespace {
@@ -14,7 +15,6 @@ namespace {
 constexpr std::uint64_t kCapabilities = FI_MSG | FI_TAGGED | FI_SEND | FI_RECV | FI_MULTI_RECV |
                                         FI_DIRECTED_RECV | FI_LOCAL_COMM | FI_REMOTE_COMM;
 
-constexpr std::size_t kLongestInjected = 504;  // one packet, less its wide tag
 // More than a node's memory, so that it is the driver that refuses a message, and says why.
 constexpr std::size_t kLongestMessage = std::size_t{1} << 40U;
 constexpr std::size_t kMostBuffers = 4;

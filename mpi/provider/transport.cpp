@@ -59,7 +59,10 @@ Transport::Operations::iterator Transport::find(void* context) {
 
 void Transport::send(Match match, std::uint32_t data, Buffers buffers, void* context) {
   note_progress();
-  const int request = context == nullptr ? kSilent : add({context, FI_SEND | class_of(match)});
+  const std::uint64_t flags = FI_SEND | class_of(match);
+  const bool ends_now = context == nullptr || total_of(buffers) <= kLongestInjected;
+  const int request = ends_now ? kSilent : add({context, flags});
+  if (ends_now && context != nullptr) queue_.push_back(entry_for(context, flags));
   std::vector<PieceView> pieces;
   for (const iovec& buffer : buffers) {
     pieces.emplace_back(static_cast<const std::byte*>(buffer.iov_base), buffer.iov_len);

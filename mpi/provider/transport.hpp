@@ -14,13 +14,16 @@
 
 namespace weft::mpi {
 
+// One packet, less its wide tag. The driver copies so short a message, so its send ends at once.
+inline constexpr std::size_t kLongestInjected = 504;
+
 class Transport {
  public:
   using Buffers = std::span<const iovec>;
 
   explicit Transport(RealRank& rank) : rank_{rank} {}
 
-  int address() const { return rank_.job.rank; }
+  int address() const { return rank_.job.first + rank_.job.rank; }
 
   // `context` is MPI's name for an operation. A send with none has no completion.
   void send(Match match, std::uint32_t data, Buffers buffers, void* context);

@@ -8,7 +8,7 @@
 #include "commands/commands.hpp"
 #include "commands/mpirun_faults.hpp"
 #include "commands/mpirun_results.hpp"
-#include "launcher/job.hpp"
+#include "launcher/launcher.hpp"
 #include "launcher/timeline.hpp"
 #include "report/formats.hpp"
 #include "report/profile.hpp"
@@ -76,7 +76,11 @@ std::optional<double> factor_flag(const Arguments& arguments, const std::string&
 }
 
 mpi::Job chosen_job(const Arguments& arguments, const Topology& topology) {
-  mpi::Job job{arguments.operands, nodes_of_ranks(arguments, topology)};
+  const std::vector<NodeId> chosen = nodes_of_ranks(arguments, topology);
+  mpi::Job job{arguments.operands, static_cast<int>(chosen.size()), chosen};
+  for (NodeId node; node.value < topology.nodes(); ++node.value) {
+    if (std::ranges::count(chosen, node) == 0) job.nodes.push_back(node);
+  }
   job.clock_hz = factor_flag(arguments, "--clock-mhz", 0.001).value_or(40) * 1e6;
   job.node_speed = factor_flag(arguments, "--node-speed", 0.0001);
   job.poll_limit = {whole_flag(arguments, "--poll-limit", 1000, kLongestLimit).value_or(1'000'000)};

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <map>
+#include <span>
 
 namespace weft::cli {
 
@@ -28,7 +29,7 @@ Results results_of_job(const mpi::Job& job, const mpi::JobResult& result,
   std::string command;
   for (const std::string& word : job.command) command += (command.empty() ? "" : " ") + word;
   std::string nodes;  // as --nodes takes them
-  for (const NodeId node : job.nodes) {
+  for (const NodeId node : std::span{job.nodes}.first(job.ranks)) {
     nodes += fmt::format("{}{}", nodes.empty() ? "" : ",", node.value);
   }
 
@@ -42,7 +43,7 @@ Results results_of_job(const mpi::Job& job, const mpi::JobResult& result,
                       : "take none, unless it states them with MPIX_Compute or a sleep.");
   results.settings = {{{"program", "Program"}, command},
                       {{"mpi", "MPI"}, result.mpi.empty() ? Value{} : Value{result.mpi}},
-                      {{"ranks", "Ranks"}, std::ssize(job.nodes)},
+                      {{"ranks", "Ranks"}, job.ranks},
                       {{"rank_nodes", ""}, nodes}};
   append(results.settings, network.settings());
   append(results.settings,
@@ -89,13 +90,12 @@ void add_calls(Results& results, const mpi::CallRecord& record) {
 
 std::string summary_line(const mpi::Job& job, const mpi::JobResult& result,
                          const Topology& topology) {
-  return fmt::format(
-      "{} rank{} on {} took {} cycles: {:.3f} microseconds at {} MHz; {}", job.nodes.size(),
-      job.nodes.size() == 1 ? "" : "s", topology.name(), result.cycles.value,
-      1e6 * result.cycles.value / job.clock_hz, job.clock_hz / 1e6,
-      job.node_speed
-          ? fmt::format("computing was at {} times this computer's speed", *job.node_speed)
-          : "computing was free");
+  return fmt::format("{} rank{} on {} took {} cycles: {:.3f} microseconds at {} MHz; {}", job.ranks,
+                     job.ranks == 1 ? "" : "s", topology.name(), result.cycles.value,
+                     1e6 * result.cycles.value / job.clock_hz, job.clock_hz / 1e6,
+                     job.node_speed ? fmt::format("computing was at {} times this computer's speed",
+                                                  *job.node_speed)
+                                    : "computing was free");
 }
 
 }  // namespace weft::cli
