@@ -23,6 +23,6 @@ if(WEFT_LIBLZ4)
 endif()
 # Only a network of routers needs Verilator.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, make, verilator, yosys")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-riscv64-unknown-elf, gtkwave, libsystemc-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-riscv64-unknown-elf, gtkwave, libsystemc-dev, libopenmpi-dev, python3-mpi4py")
 
 include(CPack)

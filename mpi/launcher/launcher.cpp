@@ -111,10 +111,11 @@ class Launcher {
     const int first = started_;
     const int size = arguments.take<int>();
     if (size > std::ssize(ranks_) - first) {
-      abort_job(parent, 1,
-                fmt::format("failed in {}: it needs {} spare nodes, and {} are left. A node runs "
-                            "one rank, once, so give a larger --topology",
-                            parent.function, size, ranks_.size() - first));
+      abort_job(
+          parent, 1,
+          fmt::format("failed in {}: the machine has {} spare nodes left, and it needs {}. A node "
+                      "runs only one rank in a job, so give a larger --topology",
+                      parent.function, ranks_.size() - first, size));
     }
     for (int program = 0; started_ < first + size; ++program) {
       const int copies = std::min(arguments.take<int>(), first + size - started_);

@@ -14,7 +14,7 @@ class MpiEnding : public Mpirun {
  protected:
   Outcome play(const std::string& scene, const std::string& flags = "") const {
     folder.write("pids", "");
-    Outcome run = mpirun("-n 3 --topology sp2:4 " + flags + program("scenes") + scene);
+    Outcome run = mpirun("-n 3 --topology sp2:4 " + flags + program(scenes) + scene);
     std::istringstream processes{folder.read("pids")};
     EXPECT_NE(processes.str(), "");
     for (std::string id; processes >> id;) EXPECT_TRUE(ends(id)) << scene << " left process " << id;
@@ -31,6 +31,8 @@ class MpiEnding : public Mpirun {
     }
     EXPECT_THAT(run.out, testing::Not(HasSubstr("has ended")));
   }
+
+  std::string scenes = "scenes";
 
  private:
   // One that has been killed may take a moment to go, and may stay as a zombie.
@@ -125,6 +127,37 @@ TEST_F(MpiEnding, AFailedRunReplacesNoFileAndKeepsItsOutput) {
   EXPECT_EQ(run.out, "");
   EXPECT_THAT(run.err, HasSubstr("rank 2 has begun"));
   EXPECT_EQ(folder.read("old.html"), "old");
+}
+
+class OpenMpiEnding : public MpiEnding {
+ protected:
+  OpenMpiEnding() { scenes = "openmpi-scenes"; }
+};
+
+TEST_F(OpenMpiEnding, ACrashLeavesNoFileButTheProgramsOwn) {
+  const Outcome run = weft("mpirun -n 2" + program(scenes) + "file", "TMPDIR=$PWD");
+  EXPECT_EQ(run.status, 139);
+  EXPECT_THAT(run.err, HasSubstr("rank 1 was killed by signal 11"));
+  EXPECT_EQ(this->run("ls", "-A").out, "data\npids\n");
+}
+
+TEST_F(OpenMpiEnding, EveryFailureNamesItsRankAndLeavesNoProcess) {
+  expect_ending("abort", 42, "rank 1 called MPI_Abort with code 42");
+  expect_ending("exit", 1, "rank 1 exited with status 0 without calling MPI_Finalize");
+  expect_ending("rank", 6, "rank 1 failed in MPI_Send");
+}
+
+TEST_F(OpenMpiEnding, ADeadlockGivesEachRanksCallPeerAndTag) {
+  const Outcome run = play("deadlock");
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err,
+              HasSubstr("rank 1, in MPI_Recv, waits for a message from rank 0 with tag 7"));
+  EXPECT_THAT(run.err, HasSubstr("rank 2, in MPI_Barrier, waits for a message from rank "));
+  expect_ending("unmatched", 1,
+                "rank 1, in MPI_Waitall, waits for a receive to take its message to rank 2 with "
+                "tag 8, or a message from any rank with any tag");
+  expect_ending("poll", 1, "rank 1, in MPI_Iprobe, waits for a message from rank 0 with tag 0",
+                "--poll-limit 2000");
 }
 
 TEST_F(MpiEnding, BadInputIsRefused) {

@@ -8,6 +8,9 @@
 #include <unistd.h>
 
 #define WORLD MPI_COMM_WORLD
+#ifndef WEFT_MPI
+#define MPIX_Compute(cycles) usleep((cycles) / 40)
+#endif
 
 static const char* scene;
 static int number[2];
@@ -72,11 +75,28 @@ static void cancel_send(int rank, int bytes, int synchronous) {
   printf("%d bytes were %s\n", bytes, cancelled ? "cancelled" : "received");
 }
 
+#ifndef WEFT_MPI
+static void crash_with_a_file_open(void) {
+  MPI_File file;
+  MPI_File_open(MPI_COMM_SELF, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+  raise(SIGSEGV);
+}
+#endif
+
 static void play(void) {
   MPI_Win window;
   MPI_Comm comm, stale;
   if (is("orphan")) start_child();
   if (is("crash") || is("orphan") || is("unseen")) raise(SIGSEGV);
+#ifndef WEFT_MPI
+  if (is("file")) crash_with_a_file_open();
+#endif
+  if (is("unmatched")) {
+    MPI_Request requests[2];
+    MPI_Issend(number, 1, MPI_INT, 2, 8, WORLD, &requests[0]);
+    MPI_Irecv(number, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, &requests[1]);
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+  }
   if (is("abort")) MPI_Abort(WORLD, 42);
   if (is("abort256")) MPI_Abort(WORLD, 256);
   if (is("exit")) exit(0);
