@@ -5,7 +5,10 @@ weft_library(weft_host_driver
   src/collectives/counter.cpp
   src/collectives/exchanges.cpp
   src/collectives/group.cpp
+  src/collectives/halving.cpp
+  src/collectives/pipelines.cpp
   src/collectives/reductions.cpp
+  src/collectives/splitting.cpp
   src/engine.cpp
   src/errors.cpp
   src/heap.cpp

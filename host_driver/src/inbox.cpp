@@ -39,7 +39,8 @@ bool ReceiveTask::accepts(const Arrival& candidate) const {
     return request && !failed(request) && candidate.role == Role::kReply &&
            request->ticket == candidate.answers;
   }
-  return tag == given.tag || tag == Tag::any(given.tag.context);
+  return tag == Tag{given.tag.value & ~ignored_tag_bits, given.tag.context} ||
+         tag == Tag::any(given.tag.context);
 }
 
 Message ReceiveTask::collect() {
@@ -66,10 +67,11 @@ std::size_t ReceiveTask::abandon() {
 
 std::shared_ptr<ReceiveTask> Inbox::start(NodeId source, Tag tag,
                                           std::optional<WritableBytes> buffer,
-                                          std::shared_ptr<SendTask> request) {
+                                          std::shared_ptr<SendTask> request, int ignored_tag_bits) {
   auto receive = std::make_shared<ReceiveTask>(*this);
   receive->source = source;
   receive->tag = tag;
+  receive->ignored_tag_bits = ignored_tag_bits;
   receive->buffer = buffer;
   receive->request = std::move(request);
 

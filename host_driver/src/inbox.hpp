@@ -60,6 +60,7 @@ struct ReceiveTask final : Task {
   Inbox& inbox;
   NodeId source;
   Tag tag;
+  int ignored_tag_bits = 0;  // these are clear in `tag`, and may be set in the message's
   std::optional<WritableBytes> buffer;
   std::shared_ptr<SendTask> request;  // if this awaits its reply
   std::shared_ptr<Arrival> arrival;
@@ -80,7 +81,8 @@ class Inbox {
         began_{device.now()} {}
 
   std::shared_ptr<ReceiveTask> start(NodeId source, Tag tag, std::optional<WritableBytes> buffer,
-                                     std::shared_ptr<SendTask> request = {});
+                                     std::shared_ptr<SendTask> request = {},
+                                     int ignored_tag_bits = 0);
   std::optional<Envelope> probe(NodeId source, Tag tag);
 
   // Reads and pops an entry of the inbound queue.

@@ -1,6 +1,7 @@
 // Groups: their collectives and shared counters.
 #include "weft/host_driver/collectives.hpp"
 
+#include <cmath>
 #include <numeric>
 
 #include "host_driver/fixture.hpp"
@@ -21,7 +22,7 @@ void in_group(Machine& machine, const std::vector<NodeId>& members,
 
 // Of several sizes, and in no order.
 const std::vector<std::vector<NodeId>> kGroups = {
-    {{4}}, {{6}, {1}}, {{2}, {7}, {0}}, {{5}, {0}, {3}, {7}, {1}, {6}}};
+    {{4}}, {{6}, {1}}, {{2}, {7}, {0}}, {{3}, {1}, {4}, {2}}, {{5}, {0}, {3}, {7}, {1}, {6}}};
 
 // Empty, relayed, direct, and longer than a packet.
 Bytes piece_between(int from, int to) {
@@ -68,11 +69,25 @@ TEST_P(Driver, NoMemberLeavesABarrierBeforeTheLastHasEntered) {
   }
 }
 
-TEST_P(FullMachine, ABarrierTakesAtMostAThousandCyclesOnceItsStreamsAreOpen) {
+TEST_P(FullMachine, ABarrierTakesAtMostAThousandCyclesAndOnElementsEvenTheFirstDoes) {
   Machine machine = make();
   const auto barrier = [](Group& group) { group.barrier(); };
-  EXPECT_LE(time_of(machine, barrier).value, 1600);
+  const bool on_elements = std::string_view{GetParam()}.starts_with("sp2");
+  EXPECT_LE(time_of(machine, barrier).value, on_elements ? 1000 : 1600);
   EXPECT_LE(time_of(machine, barrier).value, 1000);
+}
+
+// With 64 ranks, the last two rounds pair the quarters in all three ways.
+TEST(Butterfly, NoMemberLeavesBeforeTheLastHasEntered) {
+  Machine machine{Topology::parse("sp2:64"), {.cluster = {.network = {.shadows = false}}}};
+  int entered = 0;
+  machine.run([&](Node& node) {
+    Group group{node, kOwn};
+    if (group.rank() == 41) node.compute(Cycles{1200});
+    ++entered;
+    group.barrier();
+    EXPECT_EQ(entered, 64) << "rank " << group.rank();
+  });
 }
 
 TEST_P(Driver, ABroadcastFromAnyRootReachesEveryMember) {
@@ -87,13 +102,13 @@ TEST_P(Driver, ABroadcastFromAnyRootReachesEveryMember) {
   }
 }
 
-TEST_P(Driver, ALongBroadcastTakesOnePassOnACrossbarAndOneForEachDoublingOtherwise) {
+TEST_P(Driver, ALongBroadcastTakesOnePassOnACrossbarAndAboutTwoOtherwise) {
   Machine machine = make();
   const Bytes sent = pattern(8000);
   const Cycles time =
       time_of(machine, [&](Group& group) { EXPECT_EQ(group.broadcast(5, sent), sent); });
   const double passes = static_cast<double>(time.value) / sent.size();
-  EXPECT_LT(passes, machine.topology().fabric() == Fabric::kCrossbar ? 1.3 : 3.6);
+  EXPECT_LT(passes, machine.topology().fabric() == Fabric::kCrossbar ? 1.3 : 2.6);
 }
 
 TEST_P(Driver, ABroadcastReachesAMemberThatHasNoRegionOrNoMemoryFree) {
@@ -116,12 +131,17 @@ TEST_P(FaultyDriver, ABroadcastIsRepairedWhereAPacketWasLost) {
   Machine machine = make({.profile = true});
   const LinkId link = *machine.topology().link_to(NodeId{4});
   Network& network = machine.cluster().network();
-  const Cycles hit = machine.now() + Cycles{2000};
+  const Cycles hit = machine.now() + Cycles{1650};  // on either fabric, a packet is then arriving
   machine.cluster().at(hit, [&] { network.break_link(link, {.flipped = {.data = 1}}); });
   machine.cluster().at(hit + Cycles{40}, [&] { network.mend_link(link); });
   const Bytes sent = pattern(kLarge);
   time_of(machine, [&](Group& group) { EXPECT_EQ(group.broadcast(0, sent), sent); });
-  EXPECT_GT(machine.profile().traffic.at({kFirst, NodeId{4}}).payload_bytes, kLarge + 512);
+  std::size_t arrived = 0;
+  const auto profile = machine.profile();
+  for (const auto& [pair, traffic] : profile.traffic) {
+    if (pair.second == NodeId{4}) arrived += traffic.payload_bytes;
+  }
+  EXPECT_GT(arrived, kLarge + 500) << "nothing was sent again";
 }
 
 TEST_P(Driver, ReductionsCombineInTheOrderOfRanks) {
@@ -142,6 +162,129 @@ TEST_P(Driver, ReductionsCombineInTheOrderOfRanks) {
                 std::vector(rank > 0 ? 1 : 0, Ranks{0, rank - 1}));
     });
   }
+}
+
+std::vector<NodeId> first_members(int count) {
+  std::vector<NodeId> members(count);
+  for (int rank = 0; rank < count; ++rank) members[rank] = NodeId{rank};
+  return members;
+}
+
+// Each element counts from its own index, so one that is combined with another's is spoilt too.
+std::vector<Ranks> runs_of(int first, int last, int elements) {
+  std::vector<Ranks> runs(elements);
+  for (int i = 0; i < elements; ++i) runs[i] = {100 * i + first, 100 * i + last};
+  return runs;
+}
+
+void expect_parts_to_keep_their_order(Group& group) {
+  constexpr int kElements = 203;
+  const int rank = group.rank();
+  const int root = group.size() - 2;
+  const std::vector<Ranks> own = runs_of(rank, rank, kElements);
+  const std::vector<Ranks> all = runs_of(0, group.size() - 1, kElements);
+  EXPECT_EQ(values_of<Ranks>(group.all_reduce(bytes_of(own), kJoin)), all);
+  EXPECT_EQ(values_of<Ranks>(group.reduce(root, bytes_of(own), kJoin)),
+            rank == root ? all : std::vector<Ranks>{});
+  EXPECT_EQ(values_of<Ranks>(group.broadcast(root, bytes_of(own))), runs_of(root, root, kElements));
+
+  // Rank r has r elements, so rank 0 has none, and the last has all that are left.
+  std::vector<std::size_t> piece_bytes(group.size());
+  for (int i = 0; i < group.size(); ++i) piece_bytes[i] = i * sizeof(Ranks);
+  piece_bytes.back() += (kElements - group.size() * (group.size() - 1) / 2) * sizeof(Ranks);
+  const auto piece = all.begin() + rank * (rank - 1) / 2;
+  EXPECT_EQ(values_of<Ranks>(group.reduce_scatter(bytes_of(own), piece_bytes, kJoin)),
+            std::vector(piece, piece + piece_bytes[rank] / sizeof(Ranks)));
+}
+
+TEST_P(Driver, LongCallsCombineTheirPartsInTheOrderOfRanks) {
+  Machine machine = make();
+  for (const int size : {2, 5, 7}) {
+    in_group(machine, first_members(size),
+             [](Node&, Group& group) { expect_parts_to_keep_their_order(group); });
+  }
+  in_group(machine, kGroups[2], [](Node&, Group& group) {
+    const int rank = group.rank();
+    const std::vector<Ranks> own = runs_of(rank, rank, 200);
+    EXPECT_EQ(values_of<Ranks>(group.scan(bytes_of(own), kJoin)), runs_of(0, rank, 200));
+    EXPECT_EQ(values_of<Ranks>(group.exclusive_scan(bytes_of(own), kJoin)),
+              runs_of(0, rank - 1, rank > 0 ? 200 : 0));
+  });
+}
+
+TEST(ExtendedLongCalls, KeepTheirOrderInGroupsOfEverySize) {
+  Machine machine{Topology::parse("sp2:19"), {.cluster = {.network = {.shadows = false}}}};
+  for (int size = 2; size <= 19; ++size) {
+    in_group(machine, first_members(size),
+             [](Node&, Group& group) { expect_parts_to_keep_their_order(group); });
+  }
+}
+
+TEST(LongCalls, RoundAsShortOnesDoForEveryRootAndSpareAReductionThatIsNotSplittable) {
+  const Reduction sum = elementwise<float>(std::plus{});
+  const Reduction whole = [&](ByteView earlier, WritableBytes later) {
+    EXPECT_EQ(later.size(), 84 * sizeof(float));
+    sum(earlier, later);
+  };
+  Machine machine{Topology::parse("sp2:8")};
+  for (const int size : {5, 6, 7}) {
+    in_group(machine, first_members(size), [&](Node&, Group& group) {
+      std::vector<float> values(84);
+      for (int i = 0; i < 84; ++i) values[i] = std::sin(static_cast<float>(i + 84 * group.rank()));
+      const ByteView own = bytes_of(values);
+      const Bytes total = group.all_reduce(own, whole);
+      EXPECT_EQ(group.all_reduce(own, sum), total);
+      for (int root = 0; root < size; ++root) {
+        const Bytes reduced = group.reduce(root, own, root == 1 ? whole : sum);
+        EXPECT_EQ(reduced, group.rank() == root ? total : Bytes{});
+      }
+      std::vector<std::size_t> all_to_last(size);
+      all_to_last.back() = own.size();
+      for (const Reduction& reduction : {sum, whole}) {
+        EXPECT_EQ(group.reduce_scatter(own, all_to_last, reduction),
+                  group.rank() == size - 1 ? total : Bytes{});
+      }
+    });
+  }
+}
+
+TEST(LongCalls, TakeAboutTwoPassesAndAReduceScatterOne) {
+  Machine machine{Topology::parse("sp2:16"), {.cluster = {.network = {.shadows = false}}}};
+  const Bytes bytes(16384);
+  const Reduction sum = elementwise<double>(std::plus{});
+  const std::vector<std::size_t> pieces(16, 1024);
+  const auto cycles = [&](const auto& call) { return time_of(machine, call).value; };
+  EXPECT_LT(cycles([&](Group& group) { group.all_reduce(bytes, sum); }), 36'500);
+  EXPECT_LT(cycles([&](Group& group) { group.reduce_scatter(bytes, pieces, sum); }), 18'400);
+  EXPECT_LT(cycles([&](Group& group) { group.broadcast(0, bytes); }), 35'900);
+}
+
+// The odd one out splits where the others do not, or the reverse, or it splits at other places.
+TEST(LongCalls, AMemberThatDisagreesAboutTheSizeGivesAnErrorAndNoDeadlock) {
+  using Sizes = std::pair<std::size_t, std::size_t>;
+  Machine machine{Topology::parse("sp2:8"), {.cluster = {.network = {.shadows = false}}}};
+  for (const Sizes& sizes : {Sizes{8, 400}, Sizes{400, 0}, Sizes{400, 408}}) {
+    for (int odd = 0; odd < 7; ++odd) {
+      for (const bool to_all : {false, true}) {
+        const auto call = [&](Node&, Group& group) {
+          const Bytes own(group.rank() == odd ? sizes.first : sizes.second);
+          to_all ? group.all_reduce(own, kJoin) : group.reduce(5, own, kJoin);
+        };
+        EXPECT_THAT(complaint<ProgramError>([&] { in_group(machine, first_members(7), call); }),
+                    HasSubstr("disagree about the size"));
+      }
+    }
+  }
+}
+
+TEST(LongCalls, TimeOutIfAMemberIsAbsent) {
+  Machine machine{Topology::parse("sp2:4")};
+  machine.run({0, 1}, [](Node& node) {
+    Group group{node, first_members(3), kOwn};
+    EXPECT_THAT(
+        complaint<TimeoutError>([&] { group.all_reduce(Bytes(2400), kJoin, Cycles{5000}); }),
+        HasSubstr("an all-reduce still waited for node 2 after 5000 cycles"));
+  });
 }
 
 TEST_P(Driver, PiecesOfEverySizeReachTheirRanks) {
@@ -232,6 +375,9 @@ TEST_P(Driver, AWrongCollectiveCallIsRefusedAndLeavesItsGroupUsable) {
     refuses([&] { group.broadcast(2, {}); }, "no rank 2");
     refuses([&] { group.all_to_all({}); }, "a piece for each rank");
     refuses([&] { group.all_reduce({}, {}); }, "needs an operation");
+    refuses([&] { group.reduce_scatter({}, {0}, kJoin); }, "a piece for each rank");
+    refuses([&] { group.reduce_scatter({}, {8, 0}, kJoin); }, "must add up to its 0 bytes");
+    refuses([&] { splittable(0, kJoin); }, "at least one byte");
     refuses([&] { SharedCounter{group, 0, -1}.fetch_add(); }, "no rank -1");
     group.barrier();
     const std::vector<Ranks> uneven(group.rank() + 1);

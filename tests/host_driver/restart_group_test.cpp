@@ -92,6 +92,19 @@ TEST_P(Driver, ACallAfterOneThatAResetInterruptedNamesTheResetToo) {
   });
 }
 
+TEST_P(Driver, AResetInterruptsACallThatIsDoneInParts) {
+  Machine machine = make();
+  machine.cluster().at(machine.now() + Cycles{2000}, [&] {
+    machine.kill(kLast);
+    machine.restart(kLast);
+  });
+  machine.run({0, 1, 7}, [](Node& node) {
+    Group group{node, {kFirst, NodeId{1}, kLast}, Context{1}};
+    EXPECT_EQ(outcome_of([&] { group.all_reduce(Bytes(6000), elementwise<int>(std::plus{})); }),
+              Outcome::kPeerReset);
+  });
+}
+
 TEST_P(Driver, AResetBetweenRunsFailsNoGroupOfTheNextRun) {
   Machine machine = make();
   int met = 0;

@@ -1,4 +1,5 @@
-// A broadcast goes down the tree, unless it is long and the fabric is a crossbar. Then:
+// A short broadcast goes down the tree. Of a long one only the length does, and the bytes follow in
+// segments. But on a crossbar:
 //
 //   1. A request goes down the tree, naming an address and a key. Each member opens that region.
 //   2. The replies come up, saying which members did.
@@ -7,7 +8,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "collective.hpp"
+#include "crossovers.hpp"
+#include "pipelines.hpp"
 
 namespace weft {
 namespace {
@@ -39,7 +41,7 @@ PortMask ready_below(Collective& call, const driver::Tree& tree,
                      std::vector<Pending<Message>> requests) {
   PortMask ready = 0;
   for (std::size_t i = 0; i < requests.size(); ++i) {
-    ready |= call.reply_to(requests[i], tree.children[i].leader).as<PortMask>();
+    ready |= call.wait_for(requests[i], tree.children[i].leader).as<PortMask>();
   }
   return ready;
 }
@@ -120,6 +122,16 @@ Bytes multicast_as_member(Collective& call, const driver::Tree& tree, const Mess
   return bytes;
 }
 
+constexpr Collective::Mark kLengthMark{1};
+
+void pipeline_down(Collective& call, const driver::Tree& tree, WritableBytes bytes) {
+  const std::uint64_t length = bytes.size();
+  for (const auto& child : tree.children) {
+    call.send(child.leader, bytes_of(length), Collective::kRelayed, kLengthMark);
+  }
+  broadcast_in_segments(call, bytes);
+}
+
 }  // namespace
 
 Bytes Group::broadcast(int root, ByteView bytes, Timeout timeout) {
@@ -130,6 +142,9 @@ Bytes Group::broadcast(int root, ByteView bytes, Timeout timeout) {
     Message first = call.receive(*tree.parent);
     if (first.wants_reply()) {
       result = multicast_as_member(call, tree, first);
+    } else if (Collective::mark_of(first) == kLengthMark) {
+      result.resize(first.as<std::uint64_t>());
+      pipeline_down(call, tree, result);
     } else {
       result = std::move(first.bytes);
       pass_down(call, tree, result);
@@ -139,6 +154,8 @@ Bytes Group::broadcast(int root, ByteView bytes, Timeout timeout) {
     if (size() > 2 && bytes.size() > driver::kLongestRelayed &&
         call.engine.system.may_broadcast()) {
       multicast_as_root(call, tree, bytes);
+    } else if (driver::pays_to_split_broadcast(size(), bytes.size())) {
+      pipeline_down(call, tree, result);
     } else {
       pass_down(call, tree, bytes);
     }

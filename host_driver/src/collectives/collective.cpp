@@ -12,7 +12,12 @@ namespace {
 
 constexpr std::array<std::string_view, Collective::kKinds> kCollectiveNames = {
     "a barrier", "a broadcast",   "a reduction", "an all-reduce", "a scan",
-    "a gather",  "an all-gather", "a scatter",   "an all-to-all"};
+    "a gather",  "an all-gather", "a scatter",   "an all-to-all", "a reduce-scatter"};
+
+constexpr int kMarkShift = 14;
+constexpr int kMarkBits = 0xffff << kMarkShift;
+static_assert(kMaxNodes * Collective::kKinds * Collective::kLanes <= 1 << kMarkShift);
+static_assert(kMarkBits < kFirstCounterTag);
 
 }  // namespace
 
@@ -65,8 +70,12 @@ const std::shared_ptr<Engine>& Collective::engine_of(const Group& group) {
   return group.node_->engine_;
 }
 
-Tag Collective::tag(Lane lane) const {
-  return {(root * kKinds + kind_) * kLanes + lane, group_.context_};
+Tag Collective::tag(Lane lane, Mark mark) const {
+  return {(mark << kMarkShift) + (root * kKinds + kind_) * kLanes + lane, group_.context_};
+}
+
+Collective::Mark Collective::mark_of(const Envelope& message) {
+  return static_cast<Mark>(message.tag.value >> kMarkShift);
 }
 
 Timeout Collective::time_left() const {
@@ -85,10 +94,20 @@ auto Collective::in_time(int awaited, Wait wait) const {
   }
 }
 
-void Collective::send(int to, ByteView bytes, Lane lane) {
-  const Outgoing message{.peer = node_of(to), .tag = tag(lane), .bytes = bytes, .collective = true};
+void Collective::start_send(int to, Tag its_tag, ByteView bytes, Role role) {
+  const Outgoing message{
+      .peer = node_of(to), .tag = its_tag, .bytes = bytes, .role = role, .collective = true};
   engine.enter();
   sends_.emplace_back(to, launch<void>(engine_of(group_), begin_send(engine, message)));
+}
+
+void Collective::send(int to, ByteView bytes, Lane lane, Mark mark) {
+  start_send(to, tag(lane, mark), bytes, Role::kPlain);
+}
+
+void Collective::send_in_exchange(int to, ByteView bytes, Mark mark) {
+  const bool is_long = bytes.size() > firmware::kPacketPayload;
+  start_send(to, tag(kRelayed, mark), bytes, is_long ? Role::kSynchronous : Role::kPlain);
 }
 
 void Collective::send_first(int to, ByteView bytes) {
@@ -97,25 +116,34 @@ void Collective::send_first(int to, ByteView bytes) {
 }
 
 Message Collective::receive(int from, Lane lane) {
-  return in_time(
-      from, [&](Timeout left) { return group_.node_->receive(node_of(from), tag(lane), left); });
+  Pending<Message> message = start_receive(from, lane);
+  return wait_for(message, from);
+}
+
+Pending<Message> Collective::start_receive(int from, Lane lane) {
+  engine.enter();
+  check_peer(engine, node_of(from));
+  return launch<Message>(engine_of(group_), engine.inbox.start(node_of(from), tag(lane),
+                                                               std::nullopt, nullptr, kMarkBits));
 }
 
 Pending<Message> Collective::start_request(int to, ByteView bytes) {
   return group_.node_->start_request(node_of(to), tag(kRelayed), bytes);
 }
 
-Message Collective::reply_to(Pending<Message>& request, int from) {
-  return in_time(from, [&](Timeout left) { return request.wait(left); });
+Message Collective::wait_for(Pending<Message>& receive_or_request, int from) {
+  return in_time(from, [&](Timeout left) { return receive_or_request.wait(left); });
 }
 
 void Collective::reply(const Envelope& request, ByteView bytes) {
   in_time(*tree().parent, [&](Timeout left) { group_.node_->reply(request, bytes, left); });
 }
 
-void Collective::wait_for_sends() {
-  for (auto& sent : sends_) in_time(sent.first, [&](Timeout left) { sent.second.wait(left); });
-  sends_.clear();
+void Collective::wait_for_sends(std::size_t but_latest) {
+  for (; sends_.size() > but_latest; sends_.pop_front()) {
+    auto& sent = sends_.front();
+    in_time(sent.first, [&](Timeout left) { sent.second.wait(left); });
+  }
 }
 
 void Collective::finish() {

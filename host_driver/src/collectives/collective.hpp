@@ -1,6 +1,7 @@
 // One member's part in one collective call: its messages, and their shared time-out.
 #pragma once
 
+#include <deque>
 #include <string_view>
 
 #include "../engine.hpp"
@@ -26,10 +27,15 @@ class Collective {
     kAllGather,
     kScatter,
     kAllToAll,
+    kReduceScatter,
     kKinds
   };
   // A pair's relayed and direct messages may be sent in one order and received in the other.
   enum Lane { kRelayed, kDirect, kLanes };
+  // A number in a message's tag that plays no part in matching. It tells the receiver which
+  // algorithm the sender is following, at no cost in bytes.
+  enum Mark : std::uint16_t { kUnmarked };
+  static Mark mark_of(const Envelope& message);
 
   // The kind and the root are in the tag, so members that disagree never take each other's bytes.
   Collective(Group& group, Kind kind, Timeout timeout, int root = 0);
@@ -45,15 +51,20 @@ class Collective {
   NodeId node_of(int member) const { return group_.members_[member]; }
   Tree tree() const { return {rank, size, root}; }
 
-  void send(int to, ByteView bytes, Lane lane = kRelayed);  // does not wait
+  void send(int to, ByteView bytes, Lane lane = kRelayed, Mark mark = kUnmarked);  // does not wait
   // Like send(), but waits for a long message, so that it does not share the link with the next.
   void send_first(int to, ByteView bytes);
-  Message receive(int from, Lane lane = kRelayed);
+  // Like send(), for a step in which the receiver sends too. An adapter serves a peer's requests in
+  // order, so a receiver that fetched a long message early would hold up its own offer, and the
+  // link would work one way at a time. This message is fetched only once its receive has started.
+  void send_in_exchange(int to, ByteView bytes, Mark mark);
+  Message receive(int from, Lane lane = kRelayed);  // whatever its mark
+  Pending<Message> start_receive(int from, Lane lane = kRelayed);
   Pending<Message> start_request(int to, ByteView bytes);
-  Message reply_to(Pending<Message>& request, int from);
+  Message wait_for(Pending<Message>& receive_or_request, int from);
   void reply(const Envelope& request, ByteView bytes);
 
-  void wait_for_sends();  // waits for the sends so far
+  void wait_for_sends(std::size_t but_latest = 0);  // waits for the sends so far
   void finish();
   Timeout time_left() const;
 
@@ -67,7 +78,8 @@ class Collective {
  private:
   void check_members() const;  // throws if one has restarted
 
-  Tag tag(Lane lane) const;
+  Tag tag(Lane lane, Mark mark = kUnmarked) const;
+  void start_send(int to, Tag its_tag, ByteView bytes, Role role);
   template <typename Wait>
   auto in_time(int awaited, Wait wait) const;
 
@@ -75,7 +87,10 @@ class Collective {
   const Kind kind_;
   const Timeout timeout_;
   std::optional<Cycles> deadline_;
-  std::vector<std::pair<int, Pending<void>>> sends_;
+  std::deque<std::pair<int, Pending<void>>> sends_;
 };
+
+// The messages of Group::scatter, as part of any call.
+Bytes scatter_from_root(Collective& call, const std::vector<ByteView>& pieces);
 
 }  // namespace weft::driver

@@ -85,23 +85,21 @@ std::vector<Bytes> Group::gather(int root, ByteView piece, Timeout timeout) {
   return gathered;
 }
 
-Bytes Group::scatter(int root, const std::vector<ByteView>& pieces, Timeout timeout) {
-  if (rank_ == root) check_one_each(*this, pieces);
-  Collective call{*this, Collective::kScatter, timeout, root};
+Bytes driver::scatter_from_root(Collective& call, const std::vector<ByteView>& pieces) {
   const driver::Tree tree = call.tree();
-  std::vector<Relayed> held(size());
+  std::vector<Relayed> held(call.size);
   if (tree.parent) {
     receive_parcel(call, *tree.parent, run_of(held, tree.own));
   } else {
     std::ranges::transform(pieces, held.begin(), relayed);
-    held[root] = copy_of(pieces[root]);
+    held[call.root] = copy_of(pieces[call.root]);
   }
   for (const auto& child : tree.children) call.send_first(child.leader, pack(run_of(held, child)));
 
   // Several sends at once keep the link busy, but each needs driver memory, so there is a limit.
   const std::size_t window = call.engine.memory.offered.extent().bytes / 4;
   std::size_t under_way = 0;
-  for (int to = 0; rank_ == root && to < size(); ++to) {
+  for (int to = 0; call.rank == call.root && to < call.size; ++to) {
     if (held[to]) continue;
     if ((under_way += pieces[to].size()) > window) {
       call.wait_for_sends();
@@ -109,7 +107,13 @@ Bytes Group::scatter(int root, const std::vector<ByteView>& pieces, Timeout time
     }
     call.send(to, pieces[to], Collective::kDirect);
   }
-  Bytes own = bytes_from(call, root, held[rank_]);
+  return bytes_from(call, call.root, held[call.rank]);
+}
+
+Bytes Group::scatter(int root, const std::vector<ByteView>& pieces, Timeout timeout) {
+  if (rank_ == root) check_one_each(*this, pieces);
+  Collective call{*this, Collective::kScatter, timeout, root};
+  Bytes own = scatter_from_root(call, pieces);
   call.finish();
   return own;
 }

@@ -7,6 +7,9 @@
 
 namespace weft::driver {
 
+// How many of a run's ranks are in its lower half.
+constexpr int lower_half(int count) { return (count + 1) / 2; }
+
 struct Tree {
   struct Run {
     int leader = 0;
@@ -16,7 +19,7 @@ struct Tree {
 
   Tree(int rank, int size, int root) : own{root, 0, size} {
     for (Run run = own; run.count > 1;) {
-      const int middle = run.first + (run.count + 1) / 2;
+      const int middle = run.first + lower_half(run.count);
       Run lower{run.first, run.first, middle - run.first};
       Run upper{middle, middle, run.count - lower.count};
       (run.leader < middle ? lower : upper).leader = run.leader;

@@ -20,17 +20,23 @@ struct Counter;
 // ranks, so the operation must be associative but need not commute.
 using Reduction = std::function<void(ByteView earlier, WritableBytes later)>;
 
-// The reduction of arrays of T by `T operation(T earlier, T later)`, such as std::plus<>.
+// The same reduction, with a promise that it combines each element of `element_bytes` by itself,
+// wherever that lies. A group may then give it any run of whole elements, which makes long calls
+// faster. Any other reduction is only ever given whole buffers.
+Reduction splittable(std::size_t element_bytes, Reduction reduction);
+
+// The splittable reduction of arrays of T by `T operation(T earlier, T later)`, such as
+// std::plus<>.
 template <PlainData T, typename Operation>
 Reduction elementwise(Operation operation) {
-  return [operation](ByteView earlier, WritableBytes later) {
+  return splittable(sizeof(T), [operation](ByteView earlier, WritableBytes later) {
     if (later.size() % sizeof(T) != 0) throw UsageError{"a reduction needs whole elements"};
     for (std::size_t at = 0; at < later.size(); at += sizeof(T)) {
       const T result = operation(value_of<T>(earlier.subspan(at, sizeof(T))),
                                  value_of<T>(later.subspan(at, sizeof(T))));
       std::memcpy(&later[at], &result, sizeof(T));
     }
-  };
+  });
 }
 
 // Nodes of one partition, each of which makes its own Group and then the same calls in the same
@@ -52,11 +58,16 @@ class Group {
   // Gives every member the root's bytes. The others' are ignored.
   Bytes broadcast(int root, ByteView bytes, Timeout timeout = {});
 
-  // Every member gives the same number of bytes, and they are combined in the order of ranks.
+  // Every member gives the same number of bytes and the same reduction. The bytes are combined in
+  // the order of ranks.
 
   // The result is empty except at the root.
   Bytes reduce(int root, ByteView bytes, const Reduction& reduction, Timeout timeout = {});
   Bytes all_reduce(ByteView bytes, const Reduction& reduction, Timeout timeout = {});
+  // Cuts the result into a piece for each rank, and gives this one's. Every member gives the same
+  // `piece_bytes`, which add up to the size of `bytes`.
+  Bytes reduce_scatter(ByteView bytes, const std::vector<std::size_t>& piece_bytes,
+                       const Reduction& reduction, Timeout timeout = {});
   // Prefix reduction over the ranks up to and including this one.
   Bytes scan(ByteView bytes, const Reduction& reduction, Timeout timeout = {});
   // Prefix reduction over the ranks below this one. It is empty at rank 0.
