@@ -164,6 +164,10 @@ std::vector<Bytes> DriverCalls::run_collective(Frame& arguments) {
   for (const int rank : arguments.take_numbers()) members.push_back(node_of(rank));
   Group group{node_, std::move(members), Context{context}};
   const std::vector<ByteView> pieces = arguments.take_pieces();
+  const auto reduction = [&] {
+    const std::size_t element_bytes = pieces.size() > 1 ? value_of<std::size_t>(pieces[1]) : 0;
+    return element_bytes > 0 ? splittable(element_bytes, reduction_) : reduction_;
+  };
   switch (exchange) {
     case Exchange::kBarrier:
       group.barrier();
@@ -171,13 +175,16 @@ std::vector<Bytes> DriverCalls::run_collective(Frame& arguments) {
     case Exchange::kBroadcast:
       return {group.broadcast(root, pieces.at(0))};
     case Exchange::kReduce:
-      return {group.reduce(root, pieces.at(0), reduction_)};
+      return {group.reduce(root, pieces.at(0), reduction())};
     case Exchange::kAllReduce:
-      return {group.all_reduce(pieces.at(0), reduction_)};
+      return {group.all_reduce(pieces.at(0), reduction())};
+    case Exchange::kReduceScatter:
+      return {
+          group.reduce_scatter(pieces.at(0), values_of<std::size_t>(pieces.at(2)), reduction())};
     case Exchange::kScan:
-      return {group.scan(pieces.at(0), reduction_)};
+      return {group.scan(pieces.at(0), reduction())};
     case Exchange::kExclusiveScan:
-      return {group.exclusive_scan(pieces.at(0), reduction_)};
+      return {group.exclusive_scan(pieces.at(0), reduction())};
     case Exchange::kGather:
       return group.gather(root, pieces.at(0));
     case Exchange::kAllGather:

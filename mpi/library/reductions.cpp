@@ -42,6 +42,20 @@ Combine operation_on(Rank& self, MPI_Datatype type, MPI_Op op) {
   };
 }
 
+Buffer piece_of_sizes(std::span<std::size_t> sizes) {
+  return {std::as_writable_bytes(sizes).data(), sizes.size_bytes()};
+}
+
+// MPI's operations, a program's own too, combine element by element, so the driver may split them.
+std::vector<Piece> exchange_and_combine(Rank& self, const Communicator& comm, Exchange which,
+                                        int root, const Buffer& operand, MPI_Datatype type,
+                                        MPI_Op op, std::span<std::size_t> result_bytes = {}) {
+  std::size_t element_bytes = self.datatypes.at(type).size;
+  return exchange(self, comm, which, root,
+                  {operand, piece_of_sizes({&element_bytes, 1}), piece_of_sizes(result_bytes)},
+                  operation_on(self, type, op));
+}
+
 int reduce(const char* function, Exchange which, const void* out, void* in, int count,
            MPI_Datatype type, MPI_Op op, int root, MPI_Comm handle) {
   return guard(function, [&](Rank& self) {
@@ -51,7 +65,7 @@ int reduce(const char* function, Exchange which, const void* out, void* in, int 
     const Buffer operand = self.buffer(out == MPI_IN_PLACE && has_buffer ? in : out, count, type);
     std::vector<Buffer> result;
     if (has_result) result = {self.buffer(in, count, type)};
-    store(exchange(self, comm, which, root, {operand}, operation_on(self, type, op)), result);
+    store(exchange_and_combine(self, comm, which, root, operand, type, op), result);
   });
 }
 
@@ -63,15 +77,11 @@ void reduce_and_scatter(Rank& self, const Communicator& comm, const void* out, v
   const Buffer operand = self.buffer(out == MPI_IN_PLACE ? in : out, static_cast<int>(total), type);
   const Buffer result = self.buffer(in, counts[comm.rank], type);
 
-  std::vector<Piece> whole =
-      exchange(self, comm, Exchange::kReduce, 0, {operand}, operation_on(self, type, op));
-  std::vector<Buffer> pieces;
-  std::size_t offset = 0;
-  for (int rank = 0; comm.rank == 0 && rank < comm.size(); ++rank) {
-    pieces.emplace_back(whole.front().data() + offset, counts[rank] * self.datatypes.at(type).size);
-    offset += pieces.back().size();
-  }
-  store(exchange(self, comm, Exchange::kScatter, 0, pieces), {result});
+  std::vector<std::size_t> result_bytes(counts.begin(), counts.end());
+  for (std::size_t& bytes : result_bytes) bytes *= self.datatypes.at(type).size;
+  store(exchange_and_combine(self, comm, Exchange::kReduceScatter, 0, operand, type, op,
+                             result_bytes),
+        {result});
 }
 
 }  // namespace

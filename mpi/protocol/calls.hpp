@@ -72,6 +72,9 @@ struct Completion {
   std::uint64_t length = 0;  // as sent
 };
 
+// A reduction's first piece is its operand. A second lets the driver split it: that is the size of
+// an element. A reduce-scatter's third has the size of each rank's result. Each is a size_t of
+// bytes.
 enum class Exchange : std::uint32_t {
   kBarrier,
   kBroadcast,
@@ -83,6 +86,7 @@ enum class Exchange : std::uint32_t {
   kAllGather,
   kScatter,
   kAllToAll,
+  kReduceScatter,
 };
 
 struct Collective {

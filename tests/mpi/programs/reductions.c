@@ -154,6 +154,41 @@ static void results_are_scattered(void) {
   EXPECT(values[1], (2 * rank + 1) * size);
 }
 
+/* These are long enough to be split, and a pair is shorter on the wire than in memory. */
+static void long_vectors_are_split_between_elements(void) {
+  enum { kCount = 101 };
+  struct {
+    double value;
+    int index;
+  } own[kCount], most[kCount];
+  uint64_t digits[kCount][2], joined[kCount][2];
+  int counts[kMostRanks] = {0}, right = 0;
+  MPI_Datatype pair;
+  MPI_Op op;
+  MPI_Type_contiguous(2, MPI_UINT64_T, &pair);
+  MPI_Type_commit(&pair);
+  MPI_Op_create(join, 0, &op);
+  for (int i = 0; i < kCount; ++i) {
+    own[i].value = i % size == rank ? i : -1;
+    own[i].index = rank;
+    digits[i][0] = rank;
+    digits[i][1] = 16;
+  }
+  MPI_Allreduce(own, most, kCount, MPI_DOUBLE_INT, MPI_MAXLOC, WORLD);
+  MPI_Allreduce(digits, joined, kCount, pair, op, WORLD);
+  for (int i = 0; i < kCount; ++i) {
+    right += most[i].value == i && most[i].index == i % size && joined[i][0] == digits_below(size);
+  }
+  EXPECT(right, kCount);
+
+  counts[0] = 30;
+  counts[size - 1] += kCount - 30;
+  MPI_Reduce_scatter(own, most, counts, MPI_DOUBLE_INT, MPI_MAXLOC, WORLD);
+  for (int i = 0; i < counts[rank]; ++i) EXPECT(most[i].index, (rank == 0 ? i : 30 + i) % size);
+  MPI_Op_free(&op);
+  MPI_Type_free(&pair);
+}
+
 int main(void) {
   void (*const tests[])(void) = {datatypes,
                                  operations,
@@ -161,6 +196,7 @@ int main(void) {
                                  an_operation_need_not_commute,
                                  long_and_empty_vectors,
                                  results_are_scattered,
+                                 long_vectors_are_split_between_elements,
                                  NULL};
   return run_tests(1, tests);
 }
