@@ -50,7 +50,8 @@ bool ReceiveTask::accepts(const Arrival& candidate) const {
   }
   if (match_bits.has_value() != candidate.wide_tag.has_value()) return false;
   if (match_bits && !match_bits->accepts(*candidate.wide_tag)) return false;
-  return tag == given.tag || tag == Tag::any(given.tag.context);
+  return tag == Tag{given.tag.value & ~ignored_tag_bits, given.tag.context} ||
+         tag == Tag::any(given.tag.context);
 }
 
 Message ReceiveTask::collect() {
@@ -77,10 +78,11 @@ std::size_t ReceiveTask::abandon() {
 
 std::shared_ptr<ReceiveTask> Inbox::start(NodeId source, Tag tag,
                                           std::optional<WritableBytes> buffer,
-                                          std::shared_ptr<SendTask> request) {
+                                          std::shared_ptr<SendTask> request, int ignored_tag_bits) {
   auto receive = std::make_shared<ReceiveTask>(*this);
   receive->source = source;
   receive->tag = tag;
+  receive->ignored_tag_bits = ignored_tag_bits;
   receive->buffer = buffer;
   receive->request = std::move(request);
   post(receive);

@@ -62,6 +62,7 @@ struct ReceiveTask final : Task {
   NodeId source;
   Tag tag;
   std::optional<MatchBits> match_bits;  // if it takes messages with wide tags
+  int ignored_tag_bits = 0;  // these are clear in `tag`, and may be set in the message's
   std::optional<WritableBytes> buffer;
   std::shared_ptr<SendTask> request;  // if this awaits its reply
   std::shared_ptr<Arrival> arrival;
@@ -82,7 +83,8 @@ class Inbox {
         began_{device.now()} {}
 
   std::shared_ptr<ReceiveTask> start(NodeId source, Tag tag, std::optional<WritableBytes> buffer,
-                                     std::shared_ptr<SendTask> request = {});
+                                     std::shared_ptr<SendTask> request = {},
+                                     int ignored_tag_bits = 0);
   void post(const std::shared_ptr<ReceiveTask>& receive);
   std::optional<Envelope> probe(NodeId source, Tag tag);
   const Arrival* peek(const ReceiveTask& receive);  // what it would take, or null
