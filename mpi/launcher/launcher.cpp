@@ -161,7 +161,9 @@ class Launcher {
       const Effect effect = make(rank, node, *arguments, results);
       polling_.after_call(rank.number, effect, machine_.now() - began);
       if (effect == Effect::kPollInVain) log_.on_poll_in_vain(rank.number);
-      if (preamble.clock >= 0 && !preamble.only_worked) polling_.keep_active_for({});
+      if (effect == Effect::kPollInVain && preamble.clock >= 0 && !preamble.only_worked) {
+        polling_.on_clock_read(rank.number);
+      }
       check_progress(rank, effect);
       answer(rank, results);
       if (rank.is_real() && rank.call == Call::kIntroduce) let_world_start(rank, node);
@@ -178,7 +180,6 @@ class Launcher {
   // A rank gets ahead of its node as it reads the clock, or is charged for computing.
   void catch_up(const RankState& rank, Node& node, const Preamble& preamble) {
     if (preamble.clock < 0) return;
-    if (!preamble.only_worked) polling_.on_clock_read(rank.number);
     const Cycles lead = Cycles{preamble.clock} - elapsed();
     if (lead <= Cycles{0}) return;
     log_.enter(rank.number, kOwnWork, false);

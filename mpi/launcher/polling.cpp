@@ -50,8 +50,12 @@ void Polling::on_new_call(int rank) {
   overslept_[rank] = overslept_[rank] + std::exchange(streaks_[rank].slept_in_wait, {});
 }
 
-// A loop that watches the clock means to spend the time.
-void Polling::on_clock_read(int rank) { streaks_[rank].slept_in_polls = {}; }
+// A loop of polls that watches the clock is taken to have a time-out, and to mean to spend the
+// time.
+void Polling::on_clock_read(int rank) {
+  streaks_[rank].slept_in_polls = {};
+  keep_active_for({});
+}
 
 void Polling::after_call(int rank, Effect effect, Cycles took) {
   Streak& streak = streaks_[rank];

@@ -28,8 +28,8 @@ class Polling {
   // The rank's own work and sleeps. Unless that is all it does between polls, the job is active.
   void on_work(int rank, Cycles cycles);
   void on_new_call(int rank);
-  void on_clock_read(int rank);
   void after_call(int rank, Effect effect, Cycles took);
+  void on_clock_read(int rank);  // before a poll in vain
   void keep_active_for(Cycles cycles);
 
   bool is_polling(int rank) const { return streaks_[rank].polls > 0; }

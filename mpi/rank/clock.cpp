@@ -30,9 +30,11 @@ double number_in(const char* variable) {
   return number;
 }
 
-// It asks the kernel, since libc's answer may be simulated.
+// It asks the kernel, since libc's answer may be simulated. Under a limit on CPU time, the kernel
+// adds up a process's only at its ticks, unless the thread's own has just been asked for.
 double cpu_seconds() {
   timespec time{};
+  syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &time);
   syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
