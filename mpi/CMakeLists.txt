@@ -40,6 +40,7 @@ target_link_libraries(weft_mpi_launcher PUBLIC weft_machine PRIVATE fmt::fmt)
 
 # What `weft mpirun` preloads into every rank: simulated clocks, and the way into a real MPI.
 add_library(weft_preload SHARED
+  preload/deadlines.cpp
   preload/implementation.cpp
   preload/libc_time.cpp
   preload/mpi_functions.cpp

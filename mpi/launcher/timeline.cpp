@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ostream>
 
 namespace weft::mpi {
@@ -11,14 +12,18 @@ namespace {
 constexpr int kTimelineFormat = 1;
 
 // An arrow belongs to the call that is open at its end. A send begins with its call, and a receive
-// ends with its own, so the ends are put this far inside them.
-constexpr double kInset = 0.25;  // cycles
+// ends with its own, so the ends are put so many nanoseconds inside them.
+constexpr std::int64_t kInset = 1;
 
 }  // namespace
 
 // No text here is the user's: the launcher keeps only a name's letters, digits and underscores.
 void write_timeline(std::ostream& out, const Job& job, const CallRecord& record) {
-  const auto microseconds = [&](double cycles) { return cycles * 1e6 / job.clock_hz; };
+  // Perfetto rounds to nanoseconds, and would drop a call that then overlapped the next.
+  const auto nanoseconds = [&](Cycles cycles) {
+    return std::llround(cycles.value * 1e9 / job.clock_hz);
+  };
+  const auto microseconds = [](std::int64_t nano) { return nano / 1e3; };
   out << fmt::format(R"({{"format":{},"displayTimeUnit":"ns","otherData":{{"clock_mhz":{},)"
                      R"("computing":"{}","cut_at_cycle":{}}},"traceEvents":[)",
                      kTimelineFormat, job.clock_hz / 1e6, job.node_speed ? "charged" : "free",
@@ -40,14 +45,15 @@ void write_timeline(std::ostream& out, const Job& job, const CallRecord& record)
   }
   for (const CallRecord::Span& span : record.spans) {
     const Profile::Times& times = span.total.times;
+    const std::int64_t start = nanoseconds(span.start);
+    const std::int64_t end = nanoseconds(span.start + sum_of(times));
     write_event(
         span.rank,
         fmt::format(R"("ph":"X","cat":"call","name":"{}","ts":{},"dur":{},"args":{{"calls":{},)"
                     R"("cycle":{},"computing":{},"sending":{},"receiving":{},"waiting":{}}})",
-                    span.function, microseconds(span.start.value),
-                    microseconds(sum_of(times).value), span.total.calls, span.start.value,
-                    times.computing.value, times.sending.value, times.receiving.value,
-                    times.waiting.value));
+                    span.function, microseconds(start), microseconds(end - start), span.total.calls,
+                    span.start.value, times.computing.value, times.sending.value,
+                    times.receiving.value, times.waiting.value));
   }
   for (std::size_t id = 0; id < record.messages.size(); ++id) {
     const CallRecord::Message& message = record.messages[id];
@@ -56,12 +62,13 @@ void write_timeline(std::ostream& out, const Job& job, const CallRecord& record)
                     R"("args":{{"source":{},"destination":{},"tag":{},"bytes":{}}})",
                     id + 1, message.source, message.destination,
                     message.tag ? std::to_string(*message.tag) : "null", message.bytes);
-    write_event(message.source, fmt::format(R"("ph":"s","ts":{},{})",
-                                            microseconds(message.sent.value + kInset), common));
+    write_event(message.source,
+                fmt::format(R"("ph":"s","ts":{},{})",
+                            microseconds(nanoseconds(message.sent) + kInset), common));
     if (!message.received) continue;
     write_event(message.destination,
                 fmt::format(R"("ph":"f","bp":"e","ts":{},{})",
-                            microseconds(message.received->value - kInset), common));
+                            microseconds(nanoseconds(*message.received) - kInset), common));
   }
   out << "\n]}\n";
 }

@@ -1,10 +1,9 @@
-// libc's clocks, sleeps and deadlines, in simulated time. In a process that is no rank, such as a
+// libc's clocks and sleeps, in simulated time. In a process that is no rank, such as a
 // shell, they are libc's own.
 #include "preload/libc_time.hpp"
 
 #include <poll.h>
 #include <sched.h>
-#include <semaphore.h>
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/time.h>
@@ -30,7 +29,6 @@ namespace {
 using Seconds = long double;
 
 constexpr Clock& simulated = WEFT_SHARED_CLOCK;
-constexpr time_t kFirstDay = 946'684'800;  // Every job begins as the year 2000 does.
 constexpr Seconds kNanosecond = 1e-9L;
 constexpr long kNanosecondsInSecond = 1'000'000'000;
 constexpr Seconds kLastCycle = 0x1p61L;  // later than the launcher allows, so that it says so
@@ -44,8 +42,6 @@ constexpr Seconds kLastCycle = 0x1p61L;  // later than the launcher allows, so t
   if (!has_mpi) simulated.set_bystander();
   if (has_mpi && simulated.started()) buffer_output_by_line();
 }
-
-bool simulates() { return simulated.started() && !thread_has_real_time; }
 
 time_t origin_of(clockid_t clock) {
   const bool is_date = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE ||
@@ -109,10 +105,11 @@ int sleep_for(Seconds duration, timespec* left = nullptr) {
   return -1;
 }
 
-// Threads wait for each other in real time, but a program works out the deadline from its clock.
-// `wait` takes one on the host's monotonic clock, and returns 0 or an error's number.
-template <typename Wait>
-int wait_until(clockid_t clock, const timespec& deadline, Wait wait) {
+}  // namespace
+
+bool simulates_time() { return simulated.started() && !thread_has_real_time; }
+
+int wait_until(clockid_t clock, const timespec& deadline, const RealWait& wait) {
   const std::int64_t cycle = cycle_of(clock, deadline);
   timespec now{};
   WEFT_NEXT(clock_gettime)(CLOCK_MONOTONIC, &now);
@@ -121,13 +118,11 @@ int wait_until(clockid_t clock, const timespec& deadline, Wait wait) {
   return error;
 }
 
-}  // namespace
-
 extern "C" {
 
 WEFT_EXPORT int clock_gettime(clockid_t clock, timespec* time) noexcept {
   const int result = WEFT_NEXT(clock_gettime)(clock, time);
-  if (result == 0 && simulates()) *time = read_clock(clock);
+  if (result == 0 && simulates_time()) *time = read_clock(clock);
   return result;
 }
 
@@ -139,7 +134,7 @@ WEFT_EXPORT int timespec_get(timespec* time, int base) noexcept {
 WEFT_EXPORT int time_of_day(timeval* time, void* zone) noexcept __asm__("gettimeofday");
 int time_of_day(timeval* time, void* zone) noexcept {
   const int result = WEFT_NEXT(gettimeofday)(time, zone);
-  if (time != nullptr && simulates()) *time = as_timeval(read_clock(CLOCK_REALTIME));
+  if (time != nullptr && simulates_time()) *time = as_timeval(read_clock(CLOCK_REALTIME));
   return result;
 }
 
@@ -153,20 +148,20 @@ WEFT_EXPORT time_t time(time_t* copy) noexcept {
 
 // A rank has its node to itself, and MPI spins while it waits, so its CPU time is all of the time.
 WEFT_EXPORT clock_t clock() noexcept {
-  if (!simulates()) return WEFT_NEXT(clock)();
+  if (!simulates_time()) return WEFT_NEXT(clock)();
   return static_cast<clock_t>(simulated.read_seconds() * CLOCKS_PER_SEC);
 }
 
 WEFT_EXPORT int getrusage(__rusage_who_t who, rusage* usage) noexcept {
   const int result = WEFT_NEXT(getrusage)(who, usage);
-  if (result != 0 || !simulates() || who == RUSAGE_CHILDREN) return result;
+  if (result != 0 || !simulates_time() || who == RUSAGE_CHILDREN) return result;
   usage->ru_utime = as_timeval(read_clock(CLOCK_PROCESS_CPUTIME_ID));
   usage->ru_stime = {};
   return 0;
 }
 
 WEFT_EXPORT int clock_nanosleep(clockid_t clock, int flags, const timespec* time, timespec* left) {
-  if (!simulates() || !is_valid(time)) {
+  if (!simulates_time() || !is_valid(time)) {
     return WEFT_NEXT(clock_nanosleep)(clock, flags, time, left);
   }
   if (flags == TIMER_ABSTIME) return sleep_until(cycle_of(clock, *time), nullptr);
@@ -174,16 +169,16 @@ WEFT_EXPORT int clock_nanosleep(clockid_t clock, int flags, const timespec* time
 }
 
 WEFT_EXPORT int nanosleep(const timespec* duration, timespec* left) {
-  if (!simulates() || !is_valid(duration)) return WEFT_NEXT(nanosleep)(duration, left);
+  if (!simulates_time() || !is_valid(duration)) return WEFT_NEXT(nanosleep)(duration, left);
   return sleep_for(seconds_in(*duration), left);
 }
 
 WEFT_EXPORT int usleep(useconds_t microseconds) {
-  return simulates() ? sleep_for(1e-6L * microseconds) : WEFT_NEXT(usleep)(microseconds);
+  return simulates_time() ? sleep_for(1e-6L * microseconds) : WEFT_NEXT(usleep)(microseconds);
 }
 
 WEFT_EXPORT unsigned sleep(unsigned seconds) {
-  if (!simulates()) return WEFT_NEXT(sleep)(seconds);
+  if (!simulates_time()) return WEFT_NEXT(sleep)(seconds);
   timespec left{};
   return sleep_for(seconds, &left) == 0 ? 0 : left.tv_sec;
 }
@@ -191,48 +186,16 @@ WEFT_EXPORT unsigned sleep(unsigned seconds) {
 // With no files to watch, these two are sleeps.
 
 WEFT_EXPORT int poll(pollfd* files, nfds_t count, int milliseconds) {
-  if (simulates() && count == 0 && milliseconds > 0) return sleep_for(1e-3L * milliseconds);
+  if (simulates_time() && count == 0 && milliseconds > 0) return sleep_for(1e-3L * milliseconds);
   return WEFT_NEXT(poll)(files, count, milliseconds);
 }
 
 WEFT_EXPORT int select(int count, fd_set* read, fd_set* write, fd_set* except, timeval* duration) {
-  if (!simulates() || count != 0 || duration == nullptr) {
+  if (!simulates_time() || count != 0 || duration == nullptr) {
     return WEFT_NEXT(select)(count, read, write, except, duration);
   }
   const timeval whole = std::exchange(*duration, {});
   return sleep_for(whole.tv_sec + 1e-6L * whole.tv_usec);
-}
-
-WEFT_EXPORT int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
-                                       clockid_t clock, const timespec* deadline) {
-  const auto next = WEFT_NEXT(pthread_cond_clockwait);
-  if (!simulates()) return next(condition, mutex, clock, deadline);
-  return wait_until(clock, *deadline, [&](const timespec& real) {
-    return next(condition, mutex, CLOCK_MONOTONIC, &real);
-  });
-}
-
-WEFT_EXPORT int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
-                                       const timespec* deadline) {
-  if (!simulates()) return WEFT_NEXT(pthread_cond_timedwait)(condition, mutex, deadline);
-  // A condition does not tell which clock it has, but the two are thirty years apart.
-  const clockid_t clock = deadline->tv_sec >= kFirstDay ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-  return pthread_cond_clockwait(condition, mutex, clock, deadline);
-}
-
-WEFT_EXPORT int sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec* deadline) {
-  const auto next = WEFT_NEXT(sem_clockwait);
-  if (!simulates()) return next(semaphore, clock, deadline);
-  const int error = wait_until(clock, *deadline, [&](const timespec& real) {
-    return next(semaphore, CLOCK_MONOTONIC, &real) == 0 ? 0 : errno;
-  });
-  if (error == 0) return 0;
-  errno = error;
-  return -1;
-}
-
-WEFT_EXPORT int sem_timedwait(sem_t* semaphore, const timespec* deadline) {
-  return sem_clockwait(semaphore, CLOCK_REALTIME, deadline);
 }
 
 }  // extern "C"

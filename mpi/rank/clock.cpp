@@ -59,7 +59,7 @@ bool Clock::is_libcs() { return shared_clock() != nullptr; }
 
 void Clock::start() {
   if (started() || std::getenv(kSocketVariable) == nullptr) return;
-  follow_this_thread();
+  thread_ = pthread_self();
   is_rank_ = true;
   hz_ = number_in(kClockVariable);
   pthread_atfork(nullptr, nullptr, [] {
@@ -126,13 +126,15 @@ void Clock::charge() {
 }
 
 void Clock::enter_mpi() {
-  if (mpi_depth_++ > 0) return;
+  if (sleeper_ == nullptr && mpi_depth_ == 0) thread_ = pthread_self();
+  if (!is_own_thread() || mpi_depth_++ > 0) return;
   reading_in_mpi_ = -1;
   charge();
 }
 
 void Clock::leave_mpi() {
-  if (--mpi_depth_ == 0 && cycles_per_cpu_second_ != 0) charged_until_ = cpu_seconds();
+  if (!is_own_thread() || --mpi_depth_ > 0) return;
+  if (cycles_per_cpu_second_ != 0) charged_until_ = cpu_seconds();
 }
 
 void Clock::report(Preamble& preamble) {

@@ -42,9 +42,8 @@ class Clock {
   void set_bystander() { is_rank_ = false; }
   void sleep_until(std::int64_t time);
 
-  // Only one thread moves the rank's time, and only outside MPI. Any other reader has its own
-  // count of readings, since it runs in no repeatable order.
-  void follow_this_thread() { thread_ = pthread_self(); }
+  // Only the thread that starts MPI moves the rank's time, and only outside MPI. Any other reader
+  // has its own count of readings, since it runs in no repeatable order.
   void enter_mpi();
   void leave_mpi();
 
@@ -64,10 +63,10 @@ class Clock {
 
   std::atomic<std::int64_t> time_ = 0;
   std::int64_t last_reading_ = -1;
-  bool was_read_ = false;  // since the last report
-  bool has_moved_ = false;
+  std::atomic<bool> was_read_ = false;  // since the last report
+  std::atomic<bool> has_moved_ = false;
 
-  std::atomic<int> mpi_depth_ = 0;
+  int mpi_depth_ = 0;
   mutable std::int64_t reading_in_mpi_ = -1;
 
   double cycles_per_cpu_second_ = 0;  // 0 while computing is free

@@ -41,6 +41,7 @@ Connection::Connection() {
 
 Connection::Scope::Scope(Connection& connection, const char* function)
     : connection_{connection},
+      lock_{connection.mutex_},
       outer_function_{std::exchange(connection.function_, function)},
       outer_has_asked_{std::exchange(connection.has_asked_, false)} {
   connection_.clock_.enter_mpi();
@@ -56,7 +57,6 @@ Frame Connection::begin(Call call) {
   Preamble preamble{call};
   std::strncpy(preamble.function.data(), function_, preamble.function.size() - 1);
   preamble.continues = std::exchange(has_asked_, true);
-  if (!preamble.continues) clock_.follow_this_thread();
   clock_.report(preamble);
   Frame frame;
   frame.put(preamble);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <mutex>
 #include <string>
 
 #include "protocol/calls.hpp"
@@ -29,6 +30,7 @@ class Connection {
 
    private:
     Connection& connection_;
+    std::lock_guard<std::recursive_mutex> lock_;
     const char* outer_function_;
     bool outer_has_asked_;
   };
@@ -50,6 +52,7 @@ class Connection {
   static void sleep(void* connection, std::int64_t cycles);
 
   Clock& clock_ = Clock::get();
+  std::recursive_mutex mutex_;  // since one thread may sleep while another calls MPI
   int socket_ = -1;
   const char* function_ = "";
   bool has_asked_ = false;

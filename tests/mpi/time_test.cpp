@@ -104,6 +104,12 @@ TEST_F(MpiClocks, ARankThatOnlySleepsDoesNotRunForEver) {
   EXPECT_THAT(run.err, HasSubstr("rank 0 is in sleep, and no rank has sent, received or polled"));
 }
 
+TEST_F(MpiClocks, TheFirstThreadKeepsTheClockWhileAnotherCallsMpi) {
+  const Outcome run = mpirun("--topology crossbar:2" + program("threads"));
+  EXPECT_EQ(run.out, "1 100\n1 100\n") << run.err;
+  EXPECT_THAT(run.err, HasSubstr("took 40000"));
+}
+
 TEST_F(MpiClocks, AProcessThatIsNoRankKeepsThisComputersClock) {
   EXPECT_GT(std::stoi(mpirun("-n 1 date +%Y").out), 2000);
 }
