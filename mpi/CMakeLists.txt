@@ -29,7 +29,6 @@ add_library(weft_mpi_launcher STATIC
   launcher/job.cpp
   launcher/key_store.cpp
   launcher/launcher.cpp
-  launcher/lock_files.cpp
   launcher/polling.cpp
   launcher/process.cpp
   launcher/provider_calls.cpp
@@ -41,12 +40,14 @@ target_link_libraries(weft_mpi_launcher PUBLIC weft_machine PRIVATE fmt::fmt)
 # What `weft mpirun` preloads into every rank: simulated clocks, and the way into a real MPI.
 add_library(weft_preload SHARED
   preload/deadlines.cpp
+  preload/host_files.cpp
   preload/implementation.cpp
   preload/libc_time.cpp
   preload/mpi_functions.cpp
   preload/next.cpp
   preload/pmi_wire.cpp
   preload/real_rank.cpp
+  preload/threads.cpp
   rank/clock.cpp
   rank/connection.cpp)
 set(loaded weft_preload)

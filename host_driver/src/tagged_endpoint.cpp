@@ -80,6 +80,8 @@ std::optional<TaggedEndpoint::Found> TaggedEndpoint::peek(const Pattern& pattern
   return found_in(*arrival);
 }
 
+std::uint64_t TaggedEndpoint::arrivals() const { return node_.engine_->inbox.arrivals(); }
+
 std::vector<TaggedEndpoint::Completion> TaggedEndpoint::advance(Timeout timeout,
                                                                 bool until_arrival) {
   Engine& engine = node_.enter();

@@ -25,6 +25,8 @@ struct Job {
   std::optional<double> node_speed{};  // over this computer's; without it, computing is free
   bool profile = false;                // which the machine must be recording too
   bool timeline = false;               // needs `profile`
+  bool has_faults = false;
+  std::function<void(const std::string&)> notice{};  // for the user, as the job runs
 
   NodeId node_of(int rank) const;  // kAnyNode for a wildcard
   int rank_on(NodeId node) const;
@@ -33,11 +35,11 @@ struct Job {
 
 struct JobResult {
   int exit_status = 0;
-  std::string failure{};  // why the run was cut short, if it was
-  Cycles cycles{};        // until the last rank called MPI_Finalize
-  std::string mpi{};      // its name and version, if any rank called MPI_Init
-  Cycles overslept{};     // the most that back-off can have delayed a rank
-  std::vector<std::string> notices{};
+  std::string failure{};     // why the run was cut short, if it was
+  Cycles cycles{};           // until the last rank called MPI_Finalize
+  std::string mpi{};         // its name and version, if any rank called MPI_Init
+  Cycles overslept{};        // the most that back-off can have delayed a rank
+  bool has_threads = false;  // in MPI, beside the one that started it
   CallRecord calls{};
 };
 

@@ -6,9 +6,9 @@
 #include <chrono>
 #include <cstring>
 #include <numeric>
+#include <set>
 
 #include "key_store.hpp"
-#include "lock_files.hpp"
 #include "rank_state.hpp"
 
 namespace weft::mpi {
@@ -17,6 +17,7 @@ namespace {
 // Unwinds a rank's program, and with it the run. The reason has been recorded.
 struct JobAborted {};
 
+constexpr Cycles kLongSleep{10'000'000};
 constexpr Cycles kLastCycle{std::int64_t{1} << 56};
 
 // It reaches files and reports.
@@ -52,6 +53,11 @@ class Launcher {
           "lib/weft/libweft_preload.so is missing beside this program's folder, so libc's clocks "
           "are this computer's, and no real MPI can use the network");
     }
+    if (result_.failure.empty() && result_.mpi.empty()) {
+      add_notice(
+          "no rank called MPI_Init through Weft, so nothing used the network. If the program has a "
+          "real MPI, something has replaced Weft's LD_PRELOAD: set yours before `weft mpirun`");
+    }
     result_.overslept = polling_.overslept();
     if (result_.failure.empty()) result_.calls = log_.finish();
     return std::move(result_);
@@ -62,7 +68,14 @@ class Launcher {
   std::string name_of(const RankState& rank) const { return job_.name_of(rank.number); }
 
   void add_notice(const std::string& text) {
-    if (std::ranges::count(result_.notices, text) == 0) result_.notices.push_back(text);
+    if (notices_.insert(text).second) job_.notice(text);
+  }
+
+  void note_threads() {
+    if (std::exchange(result_.has_threads, true)) return;
+    add_notice(
+        "a rank calls MPI from a second thread. Threads run in no fixed order, so the run may not "
+        "repeat, and only the first thread's sleeps take simulated time");
   }
 
   void note_failure(int status, const std::string& why) {
@@ -161,9 +174,9 @@ class Launcher {
       const Effect effect = make(rank, node, *arguments, results);
       polling_.after_call(rank.number, effect, machine_.now() - began);
       if (effect == Effect::kPollInVain) log_.on_poll_in_vain(rank.number);
-      if (effect == Effect::kPollInVain && preamble.clock >= 0 && !preamble.only_worked) {
-        polling_.on_clock_read(rank.number);
-      }
+      // A loop of polls that watches the clock is taken to have a time-out.
+      if (preamble.clock >= 0 && !preamble.only_worked) polling_.keep_active_for({});
+      if (preamble.other_thread) note_threads();
       check_progress(rank, effect);
       answer(rank, results);
       if (rank.is_real() && rank.call == Call::kIntroduce) let_world_start(rank, node);
@@ -204,11 +217,6 @@ class Launcher {
       case Call::kNotice:
         add_notice(arguments.take_text());
         return Effect::kNone;
-      case Call::kOpenFile: {
-        const int process = arguments.take<int>();
-        lock_files_.on_open(arguments.take_text(), process);
-        return Effect::kNone;
-      }
       case Call::kSpawn:
         results.put(spawn(rank, arguments));
         return Effect::kStarted;
@@ -247,7 +255,8 @@ class Launcher {
       result_.mpi = "built-in";
       add_notice(
           "the program was built by an older weft-mpicc, so libc's clocks are this computer's, and "
-          "no computing can be charged. Build it again");
+          "no computing can be charged, and a profile may count a call several times. Build it "
+          "again");
     } else if (!rank.features->libc_clocks && environment_.preloads()) {
       add_notice(
           "libc's clocks are this computer's, since the program is linked statically or was "
@@ -295,6 +304,9 @@ class Launcher {
   void compute(const RankState& rank, Node& node, Cycles cycles) {
     if (cycles > kLastCycle - elapsed()) {
       abort_job(rank, 1, "would sleep or compute past cycle 2^56");
+    }
+    if (job_.has_faults && cycles > kLongSleep) {
+      add_notice("a fault can keep the hardware busy, and then a long sleep is slow to simulate");
     }
     node.compute(cycles);
   }
@@ -364,13 +376,13 @@ class Launcher {
   CallLog log_{machine_, job_};
   Polling polling_{machine_, job_};
   KeyStore keys_{machine_};
-  LockFiles lock_files_;          // before the ranks, so that it outlives them
   std::vector<RankState> ranks_;  // the spare nodes too
   int started_ = 0;
   int ended_ = 0;
   const Cycles start_;
   std::chrono::steady_clock::time_point last_effect_ = std::chrono::steady_clock::now();
   std::string silence_;  // the failure, if a rank has been given up on and there is no other
+  std::set<std::string> notices_;  // so far
   JobResult result_;
 };
 

@@ -50,13 +50,6 @@ void Polling::on_new_call(int rank) {
   overslept_[rank] = overslept_[rank] + std::exchange(streaks_[rank].slept_in_wait, {});
 }
 
-// A loop of polls that watches the clock is taken to have a time-out, and to mean to spend the
-// time.
-void Polling::on_clock_read(int rank) {
-  streaks_[rank].slept_in_polls = {};
-  keep_active_for({});
-}
-
 void Polling::after_call(int rank, Effect effect, Cycles took) {
   Streak& streak = streaks_[rank];
   switch (effect) {
@@ -66,16 +59,22 @@ void Polling::after_call(int rank, Effect effect, Cycles took) {
       streak.slept_in_wait = streak.slept_in_wait + took;
       return;
     case Effect::kPollInVain:
-      if (!job_.poll_sleep) streak.slept_in_polls = streak.slept_in_polls + sleep_in_poll(rank);
+      // A sleep that a message cuts short shows that the rank had reason to wait until now.
+      if (!job_.poll_sleep) {
+        const Cycles sleep = sleep_in_poll(rank);
+        streak.slept_in_polls = took < sleep ? Cycles{} : streak.slept_in_polls + sleep;
+      }
       streak.worked = {};
       ++streak.polls;
       if (machine_.now() > active_until_) ++idle_polls_;
       return;
     case Effect::kStarted:
-      overslept_[rank] = overslept_[rank] + streak.slept_in_polls + streak.slept_in_wait;
-      break;
     case Effect::kFound:
       break;
+  }
+  // What is found at once was there before the rank slept.
+  if (effect == Effect::kStarted || took == Cycles{0}) {
+    overslept_[rank] = overslept_[rank] + streak.slept_in_polls + streak.slept_in_wait;
   }
   streak = {};
   keep_active_for({});

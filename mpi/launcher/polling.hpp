@@ -29,7 +29,6 @@ class Polling {
   void on_work(int rank, Cycles cycles);
   void on_new_call(int rank);
   void after_call(int rank, Effect effect, Cycles took);
-  void on_clock_read(int rank);  // before a poll in vain
   void keep_active_for(Cycles cycles);
 
   bool is_polling(int rank) const { return streaks_[rank].polls > 0; }

@@ -70,7 +70,8 @@ Effect ProviderCalls::advance(const Look& look, Frame& results, Cycles sleep) {
   };
   std::vector<driver::TaggedEndpoint::Completion> ended;
   if (!peek()) {
-    ended = endpoint_.advance(look.blocks ? Polling::sleep_in_wait(look.round) : sleep, look.peeks);
+    ended = endpoint_.advance(look.blocks ? Polling::sleep_in_wait(look.round) : sleep,
+                              look.ends_on_arrival);
   }
   results.put(ended.size());
   for (const auto& [request, message, bytes] : ended) {
@@ -82,7 +83,7 @@ Effect ProviderCalls::advance(const Look& look, Frame& results, Cycles sleep) {
                      {delivery.source, rank_, context_of(posted.match).value, delivery.bits});
   }
   const auto found = peek();
-  results.put(found.has_value());
+  results.put(endpoint_.arrivals()).put(found.has_value());
   if (found) results.put(delivery_of(kSilent, *found));
   if (found || !ended.empty()) return Effect::kFound;
   return look.blocks ? Effect::kWaitInVain : Effect::kPollInVain;
@@ -126,12 +127,12 @@ std::string ProviderCalls::awaited() const {
   }
   if (texts.empty()) return "nothing that it has posted";
   const std::vector<std::string>& nearest = texts.begin()->second;
-  std::string text = nearest.front();
+  std::string text = (nearest.size() > 1 ? "some of these: " : "") + nearest.front();
   for (std::size_t i = 1; i < std::min(nearest.size(), kMostDescribed); ++i) {
-    text += ", or " + nearest[i];
+    text += "; " + nearest[i];
   }
   if (nearest.size() > kMostDescribed) {
-    text += fmt::format(", or {} more", nearest.size() - kMostDescribed);
+    text += fmt::format("; and {} more", nearest.size() - kMostDescribed);
   }
   return text;
 }

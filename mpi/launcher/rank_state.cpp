@@ -15,7 +15,7 @@ std::string real_activity(const RankState& rank) {
     case Call::kLookUp:
       return "waits for another rank to use its port";
     case Call::kSleep:
-      return "sleeps";
+      return "waits for its end";
     default:
       return "waits for " + rank.provider->awaited();
   }

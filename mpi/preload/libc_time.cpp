@@ -4,16 +4,17 @@
 
 #include <poll.h>
 #include <sched.h>
+#include <sys/epoll.h>
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <ctime>
-#include <utility>
 
 #include "preload/next.hpp"
 #include "rank/clock.hpp"
@@ -84,11 +85,21 @@ Seconds time_until(std::int64_t cycle) {
   return std::max<std::int64_t>(cycle - simulated.glance(), 0) / Seconds{simulated.hz()};
 }
 
-// Returns 0 or an error's number.
+bool has_running_child() {
+  const int before = errno;
+  siginfo_t child{};
+  const bool has_any = waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0;
+  errno = before;
+  return has_any && child.si_pid == 0;
+}
+
+// Returns 0 or an error's number. A rank that sleeps may be giving its child time, which is real.
 int sleep_until(std::int64_t cycle, timespec* left) {
-  if (simulated.is_bystander()) {
+  if (simulated.is_bystander() || has_running_child()) {
     const timespec duration = as_timespec(time_until(cycle));
+    ++threads_in_real_sleeps;
     const int error = WEFT_NEXT(clock_nanosleep)(CLOCK_MONOTONIC, 0, &duration, left);
+    --threads_in_real_sleeps;
     if (error != 0) return error;
   } else {
     sched_yield();  // MPI sleeps to wait for a thread of its own
@@ -104,6 +115,20 @@ int sleep_for(Seconds duration, timespec* left = nullptr) {
   errno = error;
   return -1;
 }
+
+// Files are watched in real time, and if `watch` times out, the duration has passed. With no files
+// it is a sleep. A duration that is negative is for ever.
+template <typename Watch>
+int watch_for(Seconds duration, bool has_files, Watch watch) {
+  if (!simulates_time() || duration <= 0) return watch();
+  if (!has_files) return sleep_for(duration);
+  const std::int64_t end = simulated.glance() + cycles_in(duration);
+  const int ready = watch();
+  if (ready == 0) simulated.sleep_until(end);
+  return ready;
+}
+
+Seconds duration_in(const timespec* time) { return is_valid(time) ? seconds_in(*time) : -1; }
 
 }  // namespace
 
@@ -183,19 +208,38 @@ WEFT_EXPORT unsigned sleep(unsigned seconds) {
   return sleep_for(seconds, &left) == 0 ? 0 : left.tv_sec;
 }
 
-// With no files to watch, these two are sleeps.
-
-WEFT_EXPORT int poll(pollfd* files, nfds_t count, int milliseconds) {
-  if (simulates_time() && count == 0 && milliseconds > 0) return sleep_for(1e-3L * milliseconds);
-  return WEFT_NEXT(poll)(files, count, milliseconds);
+WEFT_EXPORT int thrd_sleep(const timespec* duration, timespec* left) {
+  if (nanosleep(duration, left) == 0) return 0;
+  return errno == EINTR ? -1 : -2;
 }
 
-WEFT_EXPORT int select(int count, fd_set* read, fd_set* write, fd_set* except, timeval* duration) {
-  if (!simulates_time() || count != 0 || duration == nullptr) {
-    return WEFT_NEXT(select)(count, read, write, except, duration);
-  }
-  const timeval whole = std::exchange(*duration, {});
-  return sleep_for(whole.tv_sec + 1e-6L * whole.tv_usec);
+WEFT_EXPORT int poll(pollfd* files, nfds_t count, int milliseconds) {
+  return watch_for(1e-3L * milliseconds, count > 0,
+                   [&] { return WEFT_NEXT(poll)(files, count, milliseconds); });
+}
+
+WEFT_EXPORT int ppoll(pollfd* files, nfds_t count, const timespec* time, const sigset_t* mask) {
+  return watch_for(duration_in(time), count > 0,
+                   [&] { return WEFT_NEXT(ppoll)(files, count, time, mask); });
+}
+
+WEFT_EXPORT int epoll_wait(int files, epoll_event* events, int most, int milliseconds) {
+  return watch_for(1e-3L * milliseconds, true,
+                   [&] { return WEFT_NEXT(epoll_wait)(files, events, most, milliseconds); });
+}
+
+WEFT_EXPORT int select(int count, fd_set* read, fd_set* write, fd_set* except, timeval* time) {
+  const int ready =
+      watch_for(time == nullptr ? -1 : time->tv_sec + 1e-6L * time->tv_usec, count != 0,
+                [&] { return WEFT_NEXT(select)(count, read, write, except, time); });
+  if (ready == 0 && time != nullptr) *time = {};
+  return ready;
+}
+
+WEFT_EXPORT int pselect(int count, fd_set* read, fd_set* write, fd_set* except,
+                        const timespec* time, const sigset_t* mask) {
+  return watch_for(duration_in(time), count != 0,
+                   [&] { return WEFT_NEXT(pselect)(count, read, write, except, time, mask); });
 }
 
 }  // extern "C"

@@ -1,6 +1,7 @@
 // Whether libc's time is simulated, and how a simulated deadline is kept.
 #pragma once
 
+#include <atomic>
 #include <ctime>
 #include <functional>
 
@@ -10,6 +11,8 @@ inline constexpr time_t kFirstDay = 946'684'800;  // Every job begins as the yea
 
 // While this is set, libc gives the thread this computer's time.
 inline constinit thread_local bool thread_has_real_time = false;
+
+inline constinit std::atomic<int> threads_in_real_sleeps = 0;
 
 bool simulates_time();  // for this thread, now
 

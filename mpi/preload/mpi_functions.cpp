@@ -1,16 +1,13 @@
 // Stands between a program and its real MPI, to learn which function the program is in. Fortran
 // calls only the PMPI_ names, so each function has both.
-#include <aio.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <memory>
 #include <set>
 
+#include "preload/host_files.hpp"
 #include "preload/real_rank.hpp"
 
 // Every argument of these functions is an integer or a pointer, whichever MPI declares it, and none
@@ -23,7 +20,10 @@
 namespace weft::mpi {
 namespace {
 
-constexpr int kThreadSerialized = 2;  // in both MPIs
+// Both MPIs number them so.
+constexpr int kThreadSingle = 0;
+constexpr int kThreadSerialized = 2;
+constexpr int kThreadMultiple = 3;
 
 struct Function {
   const char* symbol;
@@ -49,16 +49,37 @@ int pass_on(Function& function, WEFT_PARAMETERS) {
   return function.call(WEFT_ARGUMENTS);
 }
 
+// The result is a word, since a few of these return a handle.
+long pass_on_in_turn(Function& function, WEFT_PARAMETERS) {
+  RealRank* rank = RealRank::get();
+  if (rank == nullptr || !rank->shares_turns) return function.call<long>(WEFT_ARGUMENTS);
+  const std::lock_guard turn{rank->threads};
+  return function.call<long>(WEFT_ARGUMENTS);
+}
+
 int on_init(Function& function, int* count, char*** words) {
   return RealRank::initialise(function.name(), [&] { return function.call(count, words); });
 }
 
-// Threads that were in MPI at once would run in no repeatable order.
+// Threads take turns in MPI. Open MPI lets another in while one waits for the provider, if it is
+// told that there is only one. In its own mode for threads it would have no windows.
 int on_init_thread(Function& function, int* count, char*** words, int level, int* given) {
   return RealRank::initialise(function.name(), [&] {
-    if (RealRank::get() != nullptr) level = std::min(level, kThreadSerialized);
-    return function.call(count, words, level, given);
+    RealRank* rank = RealRank::get();
+    if (rank == nullptr) return function.call(count, words, level, given);
+    rank->shares_turns = rank->is_open_mpi && level == kThreadMultiple;
+    const int own_level = rank->shares_turns ? kThreadSingle : std::min(level, kThreadSerialized);
+    const int result = function.call(count, words, own_level, given);
+    if (result == 0 && rank->shares_turns) *given = kThreadMultiple;
+    return result;
   });
+}
+
+int on_query_thread(Function& function, int* level) {
+  const int result = function.call(level);
+  const RealRank* rank = RealRank::get();
+  if (result == 0 && rank != nullptr && rank->shares_turns) *level = kThreadMultiple;
+  return result;
 }
 
 int on_session(Function& function, WEFT_PARAMETERS) {
@@ -96,29 +117,24 @@ std::set<void*>& open_mpi_sends() {
 bool runs_open_mpi() { return RealRank::get() != nullptr && RealRank::get()->is_open_mpi; }
 
 int on_send_request(Function& function, WEFT_PARAMETERS) {
+  if (!runs_open_mpi()) return pass_on(function, WEFT_ARGUMENTS);
+  const std::lock_guard turn{RealRank::get()->threads};
   const int result = pass_on(function, WEFT_ARGUMENTS);
-  if (result == 0 && runs_open_mpi()) open_mpi_sends().insert(*std::bit_cast<void**>(g));
+  if (result == 0) open_mpi_sends().insert(*std::bit_cast<void**>(g));
   return result;
 }
 
 int on_cancel(Function& function, WEFT_PARAMETERS) {
-  if (runs_open_mpi() && a != 0 && open_mpi_sends().contains(*std::bit_cast<void**>(a))) return 0;
+  if (!runs_open_mpi()) return pass_on(function, WEFT_ARGUMENTS);
+  const std::lock_guard turn{RealRank::get()->threads};
+  if (a != 0 && open_mpi_sends().contains(*std::bit_cast<void**>(a))) return 0;
   return pass_on(function, WEFT_ARGUMENTS);
 }
 
-// The launcher removes what Open MPI puts beside the file, if the job fails before closing it.
-int on_file_open(Function& function, long communicator, const char* name, int mode, long info,
-                 void* file) {
-  RealRank* rank = RealRank::get();
-  if (rank == nullptr) return function.call(communicator, name, mode, info, file);
-  const RealRank::Scope scope{*rank, function.name(), function.kind};
-  if (name != nullptr && rank->is_open_mpi) {
-    const std::unique_ptr<char, void (*)(void*)> folder{get_current_dir_name(), std::free};
-    const std::string path =
-        name[0] == '/' || !folder ? name : folder.get() + std::string{"/"} + name;
-    rank->ask(rank->begin(Call::kOpenFile).put<int>(getpid()).put_text(path));
-  }
-  return function.call(communicator, name, mode, info, file);
+int on_file_open(Function& function, WEFT_PARAMETERS) {
+  const int result = pass_on(function, WEFT_ARGUMENTS);
+  if (result == 0 && runs_open_mpi()) remove_lock_file(std::bit_cast<const char*>(b));
+  return result;
 }
 
 double on_wtime(Function& function) {
@@ -127,15 +143,6 @@ double on_wtime(Function& function) {
 
 double on_wtick(Function& function) {
   return Clock::get().started() ? 1 / Clock::get().hz() : function.call<double>();
-}
-
-// MPI would poll a file's transfer for as long as the host took, and the run would not repeat.
-template <typename Request>
-int finish_transfer(int started, Request* request) {
-  if (started != 0 || RealRank::get() == nullptr || !RealRank::get()->in_call) return started;
-  const auto* control = reinterpret_cast<const aiocb*>(request);
-  while (aio_error(control) == EINPROGRESS) aio_suspend(&control, 1, nullptr);
-  return 0;
 }
 
 }  // namespace
@@ -160,9 +167,8 @@ WEFT_DEFINE_BOTH(int, Finalize, kOther, on_finalize, ())
 WEFT_DEFINE_BOTH(int, Abort, kOther, on_abort, (long communicator, int code), communicator, code)
 WEFT_DEFINE_BOTH(int, Get_processor_name, kOther, on_processor_name, (char* name, int* length),
                  name, length)
-WEFT_DEFINE_BOTH(int, File_open, kOther, on_file_open,
-                 (long communicator, const char* name, int mode, long info, void* file),
-                 communicator, name, mode, info, file)
+WEFT_DEFINE_BOTH(int, File_open, kOther, on_file_open, (WEFT_PARAMETERS), WEFT_ARGUMENTS)
+WEFT_DEFINE_BOTH(int, Query_thread, kOther, on_query_thread, (int* level), level)
 WEFT_DEFINE_BOTH(int, Cancel, kOther, on_cancel, (WEFT_PARAMETERS), WEFT_ARGUMENTS)
 WEFT_DEFINE_BOTH(double, Wtime, kOther, on_wtime, ())
 WEFT_DEFINE_BOTH(double, Wtick, kOther, on_wtick, ())
@@ -174,18 +180,9 @@ WEFT_DEFINE_BOTH(double, Wtick, kOther, on_wtick, ())
 #define SENDING(name, kind)                                                             \
   WEFT_DEFINE_BOTH(int, name, kind, on_send_request, (WEFT_PARAMETERS), WEFT_ARGUMENTS) \
   CALL(name##_c, kind)
+#define LOCAL(name) \
+  WEFT_DEFINE_BOTH(long, name, kOther, pass_on_in_turn, (WEFT_PARAMETERS), WEFT_ARGUMENTS)
 #include "preload/mpi_functions.inc"
-
-#define WEFT_TRANSFER(name, Request)                           \
-  WEFT_EXPORT int name(Request* request) noexcept {            \
-    return finish_transfer(WEFT_NEXT(name)(request), request); \
-  }
-// NOLINTBEGIN(bugprone-macro-parentheses)
-WEFT_TRANSFER(aio_read, aiocb)
-WEFT_TRANSFER(aio_write, aiocb)
-WEFT_TRANSFER(aio_read64, aiocb64)
-WEFT_TRANSFER(aio_write64, aiocb64)
-// NOLINTEND(bugprone-macro-parentheses)
 
 }  // extern "C"
 }  // namespace weft::mpi

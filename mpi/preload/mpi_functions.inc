@@ -1,6 +1,7 @@
 // The functions of MPI that may send, receive or wait. A COUNTED one also has a form for large
 // counts, whose name ends in _c. So has a SENDING one, whose seventh argument is a send's request.
-// Any function that is neither here nor in mpi_functions.cpp counts as the program's own work.
+// A function that is LOCAL, or is neither here nor in mpi_functions.cpp, counts as the program's
+// own work.
 
 // Polls
 CALL(Test, kPoll) CALL(Testall, kPoll) CALL(Testany, kPoll) CALL(Testsome, kPoll)
@@ -81,3 +82,27 @@ COUNTED(File_write_ordered_begin, kOther)
 CALL(Comm_accept, kOther) CALL(Comm_connect, kOther) CALL(Comm_join, kOther)
 CALL(Publish_name, kOther) CALL(Unpublish_name, kOther) CALL(Lookup_name, kOther)
 CALL(Comm_spawn, kOther) CALL(Comm_spawn_multiple, kOther)
+
+// These are local, but change MPI's tables, so a thread needs the turn for them.
+LOCAL(Recv_init) LOCAL(Request_free) LOCAL(Request_c2f) LOCAL(Message_c2f) LOCAL(Grequest_start)
+LOCAL(Grequest_complete) LOCAL(Buffer_attach) LOCAL(Alloc_mem) LOCAL(Free_mem) LOCAL(Pack)
+LOCAL(Unpack) LOCAL(Pack_size) LOCAL(Pack_external) LOCAL(Unpack_external) LOCAL(Reduce_local)
+LOCAL(Op_create) LOCAL(Op_free) LOCAL(Type_contiguous) LOCAL(Type_vector) LOCAL(Type_indexed)
+LOCAL(Type_create_hvector) LOCAL(Type_create_hindexed) LOCAL(Type_create_indexed_block)
+LOCAL(Type_create_hindexed_block) LOCAL(Type_create_struct) LOCAL(Type_create_subarray)
+LOCAL(Type_create_darray) LOCAL(Type_create_resized) LOCAL(Type_create_f90_real)
+LOCAL(Type_create_f90_complex) LOCAL(Type_create_f90_integer) LOCAL(Type_dup) LOCAL(Type_commit)
+LOCAL(Type_free) LOCAL(Type_get_contents) LOCAL(Type_c2f) LOCAL(Comm_group) LOCAL(Comm_remote_group)
+LOCAL(Win_get_group) LOCAL(File_get_group) LOCAL(Group_incl) LOCAL(Group_excl)
+LOCAL(Group_range_incl) LOCAL(Group_range_excl) LOCAL(Group_union) LOCAL(Group_intersection)
+LOCAL(Group_difference) LOCAL(Group_free) LOCAL(Info_create) LOCAL(Info_dup) LOCAL(Info_set)
+LOCAL(Info_delete) LOCAL(Info_free) LOCAL(Comm_get_info) LOCAL(Win_get_info) LOCAL(File_get_info)
+LOCAL(File_get_view) LOCAL(File_delete) LOCAL(Win_attach) LOCAL(Win_detach) LOCAL(Open_port)
+LOCAL(Errhandler_free) LOCAL(Add_error_class) LOCAL(Add_error_code) LOCAL(Add_error_string)
+LOCAL(Comm_create_keyval) LOCAL(Comm_free_keyval) LOCAL(Comm_set_attr) LOCAL(Comm_get_attr)
+LOCAL(Comm_delete_attr) LOCAL(Win_create_keyval) LOCAL(Win_free_keyval) LOCAL(Win_set_attr)
+LOCAL(Win_get_attr) LOCAL(Win_delete_attr) LOCAL(Type_create_keyval) LOCAL(Type_free_keyval)
+LOCAL(Type_set_attr) LOCAL(Type_get_attr) LOCAL(Type_delete_attr) LOCAL(Comm_create_errhandler)
+LOCAL(Comm_set_errhandler) LOCAL(Comm_get_errhandler) LOCAL(Win_create_errhandler)
+LOCAL(Win_set_errhandler) LOCAL(Win_get_errhandler) LOCAL(File_create_errhandler)
+LOCAL(File_set_errhandler) LOCAL(File_get_errhandler)

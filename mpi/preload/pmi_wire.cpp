@@ -1,17 +1,25 @@
 #include "preload/pmi_wire.hpp"
 
+#include <unistd.h>
+
 #include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <sstream>
-#include <thread>
 
 namespace weft::mpi {
 namespace {
 
 constexpr int kLongestName = 256;  // of a key, or of the store
 constexpr int kLongestValue = 1024;
+
+struct Wire {
+  RealRank* rank = nullptr;
+  int mpis_end = -1;
+  int own_end = -1;
+};
+constinit Wire wire;
 
 // A request is a line of KEY=VALUE words, and so is its reply.
 std::string reply_to(RealRank& rank, const std::string& line) {
@@ -61,17 +69,21 @@ std::string reply_to(RealRank& rank, const std::string& line) {
     return rank.unpublish(fields["service"]) ? "unpublish_result rc=0 info=ok"
                                              : "unpublish_result rc=1 msg=unknown_name";
   }
-  if (command == "finalize") return "finalize_ack rc=0";
+  if (command == "finalize") {
+    wire.mpis_end = -1;  // MPICH now closes it, and a file may get its number
+    return "finalize_ack rc=0";
+  }
   if (command == "abort") rank.abort_for_error(std::atoi(fields["exitcode"].c_str()));
   rank.connection.abort(1, std::string{"called "} + rank.connection.function() +
                                ", which Weft's process manager does not support");
 }
 
-void answer_requests(RealRank& rank, int socket) {
-  std::FILE* requests = fdopen(socket, "r");
-  for (std::array<char, 4 * kLongestValue> line{};
-       std::fgets(line.data(), line.size(), requests) != nullptr;) {
-    dprintf(socket, "cmd=%s\n", reply_to(rank, line.data()).c_str());
+void answer_requests(RealRank& rank, std::string_view written) {
+  static auto& unanswered = *new std::string;
+  unanswered += written;
+  for (std::size_t end = 0; (end = unanswered.find('\n')) != std::string::npos;) {
+    dprintf(wire.own_end, "cmd=%s\n", reply_to(rank, unanswered.substr(0, end)).c_str());
+    unanswered.erase(0, end + 1);
   }
 }
 
@@ -82,8 +94,17 @@ int serve_pmi_wire(RealRank& rank) {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     rank.connection.abort(1, "cannot open a socket for PMI");
   }
-  std::thread{answer_requests, std::ref(rank), ends[0]}.detach();
-  return ends[1];
+  wire = {&rank, ends[0], ends[1]};
+  return wire.mpis_end;
+}
+
+// A request is answered as it is written, since MPICH runs on into a crash after one to abort.
+extern "C" WEFT_EXPORT ssize_t write(int file, const void* bytes, size_t count) {
+  if (file < 0 || file != wire.mpis_end) {
+    return WEFT_NEXT(write)(file, bytes, count);
+  }
+  answer_requests(*wire.rank, {static_cast<const char*>(bytes), count});
+  return static_cast<ssize_t>(count);
 }
 
 }  // namespace weft::mpi

@@ -5,7 +5,7 @@
 
 namespace weft::mpi {
 
-// Returns MPI's end of a socket within the process. A thread answers, while MPI waits for it.
+// Returns MPI's end of a socket within the process.
 int serve_pmi_wire(RealRank& rank);
 
 }  // namespace weft::mpi

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <numeric>
+#include <utility>
 
 #include "preload/implementation.hpp"
 #include "preload/libc_time.hpp"
@@ -12,7 +13,7 @@ namespace {
 constexpr int kLocalCallsInPoll = 32;
 
 RealRank* running_rank = nullptr;  // It is never destroyed, since exit handlers may call MPI.
-thread_local bool thread_is_in_call = false;
+thread_local RealRank::Scope* call_of_thread = nullptr;  // the outermost
 
 std::optional<std::string> text_if_any(Frame results) {
   if (!results.take<bool>()) return std::nullopt;
@@ -22,6 +23,8 @@ std::optional<std::string> text_if_any(Frame results) {
 }  // namespace
 
 RealRank* RealRank::get() { return running_rank; }
+
+bool RealRank::thread_is_in_call() { return call_of_thread != nullptr; }
 
 // The built-in subset has no PMPI_Init, and comes here only if it is in a shared library.
 bool RealRank::is_awaited() {
@@ -46,7 +49,7 @@ int RealRank::initialise(const char* function, const std::function<int()>& init)
 }
 
 int RealRank::finalise(const std::function<int()>& finalize) {
-  if (thread_is_in_call) return finalize();
+  if (thread_is_in_call()) return finalize();
   const Scope scope{*this, "MPI_Finalize", CallKind::kOther};
   const int result = finalize();
   connection.leave();
@@ -104,18 +107,36 @@ void RealRank::poll_for_program() {
   progress();
 }
 
-RealRank::Scope::Scope(RealRank& rank, const char* function, CallKind kind) : rank_{rank} {
-  if (thread_is_in_call) return;
-  if (rank.in_call.exchange(true)) {
-    // The other thread may be using the connection.
-    std::fprintf(stderr, "%s: two threads are in MPI at once, but Weft gives only %s\n",
-                 program_invocation_name, "MPI_THREAD_SERIALIZED");
-    std::_Exit(1);
-  }
-  thread_is_in_call = true;
+void RealRank::note_progress() { threads.note_progress(); }
+
+// Until a second thread has called MPI, those that there are may be a library's idle workers. So
+// they are looked at only in a long wait. The last round has no end, so it waits longest for them,
+// though only once if they never call MPI.
+bool RealRank::let_other_threads_run(const Look& next) {
+  using namespace std::chrono_literals;
+  if (!shares_turns || !thread_is_in_call() || (!has_second_thread && next.round == 0))
+    return false;
+  const bool is_last = next.round == kLastRound;
+  if (!threads.others_have_work(is_last)) return false;
+  const CallKind own_kind = kind;
+  call_of_thread->outermost_.reset();
+  const bool is_patient = is_last && (has_second_thread || !std::exchange(was_patient_, true));
+  const bool progressed = threads.stand_aside(is_last, is_patient          ? 10s
+                                                       : has_second_thread ? 50ms
+                                                                           : 1ms);
+  call_of_thread->outermost_.emplace(connection, call_of_thread->function_, true);
+  kind = own_kind;
+  return progressed;
+}
+
+RealRank::Scope::Scope(RealRank& rank, const char* function, CallKind kind)
+    : rank_{rank}, turn_{rank.threads}, function_{function} {
+  if (thread_is_in_call()) return;
+  call_of_thread = this;
   rank.kind = kind;
   ++rank.calls;
   outermost_.emplace(rank.connection, function);
+  rank.has_second_thread |= !Clock::get().is_own_thread();
 }
 
 RealRank::Scope::~Scope() {
@@ -125,7 +146,7 @@ RealRank::Scope::~Scope() {
   if (!rank_.connection.has_asked()) rank_.connection.ask(Call::kNothing);
   outermost_.reset();
   rank_.kind = CallKind::kPoll;
-  rank_.in_call = thread_is_in_call = false;
+  call_of_thread = nullptr;
 }
 
 }  // namespace weft::mpi

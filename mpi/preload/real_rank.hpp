@@ -2,11 +2,11 @@
 // reads it too.
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <optional>
 
 #include "preload/next.hpp"
+#include "preload/threads.hpp"
 #include "rank/connection.hpp"
 
 namespace weft::mpi {
@@ -23,6 +23,7 @@ class WEFT_EXPORT RealRank {
   // Null before MPI_Init and after MPI_Finalize, and in any process that is not such a rank.
   static RealRank* get();
   static bool is_awaited();  // whether MPI_Init would make one
+  static bool thread_is_in_call();
 
   // These make the rank if the process is to be one, and end it. Each calls MPI's own function.
   static int initialise(const char* function, const std::function<int()>& init);
@@ -37,7 +38,11 @@ class WEFT_EXPORT RealRank {
     ~Scope();
 
    private:
+    friend RealRank;
+
     RealRank& rank_;
+    std::lock_guard<Threads> turn_;
+    const char* function_;
     std::optional<Connection::Scope> outermost_;
   };
 
@@ -56,19 +61,27 @@ class WEFT_EXPORT RealRank {
   bool unpublish(const std::string& name);
   [[noreturn]] void abort_for_error(int code);
 
+  // Simulated time must not pass while another thread has work, which may be what this one needs.
+  // Returns whether MPI has progressed meanwhile.
+  bool let_other_threads_run(const Look& next);
+  void note_progress();
+
   Connection connection;
+  Threads threads;
   Welcome job;
   bool is_open_mpi = false;
+  bool shares_turns = false;       // between threads that wait, as MPI_THREAD_MULTIPLE needs
+  bool has_second_thread = false;  // that has called MPI
   bool uses_provider = false;
 
   // Of the call under way. Outside every call that Weft knows, MPI is taken to be polling.
   CallKind kind = CallKind::kPoll;
   std::uint64_t calls = 0;  // so far, which tells one from the next
-  std::atomic<bool> in_call = false;
 
  private:
   void poll_for_program();
 
+  bool was_patient_ = false;
   int local_calls_ = 0;  // in a row, that asked nothing of the launcher
 };
 

@@ -45,7 +45,6 @@ enum class Call : std::uint32_t {
   kPublish,    // a name, a value, whether reading it removes it
   kLookUp,     // a name, whether to wait for it -> whether it is published, its value
   kUnpublish,  // a name -> whether it was published
-  kOpenFile,   // the rank's process, and the path of a file that it is about to open
   kSpawn,      // ranks in all, then for each program its ranks, words, folder and variables -> the
                // first
 
@@ -53,7 +52,8 @@ enum class Call : std::uint32_t {
   kPostSend,     // a request or kSilent, Match, completion data, bytes
   kPostReceive,  // a request, Match, capacity
   kWithdraw,     // a request -> whether it was cancelled
-  kAdvance,      // Look -> count, then a Delivery and bytes each; whether it found, Delivery
+  kAdvance,      // Look -> count, then a Delivery and bytes each; arrivals so far; whether its peek
+  // found, Delivery
 };
 
 // Its layout is fixed, since programs that were built before it had flags leave them as zeros.
@@ -62,6 +62,7 @@ struct Preamble {
   std::array<char, 31> function{};  // the MPI function's name
   bool continues : 1 = false;       // the frame before was from the same MPI call
   bool only_worked : 1 = false;     // the rank has not read its clock, though that has moved
+  bool other_thread : 1 = false;    // than the one that started MPI
   std::int64_t clock = -1;          // in cycles, if it has moved or been read since the call before
 };
 
@@ -157,6 +158,7 @@ inline constexpr int kLastRound = 4;
 struct Look {
   bool blocks = false;  // otherwise the rank polls
   int round = 0;
+  bool ends_on_arrival = false;  // of any message, which some thread may be probing for
   bool peeks = false;
   Match peeked{};
 };

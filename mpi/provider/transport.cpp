@@ -163,7 +163,7 @@ bool Transport::enter_call() {
 
 // MPI has found nothing to do. Which call it is in says whether it is waiting.
 void Transport::idle() {
-  if (!rank_.in_call) return look({});
+  if (!RealRank::thread_is_in_call()) return look({});
   if (enter_call() && (rank_.kind == CallKind::kPoll || ++idle_calls_ > kIdleCallsInPoll)) {
     return look({});
   }
@@ -174,7 +174,14 @@ void Transport::idle() {
 }
 
 void Transport::look(Look how) {
+  const std::optional<Match> peeked = peeked_;
+  const bool progressed = rank_.let_other_threads_run(how);
+  peeked_ = peeked;  // another thread may have had the turn
+  found_.reset();
+  if (progressed && !peeked_) return;
+  if (progressed) how = {};
   how.peeks = peeked_.has_value();
+  how.ends_on_arrival = how.peeks || rank_.has_second_thread;
   how.peeked = peeked_.value_or(Match{});
   Frame results = rank_.ask(rank_.begin(Call::kAdvance).put(how));
   for (auto count = results.take<std::size_t>(); count > 0; --count) {
@@ -182,10 +189,14 @@ void Transport::look(Look how) {
     complete(operations_.find(delivery.request), delivery, results.take_bytes());
     note_progress();
   }
-  found_.reset();
+  const auto arrivals = results.take<std::uint64_t>();
+  if (std::exchange(arrivals_, arrivals) != arrivals && rank_.has_second_thread) note_progress();
   if (results.take<bool>()) found_ = results.take<Delivery>();
 }
 
-void Transport::note_progress() { round_ = empty_reads_ = idle_calls_ = 0; }
+void Transport::note_progress() {
+  round_ = empty_reads_ = idle_calls_ = 0;
+  rank_.note_progress();
+}
 
 }  // namespace weft::mpi

@@ -65,6 +65,7 @@ class Transport {
   Operations operations_;
   int last_request_ = kSilent;
   std::deque<fi_cq_err_entry> queue_;
+  std::uint64_t arrivals_ = 0;
 
   // Of the MPI call under way.
   std::uint64_t call_ = 0;

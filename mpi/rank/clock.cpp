@@ -9,7 +9,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
-#include <utility>
 
 #define WEFT_QUOTED(name) #name
 #define WEFT_NAME_OF(macro) WEFT_QUOTED(macro)
@@ -115,25 +114,28 @@ void Clock::sleep_until(std::int64_t time) {
 }
 
 void Clock::charge() {
-  if (cycles_per_cpu_second_ == 0) return;
+  if (cycles_per_cpu_second_ == 0 || charging_.test_and_set()) return;
   const double now = cpu_seconds();
-  const double used = now - std::exchange(charged_until_, now) - cost_of_measuring_;
+  const double used = now - charged_until_.exchange(now) - cost_of_measuring_;
   owed_cycles_ += std::max(used, 0.0) * cycles_per_cpu_second_;
   const auto whole = static_cast<std::int64_t>(owed_cycles_);
   owed_cycles_ -= static_cast<double>(whole);
   time_ += whole;
   has_moved_ = true;
+  charging_.clear();
 }
 
 void Clock::enter_mpi() {
   if (sleeper_ == nullptr && mpi_depth_ == 0) thread_ = pthread_self();
-  if (!is_own_thread() || mpi_depth_++ > 0) return;
-  reading_in_mpi_ = -1;
+  if (is_own_thread()) {
+    if (mpi_depth_++ > 0) return;
+    reading_in_mpi_ = -1;
+  }
   charge();
 }
 
 void Clock::leave_mpi() {
-  if (!is_own_thread() || --mpi_depth_ > 0) return;
+  if (is_own_thread() && --mpi_depth_ > 0) return;
   if (cycles_per_cpu_second_ != 0) charged_until_ = cpu_seconds();
 }
 

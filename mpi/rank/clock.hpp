@@ -47,11 +47,12 @@ class Clock {
   void enter_mpi();
   void leave_mpi();
 
+  bool is_own_thread() const { return pthread_equal(thread_, pthread_self()) != 0; }
+
   void report(Preamble& preamble);
   void on_answer(std::int64_t now);
 
  private:
-  bool is_own_thread() const { return pthread_equal(thread_, pthread_self()) != 0; }
   std::int64_t* private_reading() const;  // null if the caller moves the rank's time
   void charge();
 
@@ -69,9 +70,10 @@ class Clock {
   int mpi_depth_ = 0;
   mutable std::int64_t reading_in_mpi_ = -1;
 
+  std::atomic_flag charging_;
   double cycles_per_cpu_second_ = 0;  // 0 while computing is free
   double cost_of_measuring_ = 0;      // in CPU seconds, as is the next
-  double charged_until_ = 0;
+  std::atomic<double> charged_until_ = 0;
   double owed_cycles_ = 0;  // less than one
 };
 

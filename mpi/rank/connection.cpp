@@ -39,11 +39,11 @@ Connection::Connection() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // in case a script stands between the launcher and this
 }
 
-Connection::Scope::Scope(Connection& connection, const char* function)
+Connection::Scope::Scope(Connection& connection, const char* function, bool continues)
     : connection_{connection},
       lock_{connection.mutex_},
       outer_function_{std::exchange(connection.function_, function)},
-      outer_has_asked_{std::exchange(connection.has_asked_, false)} {
+      outer_has_asked_{std::exchange(connection.has_asked_, continues)} {
   connection_.clock_.enter_mpi();
 }
 
@@ -57,6 +57,7 @@ Frame Connection::begin(Call call) {
   Preamble preamble{call};
   std::strncpy(preamble.function.data(), function_, preamble.function.size() - 1);
   preamble.continues = std::exchange(has_asked_, true);
+  preamble.other_thread = !preamble.continues && !clock_.is_own_thread();
   clock_.report(preamble);
   Frame frame;
   frame.put(preamble);

@@ -23,7 +23,7 @@ class Connection {
   // Tells the launcher, and the clock, which MPI function the rank is in.
   class Scope {
    public:
-    Scope(Connection& connection, const char* function);
+    Scope(Connection& connection, const char* function, bool continues = false);
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
     ~Scope();

@@ -154,8 +154,9 @@ TEST_F(OpenMpiEnding, ADeadlockGivesEachRanksCallPeerAndTag) {
               HasSubstr("rank 1, in MPI_Recv, waits for a message from rank 0 with tag 7"));
   EXPECT_THAT(run.err, HasSubstr("rank 2, in MPI_Barrier, waits for a message from rank "));
   expect_ending("unmatched", 1,
-                "rank 1, in MPI_Waitall, waits for a receive to take its message to rank 2 with "
-                "tag 8, or a message from any rank with any tag");
+                "rank 1, in MPI_Waitall, waits for some of these: a receive to take its message to "
+                "rank 2 with "
+                "tag 8; a message from any rank with any tag");
   expect_ending("poll", 1, "rank 1, in MPI_Iprobe, waits for a message from rank 0 with tag 0",
                 "--poll-limit 2000");
 }

@@ -13,7 +13,7 @@ class OpenMpi : public Mpirun {
   Outcome expect_passes(const std::string& name, const std::string& flags) const {
     Outcome run = mpirun("-n 4 " + flags + real(name));
     EXPECT_EQ(run.status, 0) << run.err;
-    EXPECT_THAT(run.out, HasSubstr("3 finished with 0 failures\n"));
+    EXPECT_THAT(run.out, HasSubstr("3 finished with 0 failures"));
     return run;
   }
 };
@@ -28,6 +28,12 @@ TEST_F(OpenMpi, WindowsFilesAndASpawnRepeatCycleForCycle) {
   EXPECT_EQ(first.out, second.out);
   EXPECT_EQ(first.err, second.err);
   EXPECT_THAT(first.err, testing::StartsWith("weft: 4 ranks on crossbar:5 took"));
+}
+
+TEST_F(OpenMpi, ThreadsWaitInItAtOnceAndTheRunSaysThatItMayNotRepeat) {
+  const Outcome run = expect_passes("multiple", "--topology crossbar:4 --json");
+  EXPECT_EQ(nlohmann::json::parse(run.out)["repeatable"], false);
+  EXPECT_THAT(run.err, HasSubstr("calls MPI from a second thread"));
 }
 
 TEST_F(OpenMpi, ASpawnNeedsASpareNode) {
@@ -49,16 +55,18 @@ TEST_F(OpenMpi, FortranSurvivesALinkThatIsKilledUnderIt) {
 }
 
 TEST_F(OpenMpi, PythonHasItThroughMpi4py) {
-  folder.write("ring.py", R"(import time
+  folder.write("ring.py", R"(import asyncio, subprocess, time
 start = time.time()
 from mpi4py import MPI
 world = MPI.COMM_WORLD
 time.sleep(60 * world.rank)
+asyncio.run(asyncio.sleep(0.01))
+subprocess.run(["sleep", "0.2"], timeout=30, check=True)
 names = world.allgather(MPI.Get_processor_name())
-print(names, round(time.time() - start))
+print(names, 60 < time.time() - start < 91)
 )");
   const Outcome run = mpirun("--topology crossbar:2 /usr/bin/python3 ring.py");
-  EXPECT_EQ(run.out, "['node0', 'node1'] 60\n['node0', 'node1'] 60\n") << run.err;
+  EXPECT_EQ(run.out, "['node0', 'node1'] True\n['node0', 'node1'] True\n") << run.err;
 }
 
 TEST_F(OpenMpi, NoSharedMemoryOrSocketCarriesAByte) {
@@ -93,6 +101,7 @@ TEST_F(OpenMpi, LatencyAndBandwidthAreNearTheDrivers) {
 TEST_F(OpenMpi, ABackOffThatMayHaveSlowedTheProgramIsReported) {
   const Outcome slowed = mpirun("-n 1" + real("clocks") + "glance");
   EXPECT_THAT(slowed.err, HasSubstr("a rank slept for 12"));
+  EXPECT_THAT(mpirun("-n 1" + real("clocks") + "miss").err, HasSubstr("a rank slept for 12"));
   const Outcome exact = mpirun("-n 1 --poll-sleep 0" + real("clocks") + "glance");
   EXPECT_THAT(exact.err, testing::Not(HasSubstr("slept")));
   EXPECT_LT(std::stoi(exact.out), 2000 * 5);

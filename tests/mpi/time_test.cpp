@@ -111,7 +111,9 @@ TEST_F(MpiClocks, TheFirstThreadKeepsTheClockWhileAnotherCallsMpi) {
 }
 
 TEST_F(MpiClocks, AProcessThatIsNoRankKeepsThisComputersClock) {
-  EXPECT_GT(std::stoi(mpirun("-n 1 date +%Y").out), 2000);
+  const Outcome run = mpirun("-n 1 date +%Y");
+  EXPECT_GT(std::stoi(run.out), 2000);
+  EXPECT_THAT(run.err, HasSubstr("no rank called MPI_Init"));
 }
 
 TEST_F(MpiClocks, ARankThatHasLostThePreloadedLibrarySaysSo) {

@@ -87,6 +87,8 @@ mpi::Job chosen_job(const Arguments& arguments, const Topology& topology) {
   if (const auto sleep = whole_flag(arguments, "--poll-sleep", 0, kLongestPollSleep)) {
     job.poll_sleep = Cycles{*sleep};
   }
+  job.has_faults = arguments.has("--fault");
+  job.notice = notice;
   job.timeline = arguments.has("--timeline");
   for (const char* flag : {"--profile", "--timeline", "--trace", "--json", "--csv", "--report"}) {
     job.profile |= arguments.has(flag);
@@ -174,7 +176,6 @@ void run_mpirun(const Arguments& arguments) {
   faults.arm(*machine, options.seed);
   const mpi::JobResult result = mpi::run_job(*machine, job);
   for (const std::string& line : faults.account(*machine)) notice(line);
-  for (const std::string& line : result.notices) notice(line);
   if (!result.failure.empty()) {
     if (captured) std::cerr << captured->contents();
     notice(result.failure);

@@ -61,7 +61,7 @@ Results results_of_job(const mpi::Job& job, const mpi::JobResult& result,
   append(results.summary, {{{"cycles", "Simulated time", "cycles"}, result.cycles.value},
                            {{"seconds", ""}, result.cycles.value / job.clock_hz},
                            {{"computing", "Computing"}, job.node_speed ? "charged" : "free"},
-                           {{"repeatable", ""}, !job.node_speed},
+                           {{"repeatable", ""}, !job.node_speed && !result.has_threads},
                            {{"back_off_cycles", ""}, result.overslept.value},
                            {{"exit_status", "Exit status"}, result.exit_status}});
   return results;

@@ -40,6 +40,8 @@ class TaggedEndpoint {
   // The message that a receive would take, among those that the driver has seen.
   std::optional<Found> peek(const Pattern& pattern);
 
+  std::uint64_t arrivals() const;  // of messages, so far
+
   // Serves the adapter until an operation ends or the time-out passes, or with `until_arrival`,
   // until any message comes. Returns all that have ended. Throws if one has failed.
   std::vector<Completion> advance(Timeout timeout, bool until_arrival);

@@ -1,5 +1,5 @@
-/* usage: clocks [spin|work|glance|doze]. With no word, it checks libc's clocks and sleeps against
- * MPI_Wtime. Otherwise rank 0 prints how many cycles the scene took. */
+/* usage: clocks [spin|work|glance|miss|doze]. With no word, it checks libc's clocks and sleeps
+ * against MPI_Wtime. Otherwise rank 0 prints how many cycles the scene took. */
 #include <poll.h>
 #include <pthread.h>
 #include <sys/resource.h>
@@ -101,6 +101,13 @@ static void play(const char* scene) {
   for (volatile int i = 0; strcmp(scene, "work") == 0 && i < 5000000; ++i) continue;
   for (int i = 0; strcmp(scene, "glance") == 0 && i < 2000; ++i) {
     MPI_Iprobe(MPI_ANY_SOURCE, 0, WORLD, &found, MPI_STATUS_IGNORE);
+  }
+  /* The message that is found at last was there all along. */
+  if (strcmp(scene, "miss") == 0) {
+    MPI_Send(&word, 1, MPI_INT, rank, 1, WORLD);
+    for (int i = 0; i < 2000; ++i, MPI_Wtime())
+      MPI_Iprobe(rank, 0, WORLD, &found, MPI_STATUS_IGNORE);
+    MPI_Iprobe(rank, 1, WORLD, &found, MPI_STATUS_IGNORE);
   }
   while (strcmp(scene, "doze") == 0) usleep(1);
 }

@@ -31,7 +31,7 @@ static inline int class_of(int code) {
 }
 
 /* The list ends with a null. */
-static int run_tests(int fewest_ranks, void (*const* tests)(void)) {
+static inline int run_tests(int fewest_ranks, void (*const* tests)(void)) {
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(WORLD, &rank);
   MPI_Comm_size(WORLD, &size);
