@@ -62,7 +62,7 @@ struct ReceiveTask final : Task {
   NodeId source;
   Tag tag;
   std::optional<MatchBits> match_bits;  // if it takes messages with wide tags
-  int ignored_tag_bits = 0;  // these are clear in `tag`, and may be set in the message's
+  int ignored_tag_bits = 0;             // these are clear in `tag`, and may be set in the message's
   std::optional<WritableBytes> buffer;
   std::shared_ptr<SendTask> request;  // if this awaits its reply
   std::shared_ptr<Arrival> arrival;

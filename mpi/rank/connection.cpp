@@ -64,7 +64,7 @@ Frame Connection::begin(Call call) {
   return frame;
 }
 
-Frame Connection::ask(Frame& call, const Combine& combine) {
+Frame Connection::ask(Frame& call, const Combine& combine) try {
   for (;;) {
     Frame results;
     if (!call.send(socket_) || !results.receive(socket_, [] { return true; })) {
@@ -83,6 +83,8 @@ Frame Connection::ask(Frame& call, const Combine& combine) {
     combine(earlier, later);
     call = begin(Call::kCombined).put_bytes(later);
   }
+} catch (const Garbled& error) {
+  give_up(error.what());
 }
 
 Frame Connection::ask(Call call) {
