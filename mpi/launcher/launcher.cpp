@@ -17,6 +17,7 @@ namespace {
 // Unwinds a rank's program, and with it the run. The reason has been recorded.
 struct JobAborted {};
 
+constexpr std::int64_t kIdleCallsInLoop = 10'000;  // fewer may stand between pieces of real work
 constexpr Cycles kLongSleep{10'000'000};
 constexpr Cycles kLastCycle{std::int64_t{1} << 56};
 
@@ -254,9 +255,8 @@ class Launcher {
     if (!rank.features) {
       result_.mpi = "built-in";
       add_notice(
-          "the program was built by an older weft-mpicc, so libc's clocks are this computer's, and "
-          "no computing can be charged, and a profile may count a call several times. Build it "
-          "again");
+          "the program was built by an older weft-mpicc: libc's clocks are this computer's, no "
+          "computing can be charged, and a profile may count a call several times. Build it again");
     } else if (!rank.features->libc_clocks && environment_.preloads()) {
       add_notice(
           "libc's clocks are this computer's, since the program is linked statically or was "
@@ -315,7 +315,9 @@ class Launcher {
   void check_progress(const RankState& rank, Effect effect) {
     const auto now = std::chrono::steady_clock::now();
     if (effect != Effect::kNone) last_effect_ = now;
-    if (now - last_effect_ > std::chrono::seconds{job_.silent_seconds}) {
+    idle_calls_ = effect == Effect::kNone ? idle_calls_ + 1 : 0;
+    if (idle_calls_ > kIdleCallsInLoop &&
+        now - last_effect_ > std::chrono::seconds{job_.silent_seconds}) {
       abort_job(rank, 1,
                 fmt::format("is in {}, and no rank has sent, received or polled for {} s of real "
                             "time. If that is no endless loop, raise --silence-limit",
@@ -381,6 +383,7 @@ class Launcher {
   int ended_ = 0;
   const Cycles start_;
   std::chrono::steady_clock::time_point last_effect_ = std::chrono::steady_clock::now();
+  std::int64_t idle_calls_ = 0;  // since then
   std::string silence_;  // the failure, if a rank has been given up on and there is no other
   std::set<std::string> notices_;  // so far
   JobResult result_;

@@ -35,8 +35,8 @@ struct Function {
   template <typename Result = int, typename... Arguments>
   Result call(Arguments... arguments) {
     if (address == nullptr) address = find_next(symbol);
-    if (address != nullptr)
-      return reinterpret_cast<Result (*)(Arguments...)>(address)(arguments...);
+    const auto next = reinterpret_cast<Result (*)(Arguments...)>(address);
+    if (next != nullptr) return next(arguments...);
     std::fprintf(stderr, "%s: its MPI has no %s\n", program_invocation_name, symbol);
     std::_Exit(1);
   }

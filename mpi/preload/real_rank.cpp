@@ -109,21 +109,20 @@ void RealRank::poll_for_program() {
 
 void RealRank::note_progress() { threads.note_progress(); }
 
-// Until a second thread has called MPI, those that there are may be a library's idle workers. So
-// they are looked at only in a long wait. The last round has no end, so it waits longest for them,
-// though only once if they never call MPI.
+// Until a second thread has called MPI, the others may only be a library's workers, so they are
+// looked at only in a long wait. The last round has no end, so they get most time before that one.
+// If none has ever called MPI, they get it only once.
 bool RealRank::let_other_threads_run(const Look& next) {
   using namespace std::chrono_literals;
-  if (!shares_turns || !thread_is_in_call() || (!has_second_thread && next.round == 0))
-    return false;
+  if (!shares_turns || !thread_is_in_call()) return false;
+  if (!has_second_thread && next.round == 0) return false;
   const bool is_last = next.round == kLastRound;
   if (!threads.others_have_work(is_last)) return false;
   const CallKind own_kind = kind;
   call_of_thread->outermost_.reset();
-  const bool is_patient = is_last && (has_second_thread || !std::exchange(was_patient_, true));
-  const bool progressed = threads.stand_aside(is_last, is_patient          ? 10s
-                                                       : has_second_thread ? 50ms
-                                                                           : 1ms);
+  std::chrono::milliseconds patience = has_second_thread ? 50ms : 1ms;
+  if (is_last && (has_second_thread || !std::exchange(was_patient_, true))) patience = 10s;
+  const bool progressed = threads.stand_aside(is_last, patience);
   call_of_thread->outermost_.emplace(connection, call_of_thread->function_, true);
   kind = own_kind;
   return progressed;
