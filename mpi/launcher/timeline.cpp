@@ -38,10 +38,11 @@ void write_timeline(std::ostream& out, const Job& job, const CallRecord& record)
   int ranks = job.ranks;
   for (const CallRecord::Span& span : record.spans) ranks = std::max(ranks, span.rank + 1);
   for (int rank = 0; rank < ranks; ++rank) {
-    write_event(rank, fmt::format(R"("ph":"M","name":"process_name","args":{{"name":"node {}"}})",
-                                  job.nodes[rank].value));
-    write_event(rank, fmt::format(R"("ph":"M","name":"thread_name","args":{{"name":"{}rank {}"}})",
-                                  rank < job.ranks ? "" : "spawned ", rank));
+    const std::string name = fmt::format("{}rank {} (node {})", rank < job.ranks ? "" : "spawned ",
+                                         rank, job.nodes[rank].value);
+    for (const char* kind : {"process_name", "thread_name"}) {
+      write_event(rank, fmt::format(R"("ph":"M","name":"{}","args":{{"name":"{}"}})", kind, name));
+    }
   }
   for (const CallRecord::Span& span : record.spans) {
     const Profile::Times& times = span.total.times;
