@@ -176,10 +176,8 @@ WEFT_DEFINE_BOTH(double, Wtick, kOther, on_wtick, ())
 
 #define CALL(name, kind) \
   WEFT_DEFINE_BOTH(int, name, kind, pass_on, (WEFT_PARAMETERS), WEFT_ARGUMENTS)
-#define COUNTED(name, kind) CALL(name, kind) CALL(name##_c, kind)
-#define SENDING(name, kind)                                                             \
-  WEFT_DEFINE_BOTH(int, name, kind, on_send_request, (WEFT_PARAMETERS), WEFT_ARGUMENTS) \
-  CALL(name##_c, kind)
+#define SENDING(name, kind) \
+  WEFT_DEFINE_BOTH(int, name, kind, on_send_request, (WEFT_PARAMETERS), WEFT_ARGUMENTS)
 #define LOCAL(name) \
   WEFT_DEFINE_BOTH(long, name, kOther, pass_on_in_turn, (WEFT_PARAMETERS), WEFT_ARGUMENTS)
 #include "preload/mpi_functions.inc"

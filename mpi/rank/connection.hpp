@@ -54,7 +54,7 @@ class Connection {
   Clock& clock_ = Clock::get();
   std::recursive_mutex mutex_;  // since one thread may sleep while another calls MPI
   int socket_ = -1;
-  const char* function_ = "";
+  const char* function_ = "MPI_other";  // one that Weft does not know
   bool has_asked_ = false;
 };
 

@@ -55,9 +55,10 @@ TEST_F(OpenMpi, FortranSurvivesALinkThatIsKilledUnderIt) {
 }
 
 TEST_F(OpenMpi, PythonHasItThroughMpi4py) {
-  folder.write("ring.py", R"(import asyncio, subprocess, time
+  folder.write("ring.py", R"(import asyncio, ctypes, subprocess, time
 start = time.time()
 from mpi4py import MPI
+assert not hasattr(ctypes.CDLL(None), "MPI_Send_c")  # or a newer mpi4py would call it
 world = MPI.COMM_WORLD
 time.sleep(60 * world.rank)
 asyncio.run(asyncio.sleep(0.01))
