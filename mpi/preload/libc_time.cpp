@@ -34,14 +34,23 @@ constexpr Seconds kNanosecond = 1e-9L;
 constexpr long kNanosecondsInSecond = 1'000'000'000;
 constexpr Seconds kLastCycle = 0x1p61L;  // later than the launcher allows, so that it says so
 
+constinit bool began_without_mpi = false;
+
 // A program that has MPI from its start is a rank from its start. Python may import MPI later, and
 // its clock must not jump then. Until it does, it may as well be a script that starts the rank.
 [[gnu::constructor]] void start_clock() {
   const bool has_mpi = dlsym(RTLD_NEXT, "PMPI_Init") != nullptr;
   if (!has_mpi && dlsym(RTLD_DEFAULT, "Py_Initialize") == nullptr) return;
   simulated.start();
+  began_without_mpi = !has_mpi;
   if (!has_mpi) simulated.set_bystander();
   if (has_mpi && simulated.started()) buffer_output_by_line();
+}
+
+// As Python imports MPI, libraries time this computer with gettimeofday() and usleep(), neither of
+// which Python itself uses.
+bool simulates_microseconds() {
+  return simulates_time() && (!began_without_mpi || simulated.is_rank());
 }
 
 time_t origin_of(clockid_t clock) {
@@ -159,7 +168,7 @@ WEFT_EXPORT int timespec_get(timespec* time, int base) noexcept {
 WEFT_EXPORT int time_of_day(timeval* time, void* zone) noexcept __asm__("gettimeofday");
 int time_of_day(timeval* time, void* zone) noexcept {
   const int result = WEFT_NEXT(gettimeofday)(time, zone);
-  if (time != nullptr && simulates_time()) *time = as_timeval(read_clock(CLOCK_REALTIME));
+  if (time != nullptr && simulates_microseconds()) *time = as_timeval(read_clock(CLOCK_REALTIME));
   return result;
 }
 
@@ -199,7 +208,8 @@ WEFT_EXPORT int nanosleep(const timespec* duration, timespec* left) {
 }
 
 WEFT_EXPORT int usleep(useconds_t microseconds) {
-  return simulates_time() ? sleep_for(1e-6L * microseconds) : WEFT_NEXT(usleep)(microseconds);
+  return simulates_microseconds() ? sleep_for(1e-6L * microseconds)
+                                  : WEFT_NEXT(usleep)(microseconds);
 }
 
 WEFT_EXPORT unsigned sleep(unsigned seconds) {

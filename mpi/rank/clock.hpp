@@ -39,6 +39,7 @@ class Clock {
 
   // Whether a sleep must take real time too, since the caller is not the rank's own program.
   bool is_bystander() const { return !is_rank_ || !is_own_thread(); }
+  bool is_rank() const { return is_rank_; }
   void set_bystander() { is_rank_ = false; }
   void sleep_until(std::int64_t time);
 
